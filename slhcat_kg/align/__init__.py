@@ -1,0 +1,8 @@
+"""SLHCat: hanging a source hierarchy under the most specific classes of a target."""
+
+from slhcat_kg.align.explain import Explanation, explain
+from slhcat_kg.align.export import export, export_graph
+from slhcat_kg.align.run import Alignment, align
+from slhcat_kg.model.settings import Settings
+
+__all__ = ["Alignment", "Explanation", "Settings", "align", "explain", "export", "export_graph"]

@@ -1,0 +1,71 @@
+"""A source class under consideration, and all that evidence sources may consult."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeAlias
+
+from slhcat_kg.align.lexicon import Lexicon
+from slhcat_kg.align.tables import Tables
+from slhcat_kg.language.encoder import Encoder
+from slhcat_kg.language.parser import Parser
+from slhcat_kg.language.titles import Title, read_title
+from slhcat_kg.model.hierarchy import Source, Target
+from slhcat_kg.model.mapping import Decision, Evidence
+from slhcat_kg.model.names import local_name
+from slhcat_kg.model.progress import track
+from slhcat_kg.model.settings import Settings
+from slhcat_kg.store.graphs import Graphs
+from slhcat_kg.store.source import Members, read_members
+
+
+@dataclass(slots=True, eq=False)
+class Case:
+    iri: str
+    name: str
+    title: Title
+    phrases: tuple[str, ...] = ()  # the root phrase set, the most specific first
+    evidence: list[Evidence] = field(default_factory=list)
+    decision: Decision | None = None
+
+    @property
+    def target(self) -> str | None:
+        return self.decision.target if self.decision else None
+
+    def evidence_from(self, *sources: str) -> list[Evidence]:
+        return [found for found in self.evidence if found.source in sources]
+
+
+@dataclass
+class Context:
+    source: Source
+    target: Target
+    graphs: Graphs  # the source's, in a copy of the store that may be written to
+    settings: Settings
+    tables: Tables
+    lexicon: Lexicon | None
+    parser: Parser
+    encoder: Encoder | None
+
+    @cached_property
+    def cases(self) -> dict[str, Case]:
+        labels = track(self.source.labels.items(), "Reading names")
+        return {iri: Case(iri, label.text, read_title(label.text)) for iri, label in labels}
+
+    @cached_property
+    def members(self) -> Members:
+        return read_members(self.graphs, self.source, self.target)
+
+    def undecided(self) -> list[Case]:
+        return [case for case in self.cases.values() if case.decision is None]
+
+    def parents(self, case: Case) -> list[Case]:
+        return [self.cases[iri] for iri in self.source.parents.get(case.iri, ())]
+
+
+# Yields nothing for a class that it cannot judge: unknown is not zero.
+EvidenceSource: TypeAlias = Callable[[Context, Sequence[Case]], Iterator[tuple[Case, Evidence]]]
+
+
+def names_of(classes: Iterable[str | None]) -> str:
+    return ", ".join(local_name(iri) if iri else "no class" for iri in classes)

@@ -1,0 +1,38 @@
+"""The sources of evidence, one to a module. Each can be switched off by its name."""
+
+from collections.abc import Sequence
+
+from slhcat_kg.align.case import Case, Context, EvidenceSource
+from slhcat_kg.align.evidence import (
+    entities,
+    exact,
+    hypernyms,
+    inheritance,
+    lexical_type,
+    lexicon,
+    siblings,
+    similarity,
+    topics,
+)
+from slhcat_kg.model.progress import stage
+
+SOURCES: dict[str, EvidenceSource] = {
+    "topics": topics.assess,
+    "exact": exact.assess,
+    "lexicon": lexicon.assess,
+    "similarity": similarity.assess,
+    "wordnet": lexical_type.assess,
+    "hypernyms": hypernyms.assess,
+    "inheritance": inheritance.assess,
+    "siblings": siblings.assess,
+    "ner": entities.assess,
+}
+
+
+def gather(context: Context, cases: Sequence[Case], *names: str) -> None:
+    """Add to each case what the named sources find, unless they are switched off."""
+    for name in names:
+        if cases and name not in context.settings.without:
+            with stage(f"Consulted {name} on {len(cases):,} classes"):
+                for case, evidence in SOURCES[name](context, cases):
+                    case.evidence.append(evidence)

@@ -1,0 +1,52 @@
+"""The nearest synonym or hypernym of the root word that is the name of a class."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
+
+from slhcat_kg.align.case import Case, Context
+from slhcat_kg.language import wordnet
+from slhcat_kg.language.words import phrase_key
+from slhcat_kg.model.mapping import Evidence
+
+_MAIN_SENSE = 0.3  # a word names a class only in a sense that has this share of its uses
+_MAJORITY = 0.5
+_SURE_ENTRY = 0.8
+
+
+def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evidence]]:
+    @cache
+    def class_named(synset: Any) -> tuple[str | None, str] | None:
+        for word in wordnet.lemma_phrases(synset):
+            if not any(
+                s.synset == synset and s.weight >= _MAIN_SENSE for s in wordnet.senses(word)
+            ):
+                continue
+            entry = context.lexicon.plain(word) if context.lexicon else None
+            if entry and entry.confidence >= _SURE_ENTRY:
+                return entry.target, word
+            target = context.tables.by_name.get(phrase_key(word))
+            if target and not entry and target not in context.tables.not_hypernyms:
+                return target, word
+        return None
+
+    @cache
+    def evidence_for(noun: str) -> Evidence | None:
+        weights: dict[str | None, float] = defaultdict(float)
+        words: dict[str | None, str] = {}
+        for sense in wordnet.senses(noun):
+            named = next(filter(None, map(class_named, wordnet.upwards(sense.synset))), None)
+            if named:
+                weights[named[0]] += sense.weight
+                words.setdefault(*named)
+        for target, weight in weights.items():
+            if target and weight >= _MAJORITY:
+                reason = f'in WordNet, "{noun}" is a kind of "{words[target]}"'
+                return Evidence("hypernyms", target, round(weight, 2), reason)
+        return None
+
+    for case in cases:
+        noun = next((p.lower() for p in case.phrases if wordnet.senses(p.lower())), None)
+        if noun and (evidence := evidence_for(noun)):
+            yield case, evidence

@@ -1,0 +1,57 @@
+"""The classes of mapped ancestors, found by a property path in the store."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from slhcat_kg.align.case import Case, Context
+from slhcat_kg.language import wordnet
+from slhcat_kg.language.words import singular
+from slhcat_kg.model.mapping import Evidence
+from slhcat_kg.model.vocabulary import TYPE
+from slhcat_kg.store.graphs import WORK, Graphs, materialise
+
+_FROM = {1: "a parent", 2: "two steps up", 3: "three steps up", 4: "four or more steps up"}
+_LIKELY_SENSE = 0.15
+
+
+def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evidence]]:
+    waiting = {case.iri: case for case in cases}
+    edges, nearest = [], {}
+    for case in cases:
+        for target in context.source.links.get(case.iri, ()):
+            edges.append((case.iri, target))
+            nearest[case.iri, target] = "the source's own link"
+        for parent in context.parents(case):
+            above = parent.iri if parent.iri in waiting else parent.target
+            if above and passes_down(context, parent, case):
+                edges.append((case.iri, above))
+                nearest.setdefault((case.iri, above), f'its parent "{parent.name}"')
+    found = inherited(context.graphs, edges, {above for _, above in edges} - waiting.keys())
+    for (iri, target), steps in sorted(found.items()):
+        reason = f"inherited from {nearest.get((iri, target), _FROM[steps])}"
+        yield waiting[iri], Evidence("inheritance", target, round(1 / steps, 2), reason)
+
+
+def inherited(
+    graphs: Graphs, edges: Iterable[tuple[str, str]], starts: Iterable[str]
+) -> Mapping[tuple[str, str], int]:
+    """For each node and each of `starts` above it, the steps between them, counted up to four."""
+    triples = [(child, WORK + "under", parent) for child, parent in edges]
+    triples += [(start, TYPE.value, WORK + "Start") for start in starts]
+    rows = materialise(graphs.database, "inheritance", triples).rows("align/inheritance")
+    return {(node, start): int(steps) for node, start, steps in rows}
+
+
+def passes_down(context: Context, parent: Case, child: Case) -> bool:
+    """Whether an edge looks like subsumption, which "Album covers" under "Albums" does not."""
+    above, below = parent.title.head, child.title.head
+    if above == below:
+        return True
+    if above in map(singular, [*child.title.modifiers, *child.title.tail.split()]):
+        return False
+    kinds_above, kinds_below = _likely_kinds(above), _likely_kinds(below)
+    is_subclass_axiom = child.iri not in context.source.concepts
+    return is_subclass_axiom or not (kinds_above and kinds_below) or bool(kinds_above & kinds_below)
+
+
+def _likely_kinds(noun: str) -> set[str]:
+    return {sense.kind for sense in wordnet.senses(noun) if sense.weight >= _LIKELY_SENSE}

@@ -1,0 +1,52 @@
+"""Names that are no sets of things: subjects, and Wikipedia's own housekeeping."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from slhcat_kg.align.case import Case, Context
+from slhcat_kg.language import wordnet
+from slhcat_kg.language.titles import Title
+from slhcat_kg.model.bundled import ONTOLOGIES
+from slhcat_kg.model.mapping import Evidence
+
+HOUSEKEEPING = Evidence("topics", None, 0.95, "named like a housekeeping category of Wikipedia")
+_DATE = Evidence("topics", None, 0.95, "the head is a date or a number")
+_SINGULAR = Evidence("topics", None, 0.9, "the head is singular, where sets have plural names")
+_PROPER_NAME = Evidence("topics", None, 0.8, "the head is the end of a proper name")
+
+_ENOUGH_TO_SHOW_A_CONVENTION = 20
+
+
+def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evidence]]:
+    concepts = context.source.concepts
+    plurals = sum(context.cases[iri].title.plural for iri in concepts)
+    sets_are_plural = len(concepts) >= _ENOUGH_TO_SHOW_A_CONVENTION and plurals * 2 > len(concepts)
+    for case in cases:
+        title = case.title
+        if not title.is_list and _housekeeping().search(case.name[:500]):
+            yield case, HOUSEKEEPING
+        elif re.fullmatch(r"[\d–-]+s?", title.head):
+            yield case, _DATE
+        elif title.is_list or case.iri not in concepts:
+            continue
+        elif "/Category:" in case.iri or sets_are_plural:
+            if not title.plural:
+                yield case, _SINGULAR
+            elif _is_proper_name(title):
+                yield case, _PROPER_NAME
+
+
+@cache
+def _housekeeping() -> re.Pattern[str]:
+    lines = (ONTOLOGIES / "housekeeping.txt").read_text("utf-8").splitlines()
+    return re.compile("|".join(f"(?:{line})" for line in lines if not line.startswith("#")))
+
+
+def _is_proper_name(title: Title) -> bool:
+    """True of "Ottawa Senators", but not of "British Muslims" or "Prime Ministers of India"."""
+    if not title.proper or title.tail or title.trimmed:
+        return False
+    before = title.modifiers[-1].lower()
+    is_people = wordnet.share_of_kind(title.head, "noun.person") > 0.5
+    return not (is_people and wordnet.is_adjective(before))

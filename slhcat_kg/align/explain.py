@@ -1,0 +1,64 @@
+"""Why a class of the latest run was mapped as it was."""
+
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from pyoxigraph import Literal, NamedNode
+
+from slhcat_kg.align.results import PHRASE_SEPARATOR, read_mappings, search_key
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.mapping import Evidence, Mapping
+from slhcat_kg.store import Store
+from slhcat_kg.store.graphs import Graphs
+from slhcat_kg.store.reader import Reader
+from slhcat_kg.store.source import label_of
+
+
+@dataclass(frozen=True)
+class Explanation:
+    iri: str
+    label: str
+    root_phrases: list[str]
+    evidence: list[Evidence]
+    mapping: Mapping | None
+    rule: str  # the rule that decided or, without a mapping, why there is none
+    reason: str
+
+
+def explain(name_or_iri: str, *, store: Store | None = None) -> list[Explanation]:
+    """One explanation for each class with that IRI or name. Letter case does not matter."""
+    with (store or Store()).reading() as reader:
+        return [_explanation(reader, iri) for iri in _find(reader.graphs("evidence"), name_or_iri)]
+
+
+def _find(evidence: Graphs, wanted: str) -> list[str]:
+    try:
+        node = NamedNode(wanted.strip("<>"))
+        if any(evidence.rows("results/decision", **{"class": node})):
+            return [node.value]
+    except ValueError:
+        pass  # a name, then
+    key = search_key(wanted.removeprefix("Category:"))
+    if found := sorted(iri for _, iri in evidence.rows("results/named", name=Literal(key))):
+        return found
+    alike = (name for name, _ in evidence.rows("results/named") if name[:3] == key[:3])
+    close = get_close_matches(key, alike)
+    hint = "did you mean " + " or ".join(map(repr, close)) + "?" if close else ""
+    raise InputError(f"the latest run has no class called {wanted!r}", hint=hint)
+
+
+def _explanation(reader: Reader, iri: str) -> Explanation:
+    graphs, bound = reader.graphs("evidence"), {"class": NamedNode(iri)}
+    [(_, rule, reason, phrases)] = graphs.rows("results/decision", **bound)
+    return Explanation(
+        iri=iri,
+        label=label_of(reader.graphs("source"), iri),
+        root_phrases=phrases.split(PHRASE_SEPARATOR) if phrases else [],
+        evidence=[
+            Evidence(source, target, float(score), why)
+            for _, source, target, score, why in graphs.rows("results/evidence", **bound)
+        ],
+        mapping=next(iter(read_mappings(reader.graphs("mappings"), iri)), None),
+        rule=rule,
+        reason=reason,
+    )

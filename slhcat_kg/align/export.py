@@ -1,0 +1,111 @@
+"""The latest run as one ontology to browse: both hierarchies, and the mappings between them."""
+
+from collections.abc import Iterator, Sequence
+from collections.abc import Mapping as Map
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pyoxigraph import NamedNode, Triple
+
+from slhcat_kg.align.results import read_mappings
+from slhcat_kg.formats import owl
+from slhcat_kg.formats.rdf_writer import check_outputs, to_rdflib, write_rdf
+from slhcat_kg.model.hierarchy import Source, Target
+from slhcat_kg.model.mapping import Mapping, Relation
+from slhcat_kg.model.progress import stage
+from slhcat_kg.model.vocabulary import BROADER, DISJOINT_WITH, SUBCLASS_OF
+from slhcat_kg.store import Store
+from slhcat_kg.store.source import read_source
+from slhcat_kg.store.target import read_target
+
+if TYPE_CHECKING:
+    import rdflib
+
+Edge = tuple[str, str]
+
+
+def export(out: Sequence[str | PathLike[str]], *, store: Store | None = None) -> None:
+    store, paths = store or Store(), [Path(path) for path in out]
+    check_outputs(paths, store.catalog().input_files())
+    content = _Export.read(store)
+    with stage(f"Wrote {', '.join(map(str, paths))}"):
+        write_rdf(paths, content.triples)
+
+
+def export_graph(*, store: Store | None = None) -> "rdflib.Graph":
+    return to_rdflib(_Export.read(store or Store()).triples())
+
+
+def subsumptions(source: Source, target: Target, mappings: Sequence[Mapping]) -> set[Edge]:
+    """The source's edges that agree with the mappings of both ends and close no cycle."""
+    by_subject = {mapping.subject: mapping for mapping in mappings}
+
+    def agrees(child: Mapping, parent: Mapping | None) -> bool:
+        if parent is None or not target.is_under(child.object, parent.object):
+            return False
+        # Above an equivalent class, any other would come to lie above the target class itself.
+        return child.relation is Relation.SUBCLASS or parent.relation is Relation.EQUIVALENT
+
+    agreeing = {
+        iri: [p for p in source.parents.get(iri, ()) if agrees(mapping, by_subject.get(p))]
+        for iri, mapping in by_subject.items()
+    }
+    return _without_cycles(agreeing)
+
+
+def _without_cycles(parents: Map[str, Sequence[str]]) -> set[Edge]:
+    """Depth first, leaving out each edge that leads back to the path. Chains may be very deep."""
+    kept, seen = set(), set()
+    for start in parents:
+        if start in seen:
+            continue
+        seen.add(start)
+        path = {start: iter(parents[start])}
+        while path:
+            child = next(reversed(path))
+            parent = next(path[child], None)
+            if parent is None:
+                path.popitem()
+            elif parent not in path:
+                kept.add((child, parent))
+                if parent not in seen:
+                    seen.add(parent)
+                    path[parent] = iter(parents[parent])
+    return kept
+
+
+@dataclass(frozen=True)
+class _Export:
+    source: Source
+    target: Target
+    mappings: Sequence[Mapping]
+    annotations: Sequence[tuple[str, str]]
+
+    @classmethod
+    def read(cls, store: Store) -> "_Export":
+        with store.reading() as reader, stage("Read the latest run"):
+            target = read_target(reader.graphs("target"))
+            source = read_source(reader.graphs("source"), target)
+            mappings = read_mappings(reader.graphs("mappings"))
+            return cls(source, target, mappings, reader.latest_run().annotations)
+
+    def triples(self) -> Iterator[Triple]:
+        yield from owl.header("export", self.annotations)
+        for iri, label in self.target.labels.items():
+            yield from owl.declaration(iri, label)
+            yield from (_edge(iri, SUBCLASS_OF, parent) for parent in self.target.parents[iri])
+        yield from (_edge(one, DISJOINT_WITH, other) for one, other in self.target.disjoint)
+
+        kept = subsumptions(self.source, self.target, self.mappings)
+        for iri, label in self.source.labels.items():
+            yield from owl.declaration(iri, label)
+            for parent in self.source.parents.get(iri, ()):
+                yield _edge(iri, SUBCLASS_OF if (iri, parent) in kept else BROADER, parent)
+            yield from (_edge(iri, BROADER, link) for link in self.source.links.get(iri, ()))
+        yield from owl.statements(self.mappings)
+
+
+def _edge(subject: str, predicate: NamedNode, value: str) -> Triple:
+    return Triple(NamedNode(subject), predicate, NamedNode(value))

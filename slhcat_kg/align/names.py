@@ -1,0 +1,72 @@
+"""The confident decisions, which every method starts from: those that a name settles alone."""
+
+from slhcat_kg.align.case import Case, Context
+from slhcat_kg.align.evidence import gather
+from slhcat_kg.align.evidence.topics import HOUSEKEEPING
+from slhcat_kg.language.words import phrase_key
+from slhcat_kg.model.mapping import Decision, Evidence, Unmapped
+from slhcat_kg.model.progress import stage
+
+_EXACT_CONFIDENCE = 0.9
+_NEAR_EXACT_CONFIDENCE = 0.8
+
+
+def decide_by_name(context: Context) -> None:
+    gather(context, context.undecided(), "topics")
+    for case in context.undecided():
+        for found in case.evidence_from("topics"):
+            why = Unmapped.HOUSEKEEPING if found is HOUSEKEEPING else Unmapped.TOPIC
+            case.decision = Decision.unmapped(why, found.reason)
+
+    cases = context.undecided()
+    with stage(f"Found the root phrases of {len(cases):,} names"):
+        phrase_sets = context.parser.root_phrases([case.title for case in cases])
+        for case, phrases in zip(cases, phrase_sets, strict=True):
+            case.phrases = phrases
+
+    gather(context, cases, "lexicon", "exact")
+    for case in cases:
+        case.decision = _longest_match(context, case)
+
+    cases = context.undecided()
+    gather(context, cases, "similarity")
+    for case in cases:
+        case.decision = _near_exact(context, case)
+
+
+def _longest_match(context: Context, case: Case) -> Decision | None:
+    """On one and the same phrase, the lexicon comes first."""
+    matches = case.evidence_from("lexicon", "exact")
+    best = min(matches, key=lambda found: case.phrases.index(found.phrase), default=None)
+    if best is None:
+        return None
+    if best.target is None:
+        return Decision.unmapped(Unmapped.NO_CLASS, best.reason)
+    confidence = best.score if best.source == "lexicon" else _EXACT_CONFIDENCE
+    return _covering_both_heads(context, case, best, confidence)
+
+
+def _covering_both_heads(
+    context: Context, case: Case, best: Evidence, confidence: float
+) -> Decision:
+    """Not all "Canals and lakes" are lakes."""
+    other = case.title.other_head
+    decision = Decision(best.target, confidence, best.source, best.reason)
+    if other is None or {"and", "or", "&"} & set(best.phrase.split()):
+        return decision
+    entry = context.lexicon.plain(other) if context.lexicon else None
+    second = entry.target if entry else context.tables.by_name.get(phrase_key(other))
+    if second is None or best.target is None:
+        return decision
+    shared = context.target.common_ancestor([best.target, second])
+    if shared is None or shared == best.target:
+        return decision
+    reason = f'the nearest class that holds both "{other}" and "{best.phrase.lower()}"'
+    return Decision(shared, min(confidence, _NEAR_EXACT_CONFIDENCE), best.source, reason)
+
+
+def _near_exact(context: Context, case: Case) -> Decision | None:
+    """Among similarities close to 1, the phrase with the most words wins."""
+    near = [e for e in case.evidence_from("similarity") if e.score >= context.settings.near_exact]
+    best = max(near, key=lambda found: (len(found.phrase.split()), found.score), default=None)
+    return best and Decision(best.target, _NEAR_EXACT_CONFIDENCE, "similarity", best.reason)

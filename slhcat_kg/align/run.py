@@ -1,0 +1,177 @@
+"""One alignment, from input files to output files and the store."""
+
+import tempfile
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pyoxigraph import Triple
+
+from slhcat_kg.align.case import Context, names_of
+from slhcat_kg.align.evidence import SOURCES
+from slhcat_kg.align.lexicon import Lexicon
+from slhcat_kg.align.provenance import describe
+from slhcat_kg.align.relations import mappings_of
+from slhcat_kg.align.results import write_results
+from slhcat_kg.align.rules import decide_by_rules
+from slhcat_kg.align.tables import Tables
+from slhcat_kg.formats import owl
+from slhcat_kg.formats.rdf_writer import check_outputs, to_rdflib, write_rdf
+from slhcat_kg.language.encoder import Encoder
+from slhcat_kg.language.parser import Parser
+from slhcat_kg.model import bundled
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.hierarchy import Label
+from slhcat_kg.model.mapping import Decision, Mapping, Unmapped
+from slhcat_kg.model.progress import stage
+from slhcat_kg.model.settings import Method, Settings
+from slhcat_kg.store import Store
+from slhcat_kg.store.catalog import LoadedFile, Run
+from slhcat_kg.store.graphs import Graphs
+from slhcat_kg.store.inputs import RdfInput, as_file, plan_inputs
+from slhcat_kg.store.reader import find_graphs
+from slhcat_kg.store.source import read_source
+from slhcat_kg.store.target import load_target
+
+if TYPE_CHECKING:
+    import rdflib
+
+_METHODS: dict[Method, Callable[[Context], None]] = {
+    Method.AUTO: decide_by_rules,
+    Method.RULES: decide_by_rules,
+}
+
+
+@dataclass(frozen=True)
+class Alignment:
+    mappings: Sequence[Mapping]  # in the order of their subjects' IRIs
+    unmapped: dict[str, Unmapped]
+    labels: dict[str, Label]  # of both ends of every mapping
+    annotations: Sequence[tuple[str, str]]
+    files: Sequence[LoadedFile]
+
+    def triples(self) -> Iterator[Triple]:
+        yield from owl.header("mappings", self.annotations)
+        for iri, label in self.labels.items():
+            yield from owl.declaration(iri, label)
+        yield from owl.statements(self.mappings)
+
+    def to_graph(self) -> "rdflib.Graph":
+        return to_rdflib(self.triples())
+
+    def write(self, *paths: str | PathLike[str]) -> None:
+        write_rdf([Path(path) for path in paths], self.triples)
+
+
+def align(
+    sources: Sequence[RdfInput] = (),
+    target: RdfInput | None = None,
+    *,
+    out: Sequence[str | PathLike[str]] = (),
+    store: Store | None = None,
+    settings: Settings | None = None,
+    graphs: Sequence[str] = (),
+    skip_bad_lines: bool = False,
+) -> Alignment:
+    """Map each class of `sources`, and of the loaded `graphs`, to at most one class of `target`.
+
+    Without a source the bundled example is aligned, and without a target the bundled DBpedia
+    classes are used. If anything fails, the store and the files in `out` stay as they were.
+    """
+    store, settings = store or Store(), settings or Settings()
+    _check(settings)
+    with tempfile.TemporaryDirectory() as scratch:
+        files = [as_file(s, Path(scratch), "source") for s in sources]
+        files = files or ([] if graphs else [bundled.EXAMPLE])
+        target_file = as_file(
+            bundled.DBPEDIA if target is None else target, Path(scratch), "target"
+        )
+        outputs = [Path(path) for path in out]
+        check_outputs(outputs, [*files, target_file])
+        source_inputs, [target_input] = plan_inputs(files), plan_inputs([target_file])
+
+        with store.writing() as writer:
+            loaded = [iri for name in graphs for iri in find_graphs(writer.catalog, name)]
+            run = Run([given.graph for given in source_inputs] + loaded, target_input.graph)
+            prepare = _load_tools(target_file, settings, skip_bad_lines)
+            draft = writer.draft_with(
+                [target_input, *source_inputs],
+                skip_bad_lines=skip_bad_lines,
+                without=run.result_graphs,
+            )
+            draft.keep_as_earlier_snapshot()
+            context = prepare(Graphs(draft.workspace(), run.sources))
+            if not context.source.labels:
+                hint = "give the file that declares them, with owl:Class or skos:Concept"
+                where = files[0] if len(files) == 1 else None
+                raise InputError("the source has no classes to align", hint=hint, path=where)
+            _decide(context)
+
+            inputs = [draft.graphs[iri] for iri in (*run.sources, run.target)]
+            run = replace(
+                run,
+                input_revisions={record.iri: record.revision for record in inputs},
+                annotations=list(describe(run, draft, settings)),
+            )
+            alignment = _alignment(context, run, [f for record in inputs for f in record.files])
+            with stage("Stored the mappings and their evidence"):
+                write_results(draft, run, context, alignment.mappings)
+            if outputs:
+                with stage(f"Wrote {', '.join(map(str, outputs))}"):
+                    alignment.write(*outputs)
+            writer.publish(run)
+    return alignment
+
+
+def _check(settings: Settings) -> None:
+    if unknown := settings.without - SOURCES.keys():
+        hint = "the sources are " + ", ".join(SOURCES)
+        raise InputError(f"there is no source of evidence called {min(unknown)!r}", hint=hint)
+    for name in ("near_exact", "similar", "min_confidence"):
+        if not 0 <= getattr(settings, name) <= 1:
+            raise InputError(f"{name.replace('_', '-')} must be from 0 to 1")
+
+
+def _load_tools(target_file: Path, settings: Settings, skip: bool) -> Callable[[Graphs], Context]:
+    """All that can fail quickly is done before the source, which may take minutes to load."""
+    with stage("Loaded the target and the language models"):
+        target = load_target(target_file, skip_bad_lines=skip)
+        tables = Tables.for_target(target)
+        lexicon = None
+        if "lexicon" not in settings.without:
+            lexicon = Lexicon(settings.lexicon, target, tables.by_name)
+        parser = Parser()
+        encoder = None if "similarity" in settings.without else Encoder(settings.encoder)
+
+    def context_for(graphs: Graphs) -> Context:
+        with stage("Read the source's hierarchy"):
+            source = read_source(graphs, target)
+        return Context(source, target, graphs, settings, tables, lexicon, parser, encoder)
+
+    return context_for
+
+
+def _decide(context: Context) -> None:
+    _METHODS[Method(context.settings.method)](context)
+    for case in context.cases.values():
+        decision = case.decision
+        if decision and decision.target and decision.confidence < context.settings.min_confidence:
+            reason = (
+                f"{names_of([decision.target])} at {decision.confidence:.2f}: {decision.reason}"
+            )
+            case.decision = Decision.unmapped(Unmapped.LOW_CONFIDENCE, reason)
+
+
+def _alignment(context: Context, run: Run, files: Sequence[LoadedFile]) -> Alignment:
+    mappings = mappings_of(context)
+    labels = {iri: context.target.labels[iri] for iri in sorted({m.object for m in mappings})}
+    labels |= {mapping.subject: context.source.labels[mapping.subject] for mapping in mappings}
+    unmapped = {
+        case.iri: Unmapped(case.decision.method)
+        for case in context.cases.values()
+        if case.decision and not case.target
+    }
+    return Alignment(mappings, unmapped, labels, run.annotations, files)

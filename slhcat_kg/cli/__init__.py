@@ -1,0 +1,64 @@
+"""The command line: one module per command, wiring only.
+
+Commands import the rest of the package when they run, so that --help answers at once.
+"""
+
+import logging
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from slhcat_kg import __version__
+from slhcat_kg.cli import align, evaluate, explain, export, load, query
+from slhcat_kg.model.errors import InputError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    align.align,
+    load.load,
+    query.query,
+    explain.explain,
+    evaluate.evaluate,
+    export.export,
+):
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"slhcat-kg {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Align large, messy class hierarchies to DBpedia, without labelled data."""
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    log = logging.getLogger("slhcat_kg")
+    handler = logging.StreamHandler()
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    try:
+        app(arguments, prog_name="slhcat-kg")
+    except InputError as error:
+        from slhcat_kg.formats.results import printable
+
+        print(f"error: {printable(str(error))}", file=sys.stderr)
+        if error.hint:
+            print(f"  hint: {printable(error.hint)}", file=sys.stderr)
+        sys.exit(2)
+    finally:
+        log.removeHandler(handler)

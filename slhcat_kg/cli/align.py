@@ -1,0 +1,101 @@
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from slhcat_kg.cli.options import (
+    DEFAULT_STORE,
+    Outputs,
+    SkipBadLines,
+    StoreFolder,
+    counted,
+    report,
+    report_repairs,
+)
+from slhcat_kg.model.mapping import Relation
+from slhcat_kg.model.settings import Method, Settings
+
+if TYPE_CHECKING:
+    from slhcat_kg.align import Alignment
+
+
+def align(
+    out: Outputs,
+    sources: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[SOURCE]...", help="RDF files. Without any, the bundled example."),
+    ] = None,
+    target: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The reference ontology. Default: DBpedia's classes."),
+    ] = None,
+    graph: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Align a graph that is already loaded.")
+    ] = None,
+    method: Annotated[Method, typer.Option(help="How to decide.")] = Settings.method,
+    without: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="SOURCE",
+            help="Switch off a source of evidence: topics, exact, lexicon, similarity, wordnet, "
+            "hypernyms, inheritance, siblings or ner. Repeatable.",
+        ),
+    ] = None,
+    lexicon: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A lexicon in place of the bundled one.")
+    ] = None,
+    encoder: Annotated[
+        str, typer.Option(metavar="NAME", help="The sentence encoder: a hub name or a folder.")
+    ] = Settings.encoder,
+    near_exact: Annotated[
+        float, typer.Option(help="The similarity that decides alone.")
+    ] = Settings.near_exact,
+    similar: Annotated[
+        float, typer.Option(help="The least similarity that counts as evidence.")
+    ] = Settings.similar,
+    min_confidence: Annotated[
+        float, typer.Option(help="Leave out mappings that are less certain.")
+    ] = Settings.min_confidence,
+    seed: Annotated[int, typer.Option(min=0, help="For all that is random.")] = Settings.seed,
+    skip_bad_lines: SkipBadLines = False,
+    store: StoreFolder = DEFAULT_STORE,
+) -> None:
+    """Map each source class to the most specific target class that holds it."""
+    from slhcat_kg.align import align
+    from slhcat_kg.store import Store
+
+    settings = Settings(
+        method=method,
+        without=frozenset(n.strip().lower() for names in without or () for n in names.split(",")),
+        lexicon=lexicon,
+        encoder=encoder,
+        near_exact=near_exact,
+        similar=similar,
+        min_confidence=min_confidence,
+        seed=seed,
+    )
+    alignment = align(
+        sources or (),
+        target,
+        out=out,
+        store=Store(store),
+        settings=settings,
+        graphs=graph or (),
+        skip_bad_lines=skip_bad_lines,
+    )
+    _summarise(alignment)
+
+
+def _summarise(alignment: "Alignment") -> None:
+    mappings, unmapped = alignment.mappings, alignment.unmapped
+    equivalences = sum(mapping.relation is Relation.EQUIVALENT for mapping in mappings)
+    report("")
+    report_repairs(alignment.files)
+    total = counted(len(mappings) + len(unmapped), "class")
+    report(f"Mapped {len(mappings):,} of {total} ({counted(equivalences, 'equivalence')})")
+    for method, count in Counter(mapping.method for mapping in mappings).most_common():
+        report(f"{count:>11,}  {method}")
+    report(f"Left {len(unmapped):,} unmapped")
+    for why, count in Counter(unmapped.values()).most_common():
+        report(f"{count:>11,}  {why}")

@@ -1,0 +1,56 @@
+import json
+from dataclasses import asdict, astuple
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from slhcat_kg.cli.options import DEFAULT_STORE, AsJson, StoreFolder
+from slhcat_kg.formats.results import table_lines
+
+if TYPE_CHECKING:
+    from slhcat_kg.evaluate import Scores
+
+
+def evaluate(
+    mappings: Annotated[
+        Path, typer.Argument(metavar="MAPPINGS", help="Anyone's mappings, as RDF.")
+    ],
+    gold: Annotated[Path, typer.Option(metavar="FILE", help="A table of right answers.")],
+    target: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Default: the latest run's, or else the bundled one."),
+    ] = None,
+    inherit: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE", help="The source's hierarchy, to pass links down, as CaLiGraph's need."
+        ),
+    ] = None,
+    as_json: AsJson = False,
+    store: StoreFolder = DEFAULT_STORE,
+) -> None:
+    """Score mappings against right answers."""
+    from slhcat_kg.evaluate import evaluate
+    from slhcat_kg.store import Store
+
+    scores = evaluate(mappings, gold, target=target, inherit=inherit or (), store=Store(store))
+    if as_json:
+        print(json.dumps(asdict(scores), indent=2))
+    else:
+        _print(scores)
+
+
+def _print(scores: "Scores") -> None:
+    print(f"{scores.rows:,} rows, of which {scores.class_rows:,} have a class as their answer\n")
+    headline = ("class_accuracy", "overall_accuracy", "precision", "soundness", "coverage")
+    averages = {"macro": scores.macro, "micro": scores.micro}
+    tables = {
+        ("score", "value"): [(n.replace("_", " "), f"{getattr(scores, n):.3f}") for n in headline],
+        ("average", "precision", "recall", "F1"): [
+            (name, *(f"{value:.3f}" for value in astuple(row))) for name, row in averages.items()
+        ],
+        ("outcome", "rows"): [(n.replace("_", " "), str(k)) for n, k in scores.outcomes.items()],
+        ("answer", "mapped to", "rows"): [tuple(map(str, astuple(c))) for c in scores.confusions],
+    }
+    print(*("\n".join(table_lines(header, rows)) for header, rows in tables.items()), sep="\n\n")

@@ -1,0 +1,46 @@
+import json
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from slhcat_kg.cli.options import DEFAULT_STORE, AsJson, StoreFolder
+from slhcat_kg.formats.results import abbreviated, printable, table_lines
+
+if TYPE_CHECKING:
+    from slhcat_kg.align import Explanation
+
+
+def explain(
+    name: Annotated[str, typer.Argument(metavar="NAME|IRI", help="A class of the latest run.")],
+    as_json: AsJson = False,
+    store: StoreFolder = DEFAULT_STORE,
+) -> None:
+    """Show the evidence about a class, and the rule that decided."""
+    from slhcat_kg.align import explain
+    from slhcat_kg.store import Store
+
+    explanations = explain(name, store=Store(store))
+    if as_json:
+        print(json.dumps([asdict(found) for found in explanations], indent=2, ensure_ascii=False))
+    else:
+        print(*map(_as_text, explanations), sep="\n\n")
+
+
+def _as_text(found: "Explanation") -> str:
+    lines = [f"{found.label}  <{found.iri}>"]
+    if mapping := found.mapping:
+        ends = f"{abbreviated(mapping.relation)} {abbreviated(mapping.object)}"
+        lines += [f"Mapping:      {ends}, confidence {mapping.confidence:.2f}"]
+        lines += [f"Decided by:   {found.rule} ({found.reason})"]
+    else:
+        lines += [f"No mapping:   {found.rule} ({found.reason})"]
+    if found.root_phrases:
+        lines += [f"Root phrases: {' | '.join(found.root_phrases)}"]
+    rows = [
+        (e.source, abbreviated(e.target or "no class"), f"{e.score:.2f}", e.reason)
+        for e in found.evidence
+    ]
+    if rows:
+        lines += ["", *table_lines(("evidence", "class", "score", "reason"), rows)]
+    return "\n".join(map(printable, lines))

@@ -1,0 +1,54 @@
+import sys
+from typing import Annotated
+
+import typer
+
+from slhcat_kg.cli.options import DEFAULT_STORE, StoreFolder
+from slhcat_kg.formats.results import ResultFormat, table_lines, write_results
+from slhcat_kg.model.errors import InputError
+
+
+def query(
+    query: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[TEXT|FILE|NAME]",
+            help="SPARQL, a file of it, or a named query. Without any, the names are listed.",
+        ),
+    ] = None,
+    graph: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="Query this in place of the latest run: source, target, mappings, evidence, or a "
+            "loaded file or graph. Repeatable.",
+        ),
+    ] = None,
+    bind: Annotated[
+        list[str] | None,
+        typer.Option(metavar="VARIABLE=VALUE", help="For example class=dbo:Lake. Repeatable."),
+    ] = None,
+    form: Annotated[
+        ResultFormat, typer.Option("--format", help="Triples come as Turtle by default.")
+    ] = ResultFormat.TABLE,
+    store: StoreFolder = DEFAULT_STORE,
+) -> None:
+    """Run a SELECT, ASK, CONSTRUCT or DESCRIBE query."""
+    from slhcat_kg.store import Store
+    from slhcat_kg.store.reader import named_queries
+
+    if query is None:
+        rows = [
+            (name, path.read_text("utf-8")[2:].split("\n")[0])
+            for name, path in named_queries().items()
+        ]
+        print(*table_lines(("name", "question"), rows), sep="\n")
+        return
+    bindings = {}
+    for binding in bind or ():
+        variable, equals, value = binding.partition("=")
+        if not equals:
+            raise InputError(f"--bind {binding} has no value", hint="write VARIABLE=VALUE")
+        bindings[variable.lstrip("?")] = value
+    with Store(store).query(query, graphs=graph or (), bindings=bindings) as results:
+        write_results(results, form, sys.stdout.buffer)

@@ -1,0 +1,112 @@
+"""Setting a mappings file beside a gold table."""
+
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+
+from slhcat_kg.evaluate.scores import Judged, Scores, score
+from slhcat_kg.formats.gold import NO_CLASS, GoldRow, read_gold
+from slhcat_kg.model import bundled
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.hierarchy import Target
+from slhcat_kg.model.names import local_name, split_iri
+from slhcat_kg.model.progress import log
+from slhcat_kg.store import Store
+from slhcat_kg.store.graphs import temporary_graphs
+from slhcat_kg.store.inputs import RdfInput, as_file
+from slhcat_kg.store.source import asserted_ancestors
+from slhcat_kg.store.target import load_target, read_target
+
+
+def evaluate(
+    mappings: RdfInput,
+    gold: str | PathLike[str],
+    *,
+    target: RdfInput | None = None,
+    inherit: Sequence[RdfInput] = (),
+    store: Store | None = None,
+) -> Scores:
+    """Score the links from source classes to `target`'s in any RDF file.
+
+    `target` defaults to that of the store's latest run, or else to the bundled DBpedia classes.
+    With the source's hierarchy as `inherit`, a class also has the links of its ancestors.
+    """
+    rows = read_gold(Path(gold))
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        classes = _target(None if target is None else as_file(target, scratch, "target"), store)
+        # A class of another release is no less a prediction.
+        namespaces = {split_iri(iri)[0] for iri in classes.labels}
+        path = as_file(mappings, scratch, "mappings")
+        links = defaultdict(set)
+        with temporary_graphs([path]) as graphs:
+            for subject, value in graphs.rows("results/links"):
+                if split_iri(value)[0] in namespaces and subject not in classes:
+                    links[subject].add(value)
+        if not links:
+            hint = "name the right ontology with --target"
+            raise InputError("the file links no class to the target", hint=hint, path=path)
+        if inherit:
+            with temporary_graphs([as_file(file, scratch, "source") for file in inherit]) as graphs:
+                column = _column(rows, links, Path(gold))
+                for iri in [row.iris[column] for row in rows if column in row.iris]:
+                    above = [links.get(a, set()) for a in asserted_ancestors(graphs, iri)]
+                    links[iri] = _most_specific(links[iri].union(*above), classes)
+    return score(judge(rows, links, classes, Path(gold)), classes)
+
+
+def judge(
+    rows: Sequence[GoldRow], links: Mapping[str, Collection[str]], target: Target, path: Path
+) -> list[Judged]:
+    """The rows that are present in the layout of `links`, each with its prediction."""
+    column = _column(rows, links, path)
+    [(namespace, _)] = Counter(split_iri(iri)[0] for iri in target.labels).most_common(1)
+
+    def iri_of(name: str) -> str | None:
+        if name.lower() in NO_CLASS:
+            return None
+        return target.find(name) or (name if "://" in name else namespace + local_name(name))
+
+    judged = [
+        Judged(
+            iri_of(row.answer),
+            frozenset(map(iri_of, row.alternatives)),
+            frozenset(links.get(row.iris[column], ())),
+        )
+        for row in rows
+        if column in row.iris
+    ]
+    if unknown := sorted({row.answer for row in judged if row.answer} - target.labels.keys()):
+        names = ", ".join(map(local_name, unknown[:5]))
+        log.warning("%d answers are not in the target (%s); see --target", len(unknown), names)
+    return judged
+
+
+def _target(path: Path | None, store: Store | None) -> Target:
+    store = store or Store()
+    if path is None and store.catalog().latest_run:
+        log.info("The target is that of the latest run in %s", store.folder)
+        with store.reading() as reader:
+            return read_target(reader.graphs("target"))
+    return load_target(path or bundled.DBPEDIA)
+
+
+def _column(rows: Sequence[GoldRow], links: Collection[str], path: Path) -> str:
+    """The column of IRIs that is in the same namespace as the mapped classes."""
+    namespaces = {split_iri(iri)[0] for iri in links}
+    counts = Counter(
+        column
+        for row in rows
+        for column, iri in row.iris.items()
+        if split_iri(iri)[0] in namespaces
+    )
+    if not counts:
+        hint = f"the mappings are about IRIs such as {min(links)}"
+        raise InputError("no row is about a class of the mappings", hint=hint, path=path)
+    return counts.most_common(1)[0][0]
+
+
+def _most_specific(classes: set[str], target: Target) -> set[str]:
+    return {a for a in classes if not any(a != b and target.is_under(b, a) for b in classes)}

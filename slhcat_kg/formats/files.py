@@ -1,0 +1,155 @@
+"""Opening input files, and replacing output files whole or not at all."""
+
+import bz2
+import gzip
+import hashlib
+import io
+import lzma
+import os
+import shutil
+import uuid
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any, cast
+
+from tqdm import tqdm
+
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.progress import bars_hidden
+
+MAX_TEXT_BYTES = 256 * 2**20  # of tables and queries, which are read whole
+
+_DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
+
+
+def format_suffix(path: Path) -> str:
+    """The extension that names the format.
+
+    >>> format_suffix(Path("dump.2026.NT.bz2"))
+    '.nt'
+    """
+    inner = path.with_suffix("") if path.suffix.lower() in _DECOMPRESSORS else path
+    return inner.suffix.lower()
+
+
+def require_readable(path: Path) -> None:
+    try:
+        with path.open("rb") as file:
+            empty = not file.read(1)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", path=path) from error
+    if empty:
+        raise InputError("the file is empty", path=path)
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@contextmanager
+def open_input(path: Path) -> Iterator[IO[bytes]]:
+    """The file's bytes, decompressed if its extension says so, with a progress bar."""
+    require_readable(path)
+    decompress = _DECOMPRESSORS.get(path.suffix.lower(), lambda raw: raw)
+    bar: dict[str, Any] = {"desc": path.name, "leave": False, "delay": 0.5}
+    with (
+        path.open("rb") as raw,
+        tqdm.wrapattr(raw, "read", path.stat().st_size, disable=bars_hidden(), **bar) as counted,
+    ):
+        try:
+            yield decompress(cast(IO[bytes], counted))
+        except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+            if isinstance(error, OSError) and error.errno is not None:
+                raise  # a fault of the disk, not of the content
+            hint = "the file is cut short or not what its extension says; fetch it again"
+            raise InputError(f"cannot be decompressed: {error}", hint=hint, path=path) from error
+
+
+def read_text(path: Path) -> str:
+    with open_input(path) as file:
+        content = file.read(MAX_TEXT_BYTES + 1)
+    if len(content) > MAX_TEXT_BYTES:
+        raise InputError(f"the file is over {MAX_TEXT_BYTES >> 20} MiB", path=path)
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise InputError("not UTF-8", hint="save it as UTF-8", path=path, line=line) from error
+
+
+class _ChunkReader(io.RawIOBase):
+    """A file that reads from an iterator of bytes."""
+
+    def __init__(self, chunks: Iterable[bytes]) -> None:
+        self._chunks = iter(chunks)
+        self._current = io.BytesIO()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        while not (count := self._current.readinto(buffer)):
+            chunk = next(self._chunks, None)
+            if chunk is None:
+                break
+            self._current = io.BytesIO(chunk)
+        return count
+
+
+def as_stream(chunks: Iterable[bytes]) -> IO[bytes]:
+    return io.BufferedReader(_ChunkReader(chunks))
+
+
+def require_writable(path: Path, inputs: Iterable[Path] = ()) -> None:
+    if any(path.exists() and other.exists() and path.samefile(other) for other in inputs):
+        raise InputError("is also an input", hint="write to another file", path=path)
+    if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+        raise InputError("cannot be written: it is read-only or not a regular file", path=path)
+    with _blaming(path):
+        probe = _temporary_beside(path)
+        probe.touch()
+        probe.unlink()
+
+
+@contextmanager
+def replacing(
+    paths: Sequence[Path],
+) -> Iterator[Callable[[Path, Callable[[IO[bytes]], Any]], None]]:
+    """Gives `write(path, fill)`. The files take their places once all of them are complete."""
+    drafts = {path: _temporary_beside(path) for path in paths}
+
+    def write(path: Path, fill: Callable[[IO[bytes]], Any]) -> None:
+        with _blaming(path), drafts[path].open("wb") as file:
+            fill(file)
+            file.flush()
+            os.fsync(file.fileno())
+
+    try:
+        yield write
+        for path, draft in drafts.items():
+            with _blaming(path):
+                if path.exists():
+                    shutil.copymode(path, draft)
+                draft.replace(path.resolve())
+    finally:
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)
+
+
+def _temporary_beside(path: Path) -> Path:
+    return path.resolve().with_name(f".slhcat-{uuid.uuid4().hex[:12]}.part")
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror or error}", path=path) from error

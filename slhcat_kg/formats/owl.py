@@ -1,0 +1,60 @@
+"""Mappings and hierarchies as the triples of an OWL 2 DL ontology."""
+
+import hashlib
+import tomllib
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+
+from pyoxigraph import BlankNode, Literal, NamedNode, Triple, parse
+
+from slhcat_kg.model.bundled import ONTOLOGIES
+from slhcat_kg.model.hierarchy import Label
+from slhcat_kg.model.mapping import Mapping
+from slhcat_kg.model.vocabulary import CLASS, LABEL, TYPE, term
+
+_AXIOM = term("owl:Axiom")
+_SOURCE = term("owl:annotatedSource")
+_PROPERTY = term("owl:annotatedProperty")
+_TARGET = term("owl:annotatedTarget")
+_CONFIDENCE = term("sssom:confidence")
+_JUSTIFICATION = term("sssom:mapping_justification")
+_METHOD = term("slhcat:method")
+
+
+def header(kind: str, annotations: Sequence[tuple[str, str]]) -> Iterator[Triple]:
+    """The ontology's own description, and the annotation properties that it may use."""
+    digest = hashlib.sha256(repr(annotations).encode()).hexdigest()[:16]
+    ontology = NamedNode(f"urn:slhcat-kg:{kind}:{digest}")
+    yield Triple(ontology, TYPE, term("owl:Ontology"))
+    for curie, text in annotations:
+        yield Triple(ontology, term(curie), Literal(text))
+    for quad in parse(path=ONTOLOGIES / "vocabulary.ttl"):
+        yield quad.triple
+
+
+def declaration(iri: str, label: Label) -> Iterator[Triple]:
+    node = NamedNode(iri)
+    yield Triple(node, TYPE, CLASS)
+    yield Triple(node, LABEL, Literal(label.text, language=label.language))
+
+
+def statements(mappings: Iterable[Mapping], prefix: str = "m") -> Iterator[Triple]:
+    """Each plain triple, then its annotations, on a blank node whose name starts with `prefix`."""
+    for number, mapping in enumerate(mappings):
+        subject, target = NamedNode(mapping.subject), NamedNode(mapping.object)
+        relation = NamedNode(mapping.relation.value)
+        axiom = BlankNode(f"{prefix}{number}")
+        yield Triple(subject, relation, target)
+        yield Triple(axiom, TYPE, _AXIOM)
+        yield Triple(axiom, _SOURCE, subject)
+        yield Triple(axiom, _PROPERTY, relation)
+        yield Triple(axiom, _TARGET, target)
+        yield Triple(axiom, _CONFIDENCE, Literal(mapping.confidence))
+        yield Triple(axiom, _JUSTIFICATION, _justification(mapping.method))
+        yield Triple(axiom, _METHOD, Literal(mapping.method))
+
+
+@cache
+def _justification(method: str) -> NamedNode:
+    table = tomllib.loads((ONTOLOGIES / "justifications.toml").read_text("utf-8"))
+    return term(table.get(method, "semapv:CompositeMatching"))

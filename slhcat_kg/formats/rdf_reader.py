@@ -1,0 +1,149 @@
+"""Loading Turtle, N-Triples and RDF/XML, with repairs where a strict parse fails."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import pyoxigraph
+from pyoxigraph import DefaultGraph, NamedNode, Quad, RdfFormat, Triple, parse, serialize
+
+from slhcat_kg.formats.files import as_stream
+from slhcat_kg.formats.rdf_streams import chunks_of, syntax_of
+from slhcat_kg.model.errors import InputError
+
+_ILLEGAL_IN_IRI = re.compile(r'[ "{}|\\^`\[\]]|%(?![0-9A-Fa-f]{2})')
+_WHOLE_TRIPLE = re.compile(rb"(<[^>]*>|_:\S+)\s+<[^>]*>\s+\S.*\.\s*")
+_POSITION = re.compile(r"^Parser error (at|between) line [^:]*: ")
+
+
+@dataclass
+class Repairs:
+    """What had to be done to a file to read it."""
+
+    encoded_iris: set[str] = field(default_factory=set)
+    skipped_lines: list[int] = field(default_factory=list)
+
+
+def load_rdf(
+    database: pyoxigraph.Store,
+    path: Path,
+    graph: NamedNode | DefaultGraph,
+    *,
+    skip_bad_lines: bool = False,
+) -> Repairs:
+    """Stream a file into `graph`. A bulk load that fails adds nothing, so it can be retried."""
+    syntax = syntax_of(path)
+    # Not the file's real location: IRIs must not depend on the folder that it is read from.
+    base = f"file:///{quote(path.name)}"
+    repairs = Repairs()
+    try:
+        stream = as_stream(chunks_of(path, syntax))
+        database.bulk_load(stream, syntax, base_iri=base, to_graph=graph)
+    except MemoryError as error:
+        raise InputError(f"a term is too long: {error}", path=path) from error
+    except SyntaxError as error:
+        if _has_a_triple_per_line(path, syntax):
+            mended = _mend_lines(path, syntax, repairs, skip_bad_lines)
+        elif "IRI" in error.msg:
+            mended = _mend_document(path, syntax, base, repairs)
+        else:
+            raise _malformed(error, path, syntax, error.lineno) from error
+        try:
+            database.bulk_load(as_stream(mended), RdfFormat.N_TRIPLES, to_graph=graph)
+        except (SyntaxError, ValueError):
+            raise _malformed(error, path, syntax, error.lineno) from error
+    return repairs
+
+
+def _has_a_triple_per_line(path: Path, syntax: RdfFormat) -> bool:
+    """True of N-Triples, and of DBpedia's dumps, which are N-Triples called .ttl."""
+    if syntax != RdfFormat.TURTLE:
+        return syntax == RdfFormat.N_TRIPLES
+    start = next(chunks_of(path, syntax))
+    lines = [line for line in start.splitlines() if line.strip() and not line.startswith(b"#")]
+    whole = sum(1 for line in lines if _WHOLE_TRIPLE.fullmatch(line))
+    abbreviates = re.search(rb"(?im)^\s*@?(prefix|base)\s|[;,]\s*$", start)
+    return not abbreviates and whole * 2 >= len(lines)
+
+
+def _mend_lines(path: Path, syntax: RdfFormat, repairs: Repairs, skip: bool) -> Iterator[bytes]:
+    """Lines are parsed one by one: Oxigraph's own recovery loses the lines after a bad one."""
+    lines_before = 0
+    for chunk in chunks_of(path, syntax):
+        lines = chunk.splitlines(keepends=True)
+        if _is_valid(chunk):
+            yield chunk
+        else:
+            for number, line in enumerate(lines, lines_before + 1):
+                try:
+                    yield _mend_line(line, repairs)
+                except SyntaxError as error:
+                    if not skip:
+                        hint = "mend the line, or pass --skip-bad-lines to go on without it"
+                        raise _malformed(error, path, syntax, number, hint) from error
+                    repairs.skipped_lines.append(number)
+        lines_before += len(lines)
+
+
+def _mend_line(line: bytes, repairs: Repairs) -> bytes:
+    try:
+        list(parse(line, RdfFormat.N_TRIPLES))
+    except SyntaxError as error:
+        try:
+            mended = _with_valid_iris(list(parse(line, RdfFormat.N_TRIPLES, lenient=True)), repairs)
+        except (SyntaxError, ValueError):
+            raise error from None
+        if not _is_valid(mended):
+            raise
+        return mended
+    return line
+
+
+def _mend_document(path: Path, syntax: RdfFormat, base: str, repairs: Repairs) -> Iterator[bytes]:
+    quads = parse(as_stream(chunks_of(path, syntax)), syntax, base_iri=base, lenient=True)
+    try:
+        while batch := list(islice(quads, 10_000)):
+            yield _with_valid_iris(batch, repairs)
+    except SyntaxError as error:
+        raise _malformed(error, path, syntax, error.lineno) from error
+
+
+def _with_valid_iris(quads: Iterable[Quad], repairs: Repairs) -> bytes:
+    def mend(term: Any) -> Any:
+        if not isinstance(term, NamedNode):
+            return term
+        try:
+            return NamedNode(term.value)
+        except ValueError:
+            start, hash_sign, rest = _ILLEGAL_IN_IRI.sub(_escape, term.value).partition("#")
+            mended = NamedNode(start + hash_sign + rest.replace("#", "%23"))
+            repairs.encoded_iris.add(mended.value)
+            return mended
+
+    triples = (Triple(*map(mend, quad.triple)) for quad in quads)
+    return serialize(triples, format=RdfFormat.N_TRIPLES) or b""
+
+
+def _escape(character: re.Match[str]) -> str:
+    return quote(character.group())
+
+
+def _is_valid(lines: bytes) -> bool:
+    try:
+        list(parse(lines, RdfFormat.N_TRIPLES))
+    except SyntaxError:
+        return False
+    return True
+
+
+def _malformed(
+    error: SyntaxError, path: Path, syntax: RdfFormat, line: int | None, hint: str = ""
+) -> InputError:
+    problem = f"malformed {syntax.name}: {_POSITION.sub('', error.msg)[:300]}"
+    if re.search(r"UTF-8|\x00", error.msg):
+        hint = "save the file as UTF-8"
+    return InputError(problem, hint=hint, path=path, line=line)

@@ -1,0 +1,63 @@
+"""Writing triples as Turtle, N-Triples or RDF/XML."""
+
+import io
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any, cast
+
+from pyoxigraph import RdfFormat, Triple, serialize
+
+from slhcat_kg.formats.files import replacing, require_writable
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.vocabulary import PREFIXES
+
+if TYPE_CHECKING:
+    import rdflib
+
+_FORMATS = {".ttl": RdfFormat.TURTLE, ".nt": RdfFormat.N_TRIPLES, ".owl": RdfFormat.RDF_XML}
+_FORBIDDEN_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
+
+
+def check_outputs(paths: Iterable[Path], inputs: Sequence[Path] = ()) -> None:
+    """Fail now if one of the files could not be written later."""
+    for path in paths:
+        if path.suffix.lower() not in _FORMATS:
+            hint = f"use one of {', '.join(_FORMATS)}"
+            raise InputError("the extension names no output format", hint=hint, path=path)
+        require_writable(path, inputs)
+
+
+def write_rdf(paths: Sequence[Path], triples: Callable[[], Iterable[Triple]]) -> None:
+    """Write the same triples to each file. If one fails, none of the files changes."""
+
+    def fill(syntax: RdfFormat, file: IO[bytes]) -> None:
+        sink = cast(IO[bytes], _XmlText(file)) if syntax == RdfFormat.RDF_XML else file
+        serialize(triples(), sink, syntax, prefixes=PREFIXES)
+
+    check_outputs(paths)
+    with replacing(paths) as write:
+        for path in paths:
+            write(path, partial(fill, _FORMATS[path.suffix.lower()]))
+
+
+def to_rdflib(triples: Iterable[Triple]) -> "rdflib.Graph":
+    import rdflib
+
+    graph = rdflib.Graph().parse(data=serialize(triples, format=RdfFormat.N_TRIPLES), format="nt")
+    for prefix, namespace in PREFIXES.items():
+        graph.bind(prefix, namespace, replace=True)
+    return graph
+
+
+class _XmlText(io.RawIOBase):
+    """Oxigraph writes control characters raw; XML readers would change or refuse them."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+
+    def write(self, data: Any) -> int:
+        escaped = bytes(data).replace(b"\r", b"&#13;")
+        self._file.write(_FORBIDDEN_IN_XML.sub("\N{REPLACEMENT CHARACTER}".encode(), escaped))
+        return len(data)

@@ -1,0 +1,1 @@
+"""spaCy, WordNet and sentence encoders: finding, loading and batching them."""

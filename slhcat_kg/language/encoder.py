@@ -1,0 +1,55 @@
+"""Sentence embeddings."""
+
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.progress import log, track
+
+Model = TypeVar("Model")
+_BATCH = 256
+
+
+def from_hub(load: Callable[..., Model], name: str, **options: Any) -> Model:
+    """Load from a folder or the hub's cache, and use the network only if that fails."""
+    from transformers.utils import logging
+
+    logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    try:
+        return load(name, local_files_only=True, **options)
+    except (OSError, ValueError):
+        log.info("Downloading %s", name)
+    logging.enable_progress_bar()  # type: ignore[no-untyped-call]
+    try:
+        return load(name, **options)
+    except (OSError, ValueError) as error:
+        cause = str(error).strip().splitlines()[0]
+        hint = f"check the name; with a connection, run: {Path(sys.executable).with_name('hf')} download {name}"
+        raise InputError(f"the model {name} cannot be loaded: {cause}", hint=hint) from error
+
+
+class Encoder:
+    def __init__(self, name: str) -> None:
+        from sentence_transformers import SentenceTransformer
+
+        self._model = from_hub(SentenceTransformer, name)
+
+    def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """One unit vector to a row."""
+        order = sorted(range(len(texts)), key=lambda index: len(texts[index]))
+        vectors = np.empty((len(texts), self._model.get_embedding_dimension() or 0), np.float32)
+        for start in track(range(0, len(order), _BATCH), "Encoding phrases"):
+            batch = order[start : start + _BATCH]
+            vectors[batch] = self._model.encode(
+                [texts[index] for index in batch],
+                batch_size=_BATCH,
+                normalize_embeddings=True,
+                show_progress_bar=False,
+            )
+        return vectors

@@ -1,0 +1,111 @@
+"""What WordNet knows about single words."""
+
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+from slhcat_kg.language.resources import require_wordnet
+
+_remembered = lru_cache(maxsize=500_000)
+
+
+class Sense(NamedTuple):
+    kind: str  # the lexicographer file, such as noun.person
+    weight: float  # this sense's estimated share of the word's uses
+    synset: Any
+
+
+@cache
+def reader() -> Any:
+    require_wordnet()
+    import nltk
+    from nltk.corpus.reader import WordNetCorpusReader
+
+    class English(WordNetCorpusReader):  # type: ignore[misc]
+        def map_wn(self, version: str = "wordnet") -> None:
+            """Only other languages need this table, which takes seconds to build."""
+
+    try:
+        root = nltk.data.find("corpora/wordnet")
+    except LookupError:
+        root = nltk.data.find("corpora/wordnet.zip/wordnet/")
+    return English(root, omw_reader=False)
+
+
+@cache
+def _lemmas(part_of_speech: str) -> frozenset[str]:
+    return frozenset(reader().all_lemma_names(part_of_speech))
+
+
+def is_noun(phrase: str) -> bool:
+    return phrase.replace(" ", "_") in _lemmas("n")
+
+
+def is_adjective(word: str) -> bool:
+    return word in _lemmas("a")
+
+
+def is_adverb(word: str) -> bool:
+    return word in _lemmas("r")
+
+
+@_remembered
+def is_verb_form(word: str) -> bool:
+    """Whether the word is an inflected verb, such as "built" or "involving"."""
+    return any(base != word for base in reader()._morphy(word, "v"))
+
+
+@_remembered
+def noun_bases(word: str) -> tuple[str, ...]:
+    """The singulars that `word` may be a plural of, the likeliest first."""
+    bases = [base for base in reader()._morphy(word, "n") if base != word]
+    return tuple(sorted(bases, key=lambda base: (-_frequency(base), -len(base))))
+
+
+def senses(phrase: str) -> tuple[Sense, ...]:
+    """The senses of a common noun, the most frequent first. Names of individuals are left out."""
+    return _senses(phrase) if is_noun(phrase) else ()
+
+
+@_remembered
+def _senses(phrase: str) -> tuple[Sense, ...]:
+    lemmas = [lemma for lemma in _noun_lemmas(phrase) if not lemma.synset().instance_hypernyms()]
+    # Most senses were never counted; their order still says which is commoner.
+    counts = [lemma.count() + 1 / rank for rank, lemma in enumerate(lemmas, 1)]
+    return tuple(
+        Sense(_kind(lemma.synset()), count / sum(counts), lemma.synset())
+        for lemma, count in zip(lemmas, counts, strict=True)
+    )
+
+
+def share_of_kind(phrase: str, kind: str) -> float:
+    return sum(sense.weight for sense in senses(phrase) if sense.kind == kind)
+
+
+def upwards(synset: Any) -> list[Any]:
+    """A synset and its hypernyms, the nearest first."""
+    found = [synset]
+    for known in found:
+        found += [above for above in sorted(known.hypernyms()) if above not in found]
+    return found
+
+
+def hypernym_names(synset: Any) -> set[str]:
+    return {above.name() for above in upwards(synset)}
+
+
+def lemma_phrases(synset: Any) -> list[str]:
+    return [name.replace("_", " ").lower() for name in synset.lemma_names()]
+
+
+def _noun_lemmas(phrase: str) -> list[Any]:
+    return list(reader().lemmas(phrase.replace(" ", "_"), "n")) if is_noun(phrase) else []
+
+
+def _frequency(noun: str) -> int:
+    return sum(lemma.count() for lemma in _noun_lemmas(noun))
+
+
+def _kind(synset: Any) -> str:
+    """The roots "person" and "group" are filed under noun.Tops, apart from their hyponyms."""
+    name, kind = synset.name().split(".")[0], str(synset.lexname())
+    return f"noun.{name}" if kind == "noun.Tops" else kind

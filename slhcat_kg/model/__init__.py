@@ -1,0 +1,1 @@
+"""Value types and other ground that every layer stands on."""

@@ -1,0 +1,53 @@
+"""What an alignment consists of."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Relation(StrEnum):
+    SUBCLASS = "http://www.w3.org/2000/01/rdf-schema#subClassOf"
+    EQUIVALENT = "http://www.w3.org/2002/07/owl#equivalentClass"
+
+
+class Unmapped(StrEnum):
+    """Why a class gets no mapping."""
+
+    TOPIC = "topic"
+    HOUSEKEEPING = "housekeeping"
+    NO_CLASS = "no class covers it"
+    NO_EVIDENCE = "too little evidence"
+    LOW_CONFIDENCE = "below the minimum confidence"
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """One reason to think that a source class belongs under a target class."""
+
+    source: str  # the name of the module that found it
+    target: str | None  # None says that no target class fits
+    score: float  # from 0 to 1; comparable only within one source
+    reason: str  # for a curator: "41 of 44 members are typed Lake"
+    phrase: str = ""  # the root phrase that it rests on, if any
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """The outcome for one source class."""
+
+    target: str | None
+    confidence: float
+    method: str  # the rule that decided or, without a target, an `Unmapped` reason
+    reason: str
+
+    @classmethod
+    def unmapped(cls, why: Unmapped, reason: str) -> "Decision":
+        return cls(None, 0.0, why.value, reason)
+
+
+@dataclass(frozen=True, slots=True)
+class Mapping:
+    subject: str
+    relation: Relation
+    object: str
+    confidence: float
+    method: str

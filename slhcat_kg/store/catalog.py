@@ -1,0 +1,115 @@
+"""The record of what a store holds, kept as catalog.json."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from slhcat_kg.formats.files import replacing
+from slhcat_kg.model.errors import InputError
+
+FORMAT_VERSION = 1
+GRAPH_NAMESPACE = "urn:slhcat-kg:graph:"
+INPUT_ROLES = ("source", "target")
+RESULT_ROLES = ("mappings", "evidence", "repairs")
+
+
+@dataclass(frozen=True)
+class LoadedFile:
+    name: str
+    sha256: str
+    encoded_iris: int
+    skipped_lines: list[int]
+
+
+@dataclass(frozen=True)
+class GraphRecord:
+    iri: str
+    revision: str  # differs whenever the graph is written anew
+    triples: int
+    files: list[LoadedFile]  # empty for a result
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """An Oxigraph database that is never written again."""
+
+    folder: str
+    graphs: dict[str, GraphRecord]
+
+
+@dataclass(frozen=True)
+class Run:
+    """An alignment's place in the store."""
+
+    sources: list[str]
+    target: str
+    input_revisions: dict[str, str] = field(default_factory=dict)
+    annotations: list[tuple[str, str]] = field(default_factory=list)  # the header of its output
+
+    @property
+    def key(self) -> str:
+        """Runs on the same graphs have the same key, so the later replaces the earlier."""
+        return hashlib.sha256(repr((sorted(self.sources), self.target)).encode()).hexdigest()[:8]
+
+    @property
+    def namespace(self) -> str:
+        return f"urn:slhcat-kg:run:{self.key}:"
+
+    @property
+    def result_graphs(self) -> list[str]:
+        return [self.namespace + role for role in RESULT_ROLES]
+
+    def graphs(self, role: str) -> list[str]:
+        if role in INPUT_ROLES:
+            return self.sources if role == "source" else [self.target]
+        return [self.namespace + role]
+
+
+@dataclass(frozen=True)
+class Catalog:
+    snapshots: Sequence[Snapshot] = field(default_factory=list)  # the last is the current one
+    latest_run: Run | None = None
+
+    @property
+    def graphs(self) -> dict[str, GraphRecord]:
+        return self.snapshots[-1].graphs if self.snapshots else {}
+
+    def input_files(self) -> list[Path]:
+        """The files that the latest run read, where its graphs are named after them."""
+        iris = self.latest_run.input_revisions if self.latest_run else {}
+        return [Path(url2pathname(urlsplit(i).path)) for i in iris if i.startswith("file:")]
+
+    @classmethod
+    def read(cls, path: Path) -> "Catalog":
+        try:
+            content = json.loads(path.read_bytes())
+            if content["format_version"] != FORMAT_VERSION:
+                problem = f"the store has format {content['format_version']}, not {FORMAT_VERSION}"
+                raise InputError(problem, hint="upgrade slhcat-kg", path=path)
+            run = content["latest_run"]
+            return cls([_snapshot(s) for s in content["snapshots"]], run and _run(run))
+        except (ValueError, KeyError, TypeError) as error:
+            hint = "choose another --store, and load the inputs again"
+            raise InputError("not a store's catalog, or damaged", hint=hint, path=path) from error
+
+    def write(self, path: Path) -> None:
+        content = json.dumps({"format_version": FORMAT_VERSION, **asdict(self)}, indent=1)
+        with replacing([path]) as write:
+            write(path, lambda file: file.write(content.encode()))
+
+
+def _snapshot(content: dict[str, Any]) -> Snapshot:
+    graphs = {
+        iri: GraphRecord(**graph | {"files": [LoadedFile(**file) for file in graph["files"]]})
+        for iri, graph in content["graphs"].items()
+    }
+    return Snapshot(content["folder"], graphs)
+
+
+def _run(content: dict[str, Any]) -> Run:
+    return Run(**content | {"annotations": [tuple(pair) for pair in content["annotations"]]})

@@ -1,0 +1,112 @@
+"""Changes to a store, made on a copy and published in one step.
+
+Oxigraph deletes about eight times more slowly than it loads, but copies a database at once, with
+hard links. So a store keeps two snapshots: the current one, and one from before the last graphs
+were added. Replacing those graphs, as every rerun does, deletes nothing.
+"""
+
+import uuid
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
+
+import pyoxigraph
+from pyoxigraph import NamedNode, Quad, Triple
+
+from slhcat_kg.formats.rdf_reader import load_rdf
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.progress import stage
+from slhcat_kg.store.catalog import Catalog, GraphRecord, LoadedFile, Run, Snapshot
+from slhcat_kg.store.graphs import Graphs
+from slhcat_kg.store.inputs import Input
+
+SNAPSHOT_PREFIX = "snapshot-"
+_DELETE_COST = 8  # of a triple, where copying one costs 1
+
+
+class Draft:
+    """The store's current content, less the graphs in `without`. Nobody else sees it yet."""
+
+    def __init__(self, folder: Path, catalog: Catalog, without: Collection[str]) -> None:
+        self._folder = folder
+        self._latest_run = catalog.latest_run
+        self.graphs = {iri: g for iri, g in catalog.graphs.items() if iri not in without}
+        start = min([Snapshot("", {}), *catalog.snapshots], key=self._cost_from)
+        path = folder / self._new_name()
+        if start.folder:
+            self._open(start).backup(str(path))
+        self.database = pyoxigraph.Store(path)
+        for record in self._surplus(start):
+            self.database.remove_graph(NamedNode(record.iri))
+        for record in self._lacking(start):
+            current = self._open(catalog.snapshots[-1])
+            self.database.bulk_extend(
+                current.quads_for_pattern(None, None, None, NamedNode(record.iri))
+            )
+        self._earlier = [s for s in catalog.snapshots if not self._surplus(s)][-1:]
+
+    def load(self, inputs: Sequence[Input], *, skip_bad_lines: bool) -> None:
+        """Add the inputs whose graphs are not there."""
+        for given in inputs:
+            if given.graph not in self.graphs:
+                self._load(given, skip_bad_lines)
+
+    def add(self, graph: str, triples: Iterable[Triple]) -> None:
+        node = NamedNode(graph)
+        self.database.add_graph(node)
+        self.database.bulk_extend(Quad(t.subject, t.predicate, t.object, node) for t in triples)
+        self.graphs[graph] = GraphRecord(graph, uuid.uuid4().hex, self._size(graph), [])
+
+    def keep_as_earlier_snapshot(self) -> None:
+        """What is added after this call will be cheap to replace."""
+        self._earlier = [self._snapshot()]
+
+    def workspace(self) -> pyoxigraph.Store:
+        """A copy to write working graphs into, which is thrown away with the draft."""
+        return pyoxigraph.Store(self._folder / self._snapshot().folder)
+
+    def finish(self, run: Run | None = None) -> Catalog:
+        """The catalog that publishes this draft."""
+        return Catalog([*self._earlier, self._snapshot()], run or self._latest_run)
+
+    def close(self) -> None:
+        del self.database  # Oxigraph has no close()
+
+    def _load(self, given: Input, skip_bad_lines: bool) -> None:
+        node = NamedNode(given.graph)
+        files, size = [], 0
+        for path, sha256 in given.files:
+            with stage(f"Loaded {path.name}"):
+                repairs = load_rdf(self.database, path, node, skip_bad_lines=skip_bad_lines)
+                size = self._size(given.graph)
+                if not size:
+                    raise InputError("the file holds no triples", path=path)
+            encoded = len(repairs.encoded_iris)
+            files.append(LoadedFile(path.name, sha256, encoded, repairs.skipped_lines))
+        self.graphs[given.graph] = GraphRecord(given.graph, uuid.uuid4().hex, size, files)
+
+    def _snapshot(self) -> Snapshot:
+        name = self._new_name()
+        self.database.flush()
+        self.database.backup(str(self._folder / name))
+        return Snapshot(name, dict(self.graphs))
+
+    def _size(self, graph: str) -> int:
+        [[count]] = Graphs(self.database, [graph]).rows("hierarchy/size")
+        return int(count)
+
+    def _cost_from(self, start: Snapshot) -> int:
+        deleted = sum(record.triples for record in self._surplus(start))
+        return _DELETE_COST * deleted + sum(record.triples for record in self._lacking(start))
+
+    def _surplus(self, start: Snapshot) -> list[GraphRecord]:
+        return [record for iri, record in start.graphs.items() if self.graphs.get(iri) != record]
+
+    def _lacking(self, start: Snapshot) -> list[GraphRecord]:
+        return [record for iri, record in self.graphs.items() if start.graphs.get(iri) != record]
+
+    def _open(self, snapshot: Snapshot) -> pyoxigraph.Store:
+        return pyoxigraph.Store.read_only(str(self._folder / snapshot.folder))
+
+    @staticmethod
+    def _new_name() -> str:
+        return SNAPSHOT_PREFIX + uuid.uuid4().hex[:12]

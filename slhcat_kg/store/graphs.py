@@ -1,0 +1,68 @@
+"""Runs the bundled queries on chosen graphs of a database."""
+
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, cast
+
+import pyoxigraph
+from pyoxigraph import NamedNode, Quad, QuerySolutions, Variable
+
+from slhcat_kg.formats.rdf_reader import load_rdf
+from slhcat_kg.model.bundled import QUERIES
+
+WORK = "urn:slhcat-kg:work#"  # the vocabulary of working graphs
+
+
+@cache
+def query_text(name: str) -> str:
+    return (QUERIES / f"{name}.rq").read_text("utf-8")
+
+
+@dataclass(frozen=True)
+class Graphs:
+    """Some named graphs, queried as one."""
+
+    database: pyoxigraph.Store
+    iris: Sequence[str]
+
+    def terms(self, query: str, **bindings: Any) -> Iterator[Any]:
+        """The solutions of queries/`query`.rq, each a sequence of RDF terms."""
+        solutions = self.database.query(
+            query_text(query),
+            default_graph=[NamedNode(iri) for iri in self.iris],
+            substitutions={Variable(name): value for name, value in bindings.items()},
+        )
+        return iter(cast(QuerySolutions, solutions))
+
+    def rows(self, query: str, **bindings: Any) -> Iterator[list[Any]]:
+        """Likewise, with each term as a string, or None where it is unbound."""
+        for solution in self.terms(query, **bindings):
+            yield [None if term is None else term.value for term in solution]
+
+
+def materialise(
+    database: pyoxigraph.Store, name: str, edges: Iterable[tuple[str, str, str]]
+) -> Graphs:
+    """Write (subject, predicate, object) IRIs into a working graph for path queries to run on."""
+    graph = NamedNode(f"urn:slhcat-kg:work:{name}:{sum(1 for _ in database.named_graphs())}")
+    database.add_graph(graph)
+    database.bulk_extend(
+        Quad(NamedNode(subject), NamedNode(predicate), NamedNode(value), graph)
+        for subject, predicate, value in edges
+    )
+    return Graphs(database, [graph.value])
+
+
+@contextmanager
+def temporary_graphs(paths: Sequence[Path], *, skip_bad_lines: bool = False) -> Iterator[Graphs]:
+    """Some files, to be queried without a place in the user's store."""
+    graph = NamedNode("urn:slhcat-kg:work:files")
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        database = pyoxigraph.Store(folder)
+        for path in paths:
+            load_rdf(database, path, graph, skip_bad_lines=skip_bad_lines)
+        yield Graphs(database, [graph.value])

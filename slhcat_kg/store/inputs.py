@@ -1,0 +1,81 @@
+"""Which files go into which named graph."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias, Union
+from urllib.parse import quote
+
+from pyoxigraph import NamedNode
+
+from slhcat_kg.formats.files import checksum, require_readable
+from slhcat_kg.formats.rdf_streams import syntax_of
+from slhcat_kg.model.bundled import ONTOLOGIES
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.store.catalog import GRAPH_NAMESPACE, INPUT_ROLES, RESULT_ROLES, GraphRecord
+
+if TYPE_CHECKING:
+    import rdflib
+
+RdfInput: TypeAlias = Union[str, PathLike[str], "rdflib.Graph"]
+_FROM_RDFLIB = ".from-rdflib.nt"
+
+
+@dataclass(frozen=True)
+class Input:
+    graph: str
+    files: Sequence[tuple[Path, str]]  # each with its checksum
+
+    def is_loaded_as(self, record: GraphRecord | None, skip_bad_lines: bool) -> bool:
+        return (
+            record is not None
+            and [(f.name, f.sha256) for f in record.files] == [(p.name, s) for p, s in self.files]
+            and (skip_bad_lines or not any(file.skipped_lines for file in record.files))
+        )
+
+
+def graph_iri(name: str) -> str:
+    """A name is either an IRI already, or becomes one."""
+    if not re.match(r"urn:|[a-z]+://", name):
+        return GRAPH_NAMESPACE + quote(name)
+    try:
+        return NamedNode(name).value
+    except ValueError as error:
+        raise InputError(f"{name!r} is not a valid IRI: {error}") from error
+
+
+def plan_inputs(paths: Sequence[Path], graph: str | None = None) -> list[Input]:
+    """One graph for each file, or all files in `graph`. The order of `paths` does not matter."""
+    if graph in (*INPUT_ROLES, *RESULT_ROLES):
+        raise InputError(f"the graph name {graph!r} is reserved", hint="choose another name")
+    files = []
+    for path in {path.resolve(): path for path in paths}.values():
+        require_readable(path)
+        syntax_of(path)
+        files.append((path, checksum(path)))
+    files.sort(key=lambda file: (file[0].name, file[1]))
+    if graph is not None:
+        return [Input(graph_iri(graph), files)]
+    return [Input(_graph_of(file[0]), [file]) for file in files]
+
+
+def as_file(given: RdfInput, scratch: Path, role: str) -> Path:
+    """An rdflib graph is saved under `scratch`, sorted, so that its checksum is stable."""
+    if isinstance(given, str | PathLike):
+        return Path(given)
+    number = sum(1 for _ in scratch.glob(f"{role}-*")) + 1
+    path = scratch / f"{role}-{number}{_FROM_RDFLIB}"
+    lines = given.serialize(format="nt", encoding="utf-8").splitlines(keepends=True)
+    path.write_bytes(b"".join(sorted(lines)))
+    return path
+
+
+def _graph_of(path: Path) -> str:
+    location = path.resolve()
+    if path.name.endswith(_FROM_RDFLIB):
+        return graph_iri(path.stem)
+    if location.parent == ONTOLOGIES.resolve():
+        return graph_iri(f"bundled-{path.stem}")
+    return location.as_uri()

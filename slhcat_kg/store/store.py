@@ -1,0 +1,151 @@
+"""A store's folder: its locks, its snapshots and the public way to load and query it."""
+
+import shutil
+import tempfile
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from os import PathLike
+from pathlib import Path
+
+import portalocker
+import pyoxigraph
+
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.store.catalog import Catalog, GraphRecord, Run
+from slhcat_kg.store.draft import SNAPSHOT_PREFIX, Draft
+from slhcat_kg.store.inputs import Input, RdfInput, as_file, plan_inputs
+from slhcat_kg.store.reader import Reader, Results
+
+DEFAULT_FOLDER = Path("slhcat-store")
+_CATALOG, _WRITE_LOCK, _READ_LOCK = "catalog.json", "write.lock", "read.lock"
+
+
+class Store:
+    """Named graphs on disk. There is one writer at a time, and readers never wait for it."""
+
+    def __init__(self, folder: str | PathLike[str] = DEFAULT_FOLDER) -> None:
+        self.folder = Path(folder)
+
+    def exists(self) -> bool:
+        return (self.folder / _CATALOG).is_file()
+
+    def catalog(self) -> Catalog:
+        return Catalog.read(self.folder / _CATALOG) if self.exists() else Catalog()
+
+    def load(
+        self, files: Sequence[RdfInput], *, graph: str | None = None, skip_bad_lines: bool = False
+    ) -> list[GraphRecord]:
+        """Put each file in a graph of its own, or all in `graph`, in place of what was there."""
+        if graph is None and not all(isinstance(file, str | PathLike) for file in files):
+            raise InputError("an rdflib graph needs a name", hint="pass graph=NAME")
+        with tempfile.TemporaryDirectory() as scratch:
+            paths = [as_file(file, Path(scratch), "graph") for file in files]
+            inputs = plan_inputs(paths, graph)
+            with self.writing() as writer:
+                draft = writer.draft_with(inputs, skip_bad_lines=skip_bad_lines)
+                writer.publish()
+        return [draft.graphs[given.graph] for given in inputs]
+
+    @contextmanager
+    def query(
+        self, query: str, *, graphs: Sequence[str] = (), bindings: Mapping[str, str] | None = None
+    ) -> Iterator[Results]:
+        """Run SPARQL text, a file or a named query. Results stream, so read them in the block."""
+        with self.reading() as reader:
+            yield reader.query(query, graphs, bindings or {})
+
+    @contextmanager
+    def reading(self) -> Iterator[Reader]:
+        if not self.exists():
+            hint = "run `slhcat-kg align` or `slhcat-kg load` first, or name it with --store"
+            raise InputError("there is no store here", hint=hint, path=self.folder)
+        lock = self.folder / _READ_LOCK
+        with lock.open("r" if lock.exists() else "a") as file:
+            portalocker.lock(file, portalocker.LOCK_SH)
+            catalog = self.catalog()
+            with self._blaming_store("read"):
+                path = self.folder / catalog.snapshots[-1].folder
+                database = pyoxigraph.Store.read_only(str(path))
+            yield Reader(database, catalog)
+
+    @contextmanager
+    def writing(self) -> Iterator["Writer"]:
+        """Nothing changes unless the block calls `publish`."""
+        is_new = not self.folder.exists()
+        with self._blaming_store("written"):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            self._require_own_folder()
+            with (self.folder / _WRITE_LOCK).open("a") as file:
+                try:
+                    portalocker.lock(file, portalocker.LOCK_EX | portalocker.LOCK_NB)
+                except portalocker.LockException as error:
+                    problem = "the store is locked: another process is writing to it"
+                    hint = "wait for that process, or choose another --store"
+                    raise InputError(problem, hint=hint, path=self.folder) from error
+                writer = Writer(self)
+                try:
+                    self._remove_unused_snapshots()
+                    yield writer
+                finally:
+                    writer.close()
+                    self._remove_unused_snapshots()
+                    if is_new and not self.exists():
+                        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _require_own_folder(self) -> None:
+        ours = (SNAPSHOT_PREFIX, _WRITE_LOCK, _READ_LOCK, ".")
+        if not self.exists() and any(not p.name.startswith(ours) for p in self.folder.iterdir()):
+            hint = "give --store a new or empty folder"
+            raise InputError(
+                "holds other files, and no slhcat-kg store", hint=hint, path=self.folder
+            )
+
+    def _remove_unused_snapshots(self) -> None:
+        """While somebody reads, old snapshots are left for the next writer to remove."""
+        used = {snapshot.folder for snapshot in self.catalog().snapshots}
+        with (self.folder / _READ_LOCK).open("a") as file, suppress(portalocker.LockException):
+            portalocker.lock(file, portalocker.LOCK_EX | portalocker.LOCK_NB)
+            for path in self.folder.glob(SNAPSHOT_PREFIX + "[0-9a-f]" * 12 + "*"):
+                if path.name not in used:
+                    shutil.rmtree(path, ignore_errors=True)
+
+    @contextmanager
+    def _blaming_store(self, verb: str) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            if error.filename and not Path(error.filename).is_relative_to(self.folder):
+                problem = f"{error.strerror} (while using the store {self.folder})"
+                raise InputError(problem, path=Path(error.filename)) from error
+            problem = f"the store cannot be {verb}: {error.strerror or error}"
+            raise InputError(problem, path=self.folder) from error
+
+
+class Writer:
+    """The holder of a store's write lock."""
+
+    def __init__(self, store: Store) -> None:
+        self._folder = store.folder
+        self.catalog = store.catalog()
+        self._draft: Draft | None = None
+
+    def draft_with(
+        self, inputs: Sequence[Input], *, skip_bad_lines: bool, without: Collection[str] = ()
+    ) -> Draft:
+        """Start a draft that holds the present content of `inputs`, loading only what changed."""
+        stale = [
+            given.graph
+            for given in inputs
+            if not given.is_loaded_as(self.catalog.graphs.get(given.graph), skip_bad_lines)
+        ]
+        self._draft = Draft(self._folder, self.catalog, {*stale, *without})
+        self._draft.load(inputs, skip_bad_lines=skip_bad_lines)
+        return self._draft
+
+    def publish(self, run: Run | None = None) -> None:
+        assert self._draft is not None
+        self._draft.finish(run).write(self._folder / _CATALOG)
+
+    def close(self) -> None:
+        if self._draft is not None:
+            self._draft.close()
