@@ -10,13 +10,13 @@ from slhcat_kg.align.tables import Tables
 from slhcat_kg.language.encoder import Encoder
 from slhcat_kg.language.parser import Parser
 from slhcat_kg.language.titles import Title, read_title
-from slhcat_kg.model.hierarchy import Source, Target
-from slhcat_kg.model.mapping import Decision, Evidence
+from slhcat_kg.model.hierarchy import Target
+from slhcat_kg.model.mapping import Decision, Evidence, Example
 from slhcat_kg.model.names import local_name
-from slhcat_kg.model.progress import track
+from slhcat_kg.model.progress import stage, track
 from slhcat_kg.model.settings import Settings
 from slhcat_kg.store.graphs import Graphs
-from slhcat_kg.store.source import Members, read_members
+from slhcat_kg.store.source import Members, read_members, read_source
 
 
 @dataclass(slots=True, eq=False)
@@ -36,16 +36,34 @@ class Case:
         return [found for found in self.evidence if found.source in sources]
 
 
-@dataclass
-class Context:
-    source: Source
+@dataclass(frozen=True)
+class Tools:
+    """What an alignment needs besides its source."""
+
     target: Target
-    graphs: Graphs  # the source's, in a copy of the store that may be written to
-    settings: Settings
     tables: Tables
     lexicon: Lexicon | None
     parser: Parser
-    encoder: Encoder | None
+    encoder: Encoder
+
+    @classmethod
+    def load(cls, target: Target, settings: Settings) -> "Tools":
+        tables = Tables.for_target(target)
+        lexicon = None
+        if "lexicon" not in settings.without:
+            lexicon = Lexicon(settings.lexicon, target, tables.by_name)
+        return cls(target, tables, lexicon, Parser(), Encoder(settings.encoder))
+
+
+class Context:
+    def __init__(self, graphs: Graphs, tools: Tools, settings: Settings) -> None:
+        self.graphs = graphs  # the source's, in a copy of the store that may be written to
+        self.settings = settings
+        self.target, self.tables, self.lexicon = tools.target, tools.tables, tools.lexicon
+        self.parser, self.encoder = tools.parser, tools.encoder
+        self.own_examples: list[Example] = []
+        with stage("Read the source's hierarchy"):
+            self.source = read_source(graphs, self.target)
 
     @cached_property
     def cases(self) -> dict[str, Case]:

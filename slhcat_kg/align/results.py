@@ -21,9 +21,8 @@ _DECISION, _EVIDENCE = term("slhcat:decision"), term("slhcat:evidence")
 def write_results(draft: Draft, run: Run, context: Context, mappings: Sequence[Mapping]) -> None:
     [mappings_graph], [evidence_graph] = run.graphs("mappings"), run.graphs("evidence")
     [repairs_graph] = run.graphs("repairs")
-    # Blank nodes are shared across a store's graphs, so each run needs names of its own.
-    draft.add(mappings_graph, owl.statements(mappings, f"m{run.key}x"))
-    draft.add(evidence_graph, _reasons(context.cases.values(), f"e{run.key}x"))
+    draft.add(mappings_graph, owl.statements(mappings))
+    draft.add(evidence_graph, _reasons(context.cases.values()))
     mended = context.target.mended_edges
     draft.add(repairs_graph, (Triple(NamedNode(a), SUBCLASS_OF, NamedNode(b)) for a, b in mended))
 
@@ -40,7 +39,7 @@ def search_key(name: str) -> str:
     return " ".join(name.replace("_", " ").casefold().split())
 
 
-def _reasons(cases: Iterable[Case], prefix: str) -> Iterator[Triple]:
+def _reasons(cases: Iterable[Case]) -> Iterator[Triple]:
     """Thousands of classes have the same reasons, and share one node for each."""
     nodes: dict[Evidence | Decision, BlankNode] = {}
     for case in cases:
@@ -52,7 +51,7 @@ def _reasons(cases: Iterable[Case], prefix: str) -> Iterator[Triple]:
         reasons: list[Evidence | Decision] = [case.decision, *case.evidence]
         for reason in reasons:
             if reason not in nodes:
-                node = nodes[reason] = BlankNode(f"{prefix}{len(nodes)}")
+                node = nodes[reason] = BlankNode()
                 for name, value in _fields(reason).items():
                     yield Triple(node, term(f"slhcat:{name}"), value)
             yield Triple(

@@ -1,7 +1,6 @@
 """One alignment, from input files to output files and the store."""
 
 import tempfile
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -10,39 +9,31 @@ from typing import TYPE_CHECKING
 
 from pyoxigraph import Triple
 
-from slhcat_kg.align.case import Context, names_of
+from slhcat_kg.align.auto import decide_automatically
+from slhcat_kg.align.case import Context, Tools, names_of
 from slhcat_kg.align.evidence import SOURCES
-from slhcat_kg.align.lexicon import Lexicon
+from slhcat_kg.align.own_labels import OwnLabels
 from slhcat_kg.align.provenance import describe
 from slhcat_kg.align.relations import mappings_of
 from slhcat_kg.align.results import write_results
 from slhcat_kg.align.rules import decide_by_rules
-from slhcat_kg.align.tables import Tables
 from slhcat_kg.formats import owl
 from slhcat_kg.formats.rdf_writer import check_outputs, to_rdflib, write_rdf
-from slhcat_kg.language.encoder import Encoder
-from slhcat_kg.language.parser import Parser
 from slhcat_kg.model import bundled
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Label
 from slhcat_kg.model.mapping import Decision, Mapping, Unmapped
 from slhcat_kg.model.progress import stage
-from slhcat_kg.model.settings import Method, Settings
+from slhcat_kg.model.settings import Method, Settings, Training
 from slhcat_kg.store import Store
 from slhcat_kg.store.catalog import LoadedFile, Run
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs import RdfInput, as_file, plan_inputs
 from slhcat_kg.store.reader import find_graphs
-from slhcat_kg.store.source import read_source
 from slhcat_kg.store.target import load_target
 
 if TYPE_CHECKING:
     import rdflib
-
-_METHODS: dict[Method, Callable[[Context], None]] = {
-    Method.AUTO: decide_by_rules,
-    Method.RULES: decide_by_rules,
-}
 
 
 @dataclass(frozen=True)
@@ -75,6 +66,7 @@ def align(
     settings: Settings | None = None,
     graphs: Sequence[str] = (),
     skip_bad_lines: bool = False,
+    save_model: str | PathLike[str] | None = None,
 ) -> Alignment:
     """Map each class of `sources`, and of the loaded `graphs`, to at most one class of `target`.
 
@@ -96,19 +88,27 @@ def align(
         with store.writing() as writer:
             loaded = [iri for name in graphs for iri in find_graphs(writer.catalog, name)]
             run = Run([given.graph for given in source_inputs] + loaded, target_input.graph)
-            prepare = _load_tools(target_file, settings, skip_bad_lines)
+            # All that can fail quickly comes before the source, which may take minutes to load.
+            with stage("Loaded the target and the language models"):
+                classes = load_target(target_file, skip_bad_lines=skip_bad_lines)
+                own_labels = settings.labels and OwnLabels(settings.labels, classes)
+                tools = Tools.load(classes, settings)
+                decide = _method(settings, tools, Path(save_model) if save_model else None)
             draft = writer.draft_with(
                 [target_input, *source_inputs],
                 skip_bad_lines=skip_bad_lines,
                 without=run.result_graphs,
             )
             draft.keep_as_earlier_snapshot()
-            context = prepare(Graphs(draft.workspace(), run.sources))
+            context = Context(Graphs(draft.workspace(), run.sources), tools, settings)
             if not context.source.labels:
                 hint = "give the file that declares them, with owl:Class or skos:Concept"
                 where = files[0] if len(files) == 1 else None
                 raise InputError("the source has no classes to align", hint=hint, path=where)
-            _decide(context)
+            if own_labels:
+                own_labels.apply(context)
+            decide(context)
+            _drop_the_uncertain(context)
 
             inputs = [draft.graphs[iri] for iri in (*run.sources, run.target)]
             run = replace(
@@ -135,27 +135,18 @@ def _check(settings: Settings) -> None:
             raise InputError(f"{name.replace('_', '-')} must be from 0 to 1")
 
 
-def _load_tools(target_file: Path, settings: Settings, skip: bool) -> Callable[[Graphs], Context]:
-    """All that can fail quickly is done before the source, which may take minutes to load."""
-    with stage("Loaded the target and the language models"):
-        target = load_target(target_file, skip_bad_lines=skip)
-        tables = Tables.for_target(target)
-        lexicon = None
-        if "lexicon" not in settings.without:
-            lexicon = Lexicon(settings.lexicon, target, tables.by_name)
-        parser = Parser()
-        encoder = None if "similarity" in settings.without else Encoder(settings.encoder)
+def _method(settings: Settings, tools: Tools, save_model: Path | None) -> Callable[[Context], None]:
+    if settings.method in (Method.BERT, Method.PROMPT):
+        from slhcat_kg.align.classifiers.method import Learner
 
-    def context_for(graphs: Graphs) -> Context:
-        with stage("Read the source's hierarchy"):
-            source = read_source(graphs, target)
-        return Context(source, target, graphs, settings, tables, lexicon, parser, encoder)
-
-    return context_for
+        return Learner(settings, tools, save_model)
+    if save_model or settings.training != Training():
+        problem = f"--method {settings.method} trains no model, so training options do not apply"
+        raise InputError(problem, hint="add --method bert or --method prompt")
+    return decide_by_rules if settings.method == Method.RULES else decide_automatically
 
 
-def _decide(context: Context) -> None:
-    _METHODS[Method(context.settings.method)](context)
+def _drop_the_uncertain(context: Context) -> None:
     for case in context.cases.values():
         decision = case.decision
         if decision and decision.target and decision.confidence < context.settings.min_confidence:

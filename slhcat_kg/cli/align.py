@@ -13,8 +13,9 @@ from slhcat_kg.cli.options import (
     report,
     report_repairs,
 )
+from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Relation
-from slhcat_kg.model.settings import Method, Settings
+from slhcat_kg.model.settings import Configuration, Method, Settings, Training
 
 if TYPE_CHECKING:
     from slhcat_kg.align import Alignment
@@ -34,6 +35,10 @@ def align(
         list[str] | None, typer.Option(metavar="NAME", help="Align a graph that is already loaded.")
     ] = None,
     method: Annotated[Method, typer.Option(help="How to decide.")] = Settings.method,
+    paper: Annotated[
+        Configuration | None,
+        typer.Option(help="One of the paper's configurations, in place of --method and --hint."),
+    ] = None,
     without: Annotated[
         list[str] | None,
         typer.Option(
@@ -44,6 +49,9 @@ def align(
     ] = None,
     lexicon: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A lexicon in place of the bundled one.")
+    ] = None,
+    labels: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Your own right answers, to learn from.")
     ] = None,
     encoder: Annotated[
         str, typer.Option(metavar="NAME", help="The sentence encoder: a hub name or a folder.")
@@ -57,6 +65,29 @@ def align(
     min_confidence: Annotated[
         float, typer.Option(help="Leave out mappings that are less certain.")
     ] = Settings.min_confidence,
+    model: Annotated[
+        str,
+        typer.Option(metavar="NAME", help="bert, prompt: a hub name, a folder or a saved model."),
+    ] = Training.model,
+    save_model: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="bert, prompt: where to keep the model.")
+    ] = None,
+    hint: Annotated[
+        bool, typer.Option("--hint", help="prompt: descend the target, level by level.")
+    ] = False,
+    sample: Annotated[
+        int, typer.Option(min=1, help="bert, prompt: how many rule results to learn from.")
+    ] = Training.sample,
+    learning_rate: Annotated[
+        float | None, typer.Option(min=0, max=1, help="bert, prompt. Default: to suit the model.")
+    ] = None,
+    batch_size: Annotated[int, typer.Option(min=1, help="bert, prompt.")] = Training.batch_size,
+    patience: Annotated[
+        int, typer.Option(min=1, help="bert, prompt: validations without progress.")
+    ] = Training.patience,
+    max_steps: Annotated[
+        int | None, typer.Option(min=1, help="bert, prompt. Default: to suit the model.")
+    ] = None,
     seed: Annotated[int, typer.Option(min=0, help="For all that is random.")] = Settings.seed,
     skip_bad_lines: SkipBadLines = False,
     store: StoreFolder = DEFAULT_STORE,
@@ -69,20 +100,27 @@ def align(
         method=method,
         without=frozenset(n.strip().lower() for names in without or () for n in names.split(",")),
         lexicon=lexicon,
+        labels=labels,
         encoder=encoder,
         near_exact=near_exact,
         similar=similar,
         min_confidence=min_confidence,
         seed=seed,
+        training=Training(
+            model, hint, sample, learning_rate, batch_size, patience=patience, max_steps=max_steps
+        ),
     )
+    if paper and (method != Settings.method or hint):
+        raise InputError("--paper sets the method and the hint itself", hint="leave those out")
     alignment = align(
         sources or (),
         target,
         out=out,
         store=Store(store),
-        settings=settings,
+        settings=settings.as_in_paper(paper) if paper else settings,
         graphs=graph or (),
         skip_bad_lines=skip_bad_lines,
+        save_model=save_model,
     )
     _summarise(alignment)
 

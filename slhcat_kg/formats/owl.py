@@ -38,12 +38,12 @@ def declaration(iri: str, label: Label) -> Iterator[Triple]:
     yield Triple(node, LABEL, Literal(label.text, language=label.language))
 
 
-def statements(mappings: Iterable[Mapping], prefix: str = "m") -> Iterator[Triple]:
-    """Each plain triple, then its annotations, on a blank node whose name starts with `prefix`."""
+def statements(mappings: Iterable[Mapping]) -> Iterator[Triple]:
+    """Each plain triple, then its annotations."""
     for number, mapping in enumerate(mappings):
         subject, target = NamedNode(mapping.subject), NamedNode(mapping.object)
         relation = NamedNode(mapping.relation.value)
-        axiom = BlankNode(f"{prefix}{number}")
+        axiom = BlankNode(f"m{number}")
         yield Triple(subject, relation, target)
         yield Triple(axiom, TYPE, _AXIOM)
         yield Triple(axiom, _SOURCE, subject)

@@ -2,8 +2,9 @@
 
 import io
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, cast
 
@@ -40,6 +41,12 @@ def write_rdf(paths: Sequence[Path], triples: Callable[[], Iterable[Triple]]) ->
     with replacing(paths) as write:
         for path in paths:
             write(path, partial(fill, _FORMATS[path.suffix.lower()]))
+
+
+def as_n_triples(triples: Iterable[Triple]) -> Iterator[bytes]:
+    remaining = iter(triples)
+    while chunk := serialize(islice(remaining, 10_000), format=RdfFormat.N_TRIPLES):
+        yield chunk
 
 
 def to_rdflib(triples: Iterable[Triple]) -> "rdflib.Graph":

@@ -51,3 +51,11 @@ class Mapping:
     object: str
     confidence: float
     method: str
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A name with its class, to learn from."""
+
+    name: str
+    target: str | None

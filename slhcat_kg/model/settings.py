@@ -1,6 +1,6 @@
 """The options of an alignment."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
@@ -8,6 +8,22 @@ from pathlib import Path
 class Method(StrEnum):
     AUTO = "auto"
     RULES = "rules"
+    BERT = "bert"
+    PROMPT = "prompt"
+
+
+@dataclass(frozen=True)
+class Training:
+    """For `bert` and `prompt`. None stands for the value that suits the model's size."""
+
+    model: str = "google-bert/bert-base-uncased"  # a hub name, a folder, or a saved classifier
+    hint: bool = False  # give the prompt the class predicted one level up
+    sample: int = 3000
+    learning_rate: float | None = None
+    batch_size: int = 16
+    max_length: int = 256
+    patience: int = 7  # validations without a lower loss
+    max_steps: int | None = None
 
 
 @dataclass(frozen=True)
@@ -15,8 +31,42 @@ class Settings:
     method: Method = Method.AUTO
     without: frozenset[str] = frozenset()  # names of the evidence sources to switch off
     lexicon: Path | None = None  # in place of the bundled one
+    labels: Path | None = None  # the user's own right answers, to learn from
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     near_exact: float = 0.95  # the paper's "close to 1": a similarity that decides alone
     similar: float = 0.75  # the least similarity that counts as evidence
     min_confidence: float = 0.0
     seed: int = 0
+    training: Training = Training()  # noqa: RUF009  # frozen, so safe to share
+
+    def as_in_paper(self, configuration: "Configuration") -> "Settings":
+        method, without, hint = _CONFIGURATIONS[configuration]
+        return replace(
+            self,
+            method=method,
+            without=self.without | {"hypernyms", *without},
+            training=replace(self.training, hint=hint),
+        )
+
+
+class Configuration(StrEnum):
+    """The rows of table 5 in the SLHCat paper."""
+
+    A = "a"
+    B = "b"
+    C = "c"
+    D = "d"
+    E = "e"
+    F = "f"
+    G = "g"
+
+
+_CONFIGURATIONS: dict[Configuration, tuple[Method, list[str], bool]] = {
+    Configuration.A: (Method.RULES, [], False),
+    Configuration.B: (Method.BERT, ["ner", "inheritance", "siblings", "wordnet"], False),
+    Configuration.C: (Method.BERT, ["inheritance", "siblings", "wordnet"], False),
+    Configuration.D: (Method.BERT, ["wordnet"], False),
+    Configuration.E: (Method.BERT, [], False),
+    Configuration.F: (Method.PROMPT, [], False),
+    Configuration.G: (Method.PROMPT, [], True),
+}

@@ -10,9 +10,11 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 import pyoxigraph
-from pyoxigraph import NamedNode, Quad, Triple
+from pyoxigraph import NamedNode, RdfFormat, Triple
 
+from slhcat_kg.formats.files import as_stream
 from slhcat_kg.formats.rdf_reader import load_rdf
+from slhcat_kg.formats.rdf_writer import as_n_triples
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import stage
 from slhcat_kg.store.catalog import Catalog, GraphRecord, LoadedFile, Run, Snapshot
@@ -53,7 +55,10 @@ class Draft:
     def add(self, graph: str, triples: Iterable[Triple]) -> None:
         node = NamedNode(graph)
         self.database.add_graph(node)
-        self.database.bulk_extend(Quad(t.subject, t.predicate, t.object, node) for t in triples)
+        # Through text: twice as fast as making quads in Python, and blank nodes become unique.
+        self.database.bulk_load(
+            as_stream(as_n_triples(triples)), RdfFormat.N_TRIPLES, to_graph=node
+        )
         self.graphs[graph] = GraphRecord(graph, uuid.uuid4().hex, self._size(graph), [])
 
     def keep_as_earlier_snapshot(self) -> None:

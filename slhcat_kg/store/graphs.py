@@ -1,11 +1,11 @@
 """Runs the bundled queries on chosen graphs of a database."""
 
 import tempfile
-from contextlib import contextmanager
-from pathlib import Path
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any, cast
 
 import pyoxigraph

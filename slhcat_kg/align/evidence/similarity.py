@@ -13,7 +13,6 @@ _ROWS_AT_ONCE = 4096
 
 
 def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evidence]]:
-    assert context.encoder is not None
     classes = context.tables.proposable
     names = context.encoder.encode([context.target.labels[iri].text.lower() for iri in classes])
     phrases = sorted({phrase.lower() for case in cases for phrase in _general_phrases(case)})

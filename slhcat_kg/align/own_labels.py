@@ -1,0 +1,47 @@
+"""A user's own labels: final for their classes, and training data for the rest."""
+
+from collections import defaultdict
+from pathlib import Path
+
+from slhcat_kg.align.case import Context
+from slhcat_kg.align.results import search_key
+from slhcat_kg.formats.gold import NO_CLASS
+from slhcat_kg.formats.labels import LabelRow, read_own_labels
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.hierarchy import Target
+from slhcat_kg.model.mapping import Decision, Example, Unmapped
+
+_REASON = "given in the user's labels"
+
+
+class OwnLabels:
+    def __init__(self, path: Path, target: Target) -> None:
+        self._path = path
+        self._rows = [(row, self._class_of(row, target)) for row in read_own_labels(path)]
+
+    def apply(self, context: Context) -> None:
+        by_name = defaultdict(list)
+        for case in context.cases.values():
+            by_name[search_key(case.name)].append(case)
+        for row, target in self._rows:
+            if row.iri and row.iri not in context.cases and not row.name:
+                raise self._fault(row, f"the source has no class {row.iri}")
+            known = context.cases.get(row.iri)
+            context.own_examples.append(Example(known.name if known else row.name, target))
+            for case in [known] if known else by_name[search_key(row.name)]:
+                if case.decision and case.target != target:
+                    raise self._fault(row, f"an earlier row gives {case.name!r} another class")
+                case.decision = (
+                    Decision(target, 1.0, "label", _REASON)
+                    if target
+                    else Decision.unmapped(Unmapped.NO_CLASS, _REASON)
+                )
+
+    def _class_of(self, row: LabelRow, target: Target) -> str | None:
+        iri = target.find(row.answer)
+        if iri is None and row.answer.lower() not in NO_CLASS:
+            raise self._fault(row, f"the target has no class {row.answer}")
+        return iri
+
+    def _fault(self, row: LabelRow, problem: str) -> InputError:
+        return InputError(problem, path=self._path, line=row.line)
