@@ -15,6 +15,8 @@ from slhcat_kg.model.hierarchy import Target
 from slhcat_kg.model.names import local_name
 from slhcat_kg.model.vocabulary import PREFIXES
 
+_UNSURE = 0.8
+_NO_FIELD = "no-field"  # its cues only keep shorter ones from matching: "United States"
 _CLASS_AS_PHRASE = re.compile(r"(\w+:\S+?)(\+?)")
 
 
@@ -72,7 +74,8 @@ class Lexicon:
         """The fields that a name shows, the surest first, each with the word that shows it."""
         found: dict[str, str] = {}
         for (_, field), cue in sorted((value, cue) for cue, value in self._field_cues.find(name)):
-            found.setdefault(field, cue)
+            if field != _NO_FIELD:
+                found.setdefault(field, cue)
         return found
 
     def look_up(
@@ -108,13 +111,18 @@ class Lexicon:
         rows = self._by_phrase.get(phrase_key(phrase))
         return rows.plain if rows else None
 
-    def open_fields(self, entry: Entry) -> frozenset[str]:
-        """The fields that would change an entry, were a name known to be in one of them."""
-        tables = (
-            self._by_phrase.get(phrase_key(entry.phrase)),
-            self._by_class.get(entry.target or ""),
-        )
-        return frozenset(field for rows in tables if rows for field in rows.fields)
+    def open_fields(self, phrase: str) -> frozenset[str]:
+        """The fields that would change a phrase's entry, were a name known to be in one of them.
+
+        Rows about a class count only for an unsure phrase: "players" belong to one sport, but
+        "medalists" need not.
+        """
+        of_phrase = self._by_phrase.get(phrase_key(phrase))
+        plain = of_phrase and of_phrase.plain
+        if not of_phrase or not plain:
+            return frozenset()
+        of_class = self._by_class.get(plain.target or "") if plain.confidence <= _UNSURE else None
+        return frozenset([*of_phrase.fields, *(of_class.fields if of_class else ())])
 
     def _applicable(self, rows: Sequence[LexiconRow]) -> Iterator[tuple[LexiconRow, Entry]]:
         targets = [next(filter(None, map(self._class, row.classes)), None) for row in rows]

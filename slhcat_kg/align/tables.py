@@ -15,6 +15,8 @@ class Tables:
     proposable: list[str]
     by_name: dict[str, str]  # from the `phrase_key` of a label or local name
     not_hypernyms: frozenset[str]
+    kinds: frozenset[str]
+    too_broad: frozenset[str]
     entity_types: dict[str, str]
     lexical_types: dict[str, list[str]]
 
@@ -35,6 +37,8 @@ class Tables:
             proposable=proposable,
             by_name={phrase_key(name): iri for name, iri in names},
             not_hypernyms=frozenset(present(data["not_hypernyms"])),
+            kinds=frozenset(present(data["kinds"])),
+            too_broad=frozenset(present(data["too_broad"])),
             entity_types={
                 kind: iri for kind, curie in data["entity_types"].items() for iri in present(curie)
             },

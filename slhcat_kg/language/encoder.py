@@ -39,17 +39,16 @@ class Encoder:
         from sentence_transformers import SentenceTransformer
 
         self._model = from_hub(SentenceTransformer, name)
+        self._known: dict[str, NDArray[np.float32]] = {}
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """One unit vector to a row."""
-        order = sorted(range(len(texts)), key=lambda index: len(texts[index]))
-        vectors = np.empty((len(texts), self._model.get_embedding_dimension() or 0), np.float32)
-        for start in track(range(0, len(order), _BATCH), "Encoding phrases"):
-            batch = order[start : start + _BATCH]
-            vectors[batch] = self._model.encode(
-                [texts[index] for index in batch],
-                batch_size=_BATCH,
-                normalize_embeddings=True,
-                show_progress_bar=False,
+        """One unit vector to a row. No text is encoded twice."""
+        new = sorted(set(texts) - self._known.keys(), key=lambda text: (len(text), text))
+        for start in track(range(0, len(new), _BATCH), "Encoding phrases"):
+            batch = new[start : start + _BATCH]
+            vectors = self._model.encode(
+                batch, batch_size=_BATCH, normalize_embeddings=True, show_progress_bar=False
             )
-        return vectors
+            self._known.update(zip(batch, vectors, strict=True))
+        rows = np.array([self._known[text] for text in texts], np.float32)
+        return rows.reshape(len(texts), self._model.get_embedding_dimension() or -1)

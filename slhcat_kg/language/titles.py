@@ -99,6 +99,8 @@ def _follows_its_noun(word: str, before: str) -> bool:
     word = _bare(word)
     if word in ("and", "or"):
         return True
+    if word.lower() in listed("after_the_plural"):
+        return _is_plain_plural(before)
     if not word.islower() or is_plural(word):
         return False
     if word in listed("postpositives"):
@@ -130,7 +132,7 @@ def _is_name_with_head(words: Sequence[str], first: int) -> bool:
     name, noun = words[:end], words[first]
     if end == len(words) or _is_small(name[-1]) or singular(noun) in listed("topical"):
         return False
-    if any(word.islower() and not _is_small(word) for word in name):
+    if any(word[0].islower() and not _is_small(word) for word in name):
         return False
     head, joint = singular(_bare(words[-1])), words[first + 1]
     describes_head = wordnet.is_adjective(name[-1].lower())  # "Songs on French albums"

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from slhcat_kg.language.resources import require_wordnet
 
+_LIKELY_SENSE = 0.15
 _remembered = lru_cache(maxsize=500_000)
 
 
@@ -79,6 +80,12 @@ def _senses(phrase: str) -> tuple[Sense, ...]:
 
 def share_of_kind(phrase: str, kind: str) -> float:
     return sum(sense.weight for sense in senses(phrase) if sense.kind == kind)
+
+
+def may_be_alike(noun: str, other: str) -> bool:
+    """False where both are known, and no likely sense of one is of a kind with one of the other."""
+    kinds = [{s.kind for s in senses(word) if s.weight >= _LIKELY_SENSE} for word in (noun, other)]
+    return not all(kinds) or bool(kinds[0] & kinds[1])
 
 
 def upwards(synset: Any) -> list[Any]:

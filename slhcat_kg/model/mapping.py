@@ -43,6 +43,12 @@ class Decision:
     def unmapped(cls, why: Unmapped, reason: str) -> "Decision":
         return cls(None, 0.0, why.value, reason)
 
+    @classmethod
+    def following(cls, evidence: Evidence) -> "Decision":
+        if evidence.target is None:
+            return cls.unmapped(Unmapped.NO_CLASS, evidence.reason)
+        return cls(evidence.target, evidence.score, evidence.source, evidence.reason)
+
 
 @dataclass(frozen=True, slots=True)
 class Mapping:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 from urllib.parse import urlsplit
 
 from pyoxigraph import NamedNode
@@ -19,6 +20,14 @@ _CONCEPT = PREFIXES["skos"] + "Concept"
 class Members:
     of_class: dict[str, list[str]]  # a bounded sample, the same on every run
     types: dict[str, list[str]]  # the target classes that members are known to belong to
+
+    @cached_property
+    def classes_of(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for iri, members in self.of_class.items():
+            for member in members:
+                found[member].append(iri)
+        return dict(found)
 
 
 def read_source(graphs: Graphs, target: Target) -> Source:

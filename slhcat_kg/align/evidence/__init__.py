@@ -6,10 +6,14 @@ from slhcat_kg.align.case import Case, Context, EvidenceSource
 from slhcat_kg.align.evidence import (
     entities,
     exact,
+    field,
     hypernyms,
     inheritance,
+    labels,
     lexical_type,
     lexicon,
+    members,
+    neighbours,
     siblings,
     similarity,
     topics,
@@ -26,6 +30,10 @@ SOURCES: dict[str, EvidenceSource] = {
     "inheritance": inheritance.assess,
     "siblings": siblings.assess,
     "ner": entities.assess,
+    "field": field.assess,
+    "members": members.assess,
+    "neighbours": neighbours.assess,
+    "labels": labels.assess,
 }
 
 

@@ -41,7 +41,7 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
                 weights[named[0]] += sense.weight
                 words.setdefault(*named)
         for target, weight in weights.items():
-            if target and weight >= _MAJORITY:
+            if weight >= _MAJORITY:
                 reason = f'in WordNet, "{noun}" is a kind of "{words[target]}"'
                 return Evidence("hypernyms", target, round(weight, 2), reason)
         return None

@@ -10,7 +10,6 @@ from slhcat_kg.model.vocabulary import TYPE
 from slhcat_kg.store.graphs import WORK, Graphs, materialise
 
 _FROM = {1: "a parent", 2: "two steps up", 3: "three steps up", 4: "four or more steps up"}
-_LIKELY_SENSE = 0.15
 
 
 def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evidence]]:
@@ -48,10 +47,5 @@ def passes_down(context: Context, parent: Case, child: Case) -> bool:
         return True
     if above in map(singular, [*child.title.modifiers, *child.title.tail.split()]):
         return False
-    kinds_above, kinds_below = _likely_kinds(above), _likely_kinds(below)
     is_subclass_axiom = child.iri not in context.source.concepts
-    return is_subclass_axiom or not (kinds_above and kinds_below) or bool(kinds_above & kinds_below)
-
-
-def _likely_kinds(noun: str) -> set[str]:
-    return {sense.kind for sense in wordnet.senses(noun) if sense.weight >= _LIKELY_SENSE}
+    return is_subclass_axiom or wordnet.may_be_alike(above, below)

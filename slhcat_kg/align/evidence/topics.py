@@ -7,6 +7,7 @@ from functools import cache
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.language import wordnet
 from slhcat_kg.language.titles import Title
+from slhcat_kg.language.words import listed
 from slhcat_kg.model.bundled import ONTOLOGIES
 from slhcat_kg.model.mapping import Evidence
 
@@ -48,5 +49,11 @@ def _is_proper_name(title: Title) -> bool:
     if not title.proper or title.tail or title.trimmed:
         return False
     before = title.modifiers[-1].lower()
-    is_people = wordnet.share_of_kind(title.head, "noun.person") > 0.5
-    return not (is_people and wordnet.is_adjective(before))
+    if title.head in listed("offices") or title.head.endswith("ist"):
+        return False
+    people = [sense for sense in wordnet.senses(title.head) if sense.kind == "noun.person"]
+    if sum(sense.weight for sense in people) <= 0.5:
+        return True
+    # WordNet capitalises the followers of a party or faith, and peoples.
+    is_proper_noun = title.head.title() in people[0].synset.lemma_names()
+    return not (is_proper_noun or wordnet.is_adjective(before))

@@ -1,0 +1,163 @@
+"""The field of a name that does not show it: which sport do "Benfica players" play?
+
+The lexicon says what a head means in each field. The field comes from members, ancestors and
+namesakes, and the names that those settle teach a small model to place the rest by their spelling.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+
+from slhcat_kg.align.case import Case, Context
+from slhcat_kg.align.evidence.inheritance import inherited
+from slhcat_kg.align.spelling import guess_by_spelling
+from slhcat_kg.language import wordnet
+from slhcat_kg.language.parser import is_common_word
+from slhcat_kg.language.titles import Title
+from slhcat_kg.model.mapping import Evidence
+from slhcat_kg.model.names import name_from_iri
+from slhcat_kg.store.graphs import WORK
+
+_MANY_FIELDS = 5  # a head such as "player" is in one of its fields; "member" may be in none
+_SURE = 0.8
+_LIKELY = 0.55
+
+Fields = Callable[[str], Mapping[str, str]]
+
+
+@dataclass
+class _Question:
+    case: Case
+    owner: str
+    options: frozenset[str]
+    votes: dict[str, Counter[str]] = field(default_factory=dict)  # by where they come from
+
+    @property
+    def has_an_answer(self) -> bool:
+        return len(self.options) >= _MANY_FIELDS
+
+    @property
+    def is_named(self) -> bool:
+        """False where the owner may be a plain word that starts the name: "Yacht clubs"."""
+        first, *rest = self.owner.split()
+        return not is_common_word(first) or any(word[0].isupper() for word in rest)
+
+    def count(self, origin: str, fields: Iterable[Iterable[str]]) -> None:
+        """Each voter gives its surest field among the options."""
+        choices = [next((f for f in shown if f in self.options), None) for shown in fields]
+        votes = Counter(filter(None, choices))
+        if votes and (self.has_an_answer or origin != "members" or _most(votes, len(choices))):
+            self.votes[origin] = votes
+
+    def answer(self) -> tuple[str, float, str] | None:
+        total = sum(self.votes.values(), Counter())
+        for winner, count in sorted(total.items(), key=lambda item: (-item[1], item[0]))[:1]:
+            origins = " and ".join(origin for origin, votes in self.votes.items() if votes[winner])
+            return winner, count / (total.total() + 0.15), f"its {origins}"
+        return None
+
+
+def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evidence]]:
+    lexicon = context.lexicon
+    if lexicon is None:
+        return
+    fields = cache(lexicon.fields)
+    questions, shown = [], []
+    for case in cases:
+        [found] = case.evidence_from("lexicon")
+        options = lexicon.open_fields(found.phrase)
+        if options and (owner := owner_of(case.title)):
+            own, cue = next(iter(fields(case.name).items()), (None, ""))
+            if own is None:
+                questions.append(_Question(case, owner, options))
+            elif own in options and len(options) >= _MANY_FIELDS:
+                shown.append((owner.replace(".", "").replace(cue, " "), own))
+    _ask_members(context, questions, fields)
+    _ask_ancestors(context, questions, fields)
+    _ask_namesakes(context, questions, fields)
+
+    answers = {q.case: found for q in questions if (found := q.answer()) and found[1] >= _LIKELY}
+    sports = [question for question in questions if question.has_an_answer]
+    settled = [(q.owner, answers[q.case][0]) for q in sports if q.case in answers]
+    rest = [question for question in sports if question.case not in answers and question.is_named]
+    guesses = guess_by_spelling(settled, shown, [question.owner for question in rest])
+    for question, (guess, probability) in zip(rest, guesses, strict=False):
+        if probability >= _LIKELY and guess in question.options:
+            answers[question.case] = guess, probability, "names that are spelt alike"
+
+    for case, (answer, probability, origin) in answers.items():
+        entry = lexicon.look_up(case.name, case.phrases, {answer: answer})
+        if entry and entry.target and entry.target != case.target:
+            reason = (
+                f'the entry for "{entry.phrase.lower()}" in the field {answer}, going by {origin}'
+            )
+            yield (
+                case,
+                Evidence("field", entry.target, round(entry.confidence * probability, 2), reason),
+            )
+
+
+def owner_of(title: Title) -> str:
+    """The proper name that a class belongs to: "Benfica", but not "Irish" in "Irish coaches"."""
+    words = list(title.modifiers)
+    while words and words[-1].islower():
+        words.pop()
+    if not words and title.tail.startswith("of "):
+        words = title.tail.removeprefix("of ").removeprefix("the ").split()
+    only_describes = all(wordnet.is_adjective(word.lower()) or word.islower() for word in words)
+    return "" if only_describes else " ".join(words)
+
+
+def _most(votes: Counter[str], voters: int) -> bool:
+    return max(votes.values()) >= max(2, voters * 0.6)
+
+
+def _member_fields(context: Context, member: str, fields: Fields) -> list[str]:
+    names = [context.cases[iri].name for iri in context.members.classes_of.get(member, ())]
+    names += [context.target.labels[iri].text for iri in context.members.types.get(member, ())]
+    return [name for name, _ in Counter(f for name in names for f in fields(name)).most_common()]
+
+
+def _ask_members(context: Context, questions: Sequence[_Question], fields: Fields) -> None:
+    of_member = cache(lambda member: _member_fields(context, member, fields))
+    for question in questions:
+        question.count(
+            "members", map(of_member, context.members.of_class.get(question.case.iri, ()))
+        )
+
+
+def _ask_ancestors(context: Context, questions: Sequence[_Question], fields: Fields) -> None:
+    waiting = {question.case.iri: question for question in questions}
+    edges = set()
+    for iri, question in waiting.items():
+        for parent in context.parents(question.case):
+            shown = [WORK + name for name in fields(parent.name) if name in question.options][:1]
+            edges |= {(iri, above) for above in shown or {parent.iri} & waiting.keys()}
+    found = defaultdict(list)
+    for iri, node in inherited(
+        context.graphs, edges, {above for _, above in edges} - waiting.keys()
+    ):
+        found[iri].append([node.removeprefix(WORK)])
+    for iri, above in found.items():
+        waiting[iri].count("ancestors", above)
+
+
+def _ask_namesakes(context: Context, questions: Sequence[_Question], fields: Fields) -> None:
+    """Other classes of the same owner, and the owner itself, as a class or as a member."""
+    owners = {question.owner for question in questions}
+    known: dict[str, list[Iterable[str]]] = defaultdict(list)
+    for case in context.cases.values():
+        if case.name in owners:
+            known[case.name] += [fields(parent.name) for parent in context.parents(case)]
+        elif case.phrases and (owner := owner_of(case.title)) in owners:
+            known[owner].append(fields(case.name))
+    for member in context.members.classes_of:
+        if (title := name_from_iri(member)) in owners:
+            known[title].append(_member_fields(context, member, fields))
+    for question in questions:
+        if question.has_an_answer and (answer := question.answer()) and answer[1] >= _SURE:
+            known[question.owner].append([answer[0]])
+    for question in questions:
+        if not question.votes and question.is_named:
+            question.count("namesakes", known[question.owner])

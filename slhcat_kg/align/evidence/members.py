@@ -1,0 +1,37 @@
+"""The classes that members are known to have: by their types, or through their other classes."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from slhcat_kg.align.case import Case, Context
+from slhcat_kg.model.mapping import Evidence
+
+_SURE = 0.9
+_NEARLY_ALL = 0.8
+_MEMBERS_TO_TRUST_A_LEAF = 4
+
+
+def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evidence]]:
+    target, members = context.target, context.members
+
+    @cache
+    def classes_of(member: str) -> frozenset[str]:
+        decisions = (context.cases[iri].decision for iri in members.classes_of[member])
+        known = [d.target for d in decisions if d and d.target and d.confidence >= _SURE]
+        known += members.types.get(member, ())
+        return frozenset(known).union(*(target.ancestors[iri] for iri in known))
+
+    for case in cases:
+        typed = [found for m in members.of_class.get(case.iri, ()) if (found := classes_of(m))]
+        counts = Counter(iri for classes in typed for iri in classes)
+        shared = [iri for iri, count in counts.items() if count >= _NEARLY_ALL * len(typed)]
+        # One footballer does not make a class of footballers, but does suggest people.
+        general = target.deepest(set(shared) & context.tables.kinds)
+        for iri in dict.fromkeys(filter(None, [target.deepest(shared), general])):
+            needed = 0.7 if iri == general else _MEMBERS_TO_TRUST_A_LEAF / 2
+            reason = f"{counts[iri]} of {len(typed)} members with known classes are in it"
+            yield (
+                case,
+                Evidence("members", iri, round(counts[iri] / (len(typed) + needed), 2), reason),
+            )
