@@ -20,8 +20,11 @@ from slhcat_kg.store.target import load_target
 CREDIT = b"""\
 # The classes of the DBpedia ontology, release 2016-10: IRIs, parents and disjointness, with labels
 # made from the IRIs. By the DBpedia maintainers and contributors (https://www.dbpedia.org), under
-# CC BY-SA 3.0. Written by scripts/make_dbpedia_skeleton.py.
+# CC BY-SA 3.0. Written by scripts/make_dbpedia_skeleton.py, which leaves out Library < Building.
 """
+
+# As an organisation and a building, Library is unsatisfiable. Later releases drop this edge too.
+UNSATISFIABLE_EDGE = PREFIXES["dbo"] + "Library", PREFIXES["dbo"] + "Building"
 
 
 def skeleton(target):
@@ -31,7 +34,7 @@ def skeleton(target):
     for iri in target.labels:
         label = " ".join(w if w.isupper() else w.lower() for w in name_from_iri(iri).split())
         yield from owl.declaration(iri, Label(label, "en"))
-        for parent in target.parents[iri]:
+        for parent in (p for p in target.parents[iri] if (iri, p) != UNSATISFIABLE_EDGE):
             yield Triple(NamedNode(iri), SUBCLASS_OF, NamedNode(parent))
         for other in (other for one, other in target.disjoint if one == iri):
             yield Triple(NamedNode(iri), DISJOINT_WITH, NamedNode(other))

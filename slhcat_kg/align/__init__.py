@@ -3,6 +3,17 @@
 from slhcat_kg.align.explain import Explanation, explain
 from slhcat_kg.align.export import export, export_graph
 from slhcat_kg.align.run import Alignment, align
-from slhcat_kg.model.settings import Settings
+from slhcat_kg.model.settings import Configuration, Method, Settings, Training
 
-__all__ = ["Alignment", "Explanation", "Settings", "align", "explain", "export", "export_graph"]
+__all__ = [
+    "Alignment",
+    "Configuration",
+    "Explanation",
+    "Method",
+    "Settings",
+    "Training",
+    "align",
+    "explain",
+    "export",
+    "export_graph",
+]

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from slhcat_kg.align.cues import Cues
@@ -135,10 +136,8 @@ class Lexicon:
                 raise self._fault(row, f"there is no field @{min(unknown)}", hint)
             if target or (not row.classes and fits_target):
                 yield row, Entry(target, row.confidence)
-            elif self._path and not row.classes[0].startswith("dbo:"):
+            elif self._path and not set(row.classes) <= _bundled_classes():
                 raise self._fault(row, f"the target has no class {' or '.join(row.classes)}")
-            elif self._path and not any(targets):
-                raise self._fault(row, "none of the lexicon's classes is in the target")
 
     def _class(self, written: str) -> str | None:
         if written.startswith("dbo:"):
@@ -155,3 +154,9 @@ class Lexicon:
 
     def _fault(self, row: LexiconRow, problem: str, hint: str = "") -> InputError:
         return InputError(problem, hint=hint, path=self._path or LEXICON, line=row.line)
+
+
+@cache
+def _bundled_classes() -> frozenset[str]:
+    """An edited copy of the bundled lexicon names classes that some DBpedia releases lack."""
+    return frozenset(name for row in read_lexicon(LEXICON) for name in row.classes)

@@ -1,8 +1,11 @@
 """The confident decisions, which every method starts from: those that a name settles alone."""
 
+from collections.abc import Sequence
+
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.align.evidence import gather
 from slhcat_kg.align.evidence.topics import HOUSEKEEPING
+from slhcat_kg.language import wordnet
 from slhcat_kg.language.words import phrase_key
 from slhcat_kg.model.mapping import Decision, Evidence, Unmapped
 from slhcat_kg.model.progress import stage
@@ -27,11 +30,37 @@ def decide_by_name(context: Context) -> None:
     gather(context, cases, "lexicon", "exact")
     for case in cases:
         case.decision = _longest_match(context, case)
+    _reopen_compounds(context, cases)
 
     cases = context.undecided()
     gather(context, cases, "similarity")
     for case in cases:
         case.decision = _near_exact(context, case)
+
+
+def _reopen_compounds(context: Context, cases: Sequence[Case]) -> None:
+    """An opera house is no house. Where WordNet and a parent agree on that, the head gives way."""
+    dissent = {
+        case: others
+        for case in cases
+        if case.target and _is_unmatched_compound(case)
+        if (others := _other_classes_of_parents(context, case))
+    }
+    gather(context, list(dissent), "hypernyms")
+    for case, others in dissent.items():
+        if any(found.target in others for found in case.evidence_from("hypernyms")):
+            case.decision = None
+
+
+def _other_classes_of_parents(context: Context, case: Case) -> set[str]:
+    above = {parent.target for parent in context.parents(case)}
+    return {iri for iri in above if iri and not context.target.is_under(case.target or "", iri)}
+
+
+def _is_unmatched_compound(case: Case) -> bool:
+    matched = {found.phrase for found in case.evidence_from("lexicon", "exact")}
+    compound = " ".join([*case.title.modifiers[-1:], case.title.head]).lower()
+    return matched == {case.title.head} != {compound} and bool(wordnet.senses(compound))
 
 
 def _longest_match(context: Context, case: Case) -> Decision | None:

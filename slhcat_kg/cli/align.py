@@ -44,7 +44,8 @@ def align(
         typer.Option(
             metavar="SOURCE",
             help="Switch off a source of evidence: topics, exact, lexicon, similarity, wordnet, "
-            "hypernyms, inheritance, siblings or ner. Repeatable.",
+            "hypernyms, inheritance, siblings, ner, field, members, neighbours or labels. "
+            "Repeatable.",
         ),
     ] = None,
     lexicon: Annotated[

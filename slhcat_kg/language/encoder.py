@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -34,11 +35,16 @@ def from_hub(load: Callable[..., Model], name: str, **options: Any) -> Model:
         raise InputError(f"the model {name} cannot be loaded: {cause}", hint=hint) from error
 
 
+@lru_cache(maxsize=1)
+def _sentence_model(name: str) -> Any:
+    from sentence_transformers import SentenceTransformer
+
+    return from_hub(SentenceTransformer, name)
+
+
 class Encoder:
     def __init__(self, name: str) -> None:
-        from sentence_transformers import SentenceTransformer
-
-        self._model = from_hub(SentenceTransformer, name)
+        self._model = _sentence_model(name)
         self._known: dict[str, NDArray[np.float32]] = {}
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:

@@ -1,7 +1,7 @@
 """spaCy: the dependency parse of titles, and the entity types of members."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from slhcat_kg.language import wordnet
@@ -21,15 +21,16 @@ _UNUSED = ["tagger", "attribute_ruler", "lemmatizer", "senter"]
 Span = tuple[int, int]
 
 
+@lru_cache(maxsize=1)
+def _pipeline(model: str) -> "Language":
+    import spacy
+
+    return spacy.load(model, exclude=_UNUSED)
+
+
 class Parser:
     def __init__(self) -> None:
-        self._model = spacy_model()
-
-    @cached_property
-    def _nlp(self) -> "Language":
-        import spacy
-
-        return spacy.load(self._model, exclude=_UNUSED)
+        self._nlp = _pipeline(spacy_model())
 
     def root_phrases(self, titles: Sequence[Title]) -> list[tuple[str, ...]]:
         """Each title's root phrase set, the most specific phrase first and the root word last."""

@@ -107,7 +107,9 @@ class Store:
             portalocker.lock(file, portalocker.LOCK_EX | portalocker.LOCK_NB)
             for path in self.folder.glob(SNAPSHOT_PREFIX + "[0-9a-f]" * 12 + "*"):
                 if path.name not in used:
-                    shutil.rmtree(path, ignore_errors=True)
+                    # Under a new name, a database that is still open can add no more files.
+                    with suppress(OSError):
+                        shutil.rmtree(path.rename(path.with_suffix(".unused")))
 
     @contextmanager
     def _blaming_store(self, verb: str) -> Iterator[None]:

@@ -43,4 +43,5 @@ def gather(context: Context, cases: Sequence[Case], *names: str) -> None:
         if cases and name not in context.settings.without:
             with stage(f"Consulted {name} on {len(cases):,} classes"):
                 for case, evidence in SOURCES[name](context, cases):
-                    case.evidence.append(evidence)
+                    if evidence not in case.evidence:
+                        case.evidence.append(evidence)

@@ -12,7 +12,7 @@ from slhcat_kg.model.mapping import Evidence
 
 _MAIN_SENSE = 0.3  # a word names a class only in a sense that has this share of its uses
 _MAJORITY = 0.5
-_SURE_ENTRY = 0.8
+_SURE_ENTRY = 0.9
 
 
 def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evidence]]:
@@ -24,10 +24,10 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
             ):
                 continue
             entry = context.lexicon.plain(word) if context.lexicon else None
-            if entry and entry.confidence >= _SURE_ENTRY:
-                return entry.target, word
-            target = context.tables.by_name.get(phrase_key(word))
-            if target and not entry and target not in context.tables.not_hypernyms:
+            named = context.tables.by_name.get(phrase_key(word))
+            target = entry.target if entry else named
+            is_sure = (named and target == named) or (entry and entry.confidence >= _SURE_ENTRY)
+            if is_sure and target not in context.tables.not_hypernyms:
                 return target, word
         return None
 

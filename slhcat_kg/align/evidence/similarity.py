@@ -6,6 +6,7 @@ import numpy as np
 
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.language.parser import is_common_word
+from slhcat_kg.language.words import phrase_key
 from slhcat_kg.model.mapping import Evidence
 
 _CANDIDATES = 3  # so that Rule 1 still has a choice after it strikes some out
@@ -27,9 +28,12 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
 
     for case in cases:
         best: dict[str, tuple[float, str]] = {}
+        # "Opera house" is near "opera" by sharing the word, but a modifier is not what a thing is.
+        modifiers = {context.tables.by_name.get(phrase_key(w)) for w in case.title.modifiers}
         for phrase in _general_phrases(case):
             for cosine, target in nearest.get(phrase.lower(), ()):
-                best[target] = max(best.get(target, (0.0, "")), (cosine, phrase))
+                if target not in modifiers:
+                    best[target] = max(best.get(target, (0.0, "")), (cosine, phrase))
         for target in sorted(best, key=lambda iri: (-best[iri][0], iri))[:_CANDIDATES]:
             cosine, phrase = best[target]
             reason = f'"{phrase.lower()}" is near the name of the class'

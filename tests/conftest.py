@@ -1,0 +1,62 @@
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from slhcat_kg.align import Settings, align
+from slhcat_kg.cli import main
+from slhcat_kg.model import bundled
+from slhcat_kg.store import Store
+from slhcat_kg.store.target import load_target
+from tests.helpers import hierarchy
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _work_in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def store(tmp_path):
+    return Store(tmp_path / "slhcat-store")
+
+
+@pytest.fixture(scope="session")
+def dbpedia():
+    return load_target(bundled.DBPEDIA)
+
+
+@pytest.fixture(scope="session")
+def example(tmp_path_factory):
+    """The bundled example, aligned once. Tests only read it."""
+    folder = tmp_path_factory.mktemp("example")
+    store = Store(folder / "store")
+    files = {suffix: folder / f"mappings.{suffix}" for suffix in ("ttl", "nt", "owl")}
+    return SimpleNamespace(alignment=align(out=files.values(), store=store), store=store, **files)
+
+
+@pytest.fixture
+def aligned(tmp_path, store):
+    """Aligns the hierarchy that `tests.helpers.hierarchy` builds, with these settings."""
+
+    def run(names=(), edges=(), members=None, skos=False, extra="", target=None, **settings):
+        source = hierarchy(tmp_path / "source.ttl", names, edges, members, skos, extra)
+        settings["without"] = frozenset(settings.get("without", ()))
+        return align([source], target, store=store, settings=Settings(**settings))
+
+    return run
+
+
+@pytest.fixture
+def cli(capfd):
+    def run(*arguments):
+        capfd.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        out, err = capfd.readouterr()
+        return SimpleNamespace(status=stop.value.code, out=out, err=err)
+
+    return run

@@ -1,0 +1,94 @@
+"""Small builders and readers that the tests share."""
+
+import random
+from pathlib import Path
+
+import pytest
+from pyoxigraph import Literal, parse
+
+from slhcat_kg.formats.rdf_streams import syntax_of
+from slhcat_kg.model.names import local_name, name_from_iri
+from slhcat_kg.model.vocabulary import PREFIXES
+
+ROOT = Path(__file__).resolve().parent.parent
+SHARED = ROOT.parent / "shared"
+EX = "http://example.org/"
+DBO = PREFIXES["dbo"]
+HEADER = "".join(f"@prefix {p}: <{iri}> .\n" for p, iri in (PREFIXES | {"": EX}).items())
+
+
+def shared(name):
+    path = SHARED / name
+    if not path.exists():
+        pytest.skip(f"needs ../shared/{name}")
+    return path
+
+
+def turtle(path, body):
+    path.write_text(HEADER + body, "utf-8")
+    return path
+
+
+def iri(name):
+    return EX + "".join(c if c.isalnum() else "_" for c in name)
+
+
+def hierarchy(path, names, edges=(), members=None, skos=False, extra=""):
+    """A source file. `edges` are (child, parent) names, and `members` maps names to titles."""
+    kind, label, under, member_of = (
+        ("skos:Concept", "skos:prefLabel", "skos:broader", "dct:subject")
+        if skos
+        else ("owl:Class", "rdfs:label", "rdfs:subClassOf", "a")
+    )
+    names = dict.fromkeys([*names, *(name for edge in edges for name in edge), *(members or {})])
+    lines = [f"<{iri(name)}> a {kind} ; {label} {Literal(name)} ." for name in names]
+    lines += [f"<{iri(child)}> {under} <{iri(parent)}> ." for child, parent in edges]
+    lines += [
+        f"<{iri('page ' + title)}> rdfs:label {Literal(title)} ; {member_of} <{iri(name)}> ."
+        for name, titles in (members or {}).items()
+        for title in titles
+    ]
+    return turtle(path, "\n".join(lines) + "\n" + extra)
+
+
+def classes_by_name(alignment):
+    return {alignment.labels[m.subject].text: local_name(m.object) for m in alignment.mappings}
+
+
+def links_in(path):
+    """From a file as written: each subject's label, and its DBpedia class."""
+    quads = list(parse(path=path, format=syntax_of(path)))
+    labels = {q.subject: q.object.value for q in quads if q.predicate.value.endswith("#label")}
+    return {
+        labels.get(q.subject) or name_from_iri(q.subject.value): local_name(q.object.value)
+        for q in quads
+        if local_name(q.predicate.value) in ("subClassOf", "equivalentClass")
+        and q.object.value.startswith(DBO)
+        and not q.subject.value.startswith(DBO)
+    }
+
+
+def select(store, query, **options):
+    with store.query(query, **options) as solutions:
+        return [tuple(term and term.value for term in solution) for solution in solutions]
+
+
+def folder_content(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def random_edges(seed, nodes=30, edges=55):
+    """With cycles and loops."""
+    chance = random.Random(seed)
+    names = [f"{EX}n{number}" for number in range(nodes)]
+    return names, sorted({(chance.choice(names), chance.choice(names)) for _ in range(edges)})
+
+
+def distances(start, edges):
+    """The oracle for path queries: steps from `start` to each node that one or more edges reach."""
+    found, frontier, steps = {}, {start}, 0
+    while frontier:
+        steps += 1
+        frontier = {b for a, b in edges if a in frontier} - found.keys()
+        found |= dict.fromkeys(frontier, steps)
+    return found

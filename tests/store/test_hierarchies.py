@@ -1,0 +1,81 @@
+import pytest
+
+from slhcat_kg.model.hierarchy import Label
+from slhcat_kg.store.graphs import temporary_graphs
+from slhcat_kg.store.source import read_members, read_source
+from slhcat_kg.store.target import load_target
+from tests.helpers import DBO, EX, shared, turtle
+
+
+@pytest.fixture
+def read(tmp_path, dbpedia):
+    def run(body):
+        with temporary_graphs([turtle(tmp_path / "source.ttl", body)]) as graphs:
+            source = read_source(graphs, dbpedia)
+            return source, read_members(graphs, source, dbpedia)
+
+    return run
+
+
+def test_caligraph_layout(read):
+    source, members = read("""
+        :Lake a owl:Class ; rdfs:subClassOf owl:Thing, dbo:Lake, <http://schema.org/Place> .
+        :Restriction_site a owl:Class ; rdfs:subClassOf :Lake, :RestrictionHasValue_1, [] .
+        :RestrictionHasValue_1 a owl:Restriction, owl:Class ; owl:onProperty :p ; owl:hasValue 1 .
+        :Saimaa a owl:NamedIndividual, :Lake .""")
+    assert list(source.labels) == [EX + "Lake", EX + "Restriction_site"]
+    assert source.parents[EX + "Restriction_site"] == [EX + "Lake"]
+    assert source.links == {EX + "Lake": [DBO + "Lake"]}
+    assert members.of_class == {EX + "Lake": [EX + "Saimaa"]}
+
+
+def test_skos_layout(read):
+    source, members = read("""
+        :a a skos:Concept ; skos:broader :Undeclared_parents ; skos:narrower :b .
+        :Saimaa dct:subject :a ; a dbo:Lake .""")
+    assert source.concepts == {EX + "a", EX + "b", EX + "Undeclared_parents"}
+    assert source.parents == {EX + "a": [EX + "Undeclared_parents"], EX + "b": [EX + "a"]}
+    assert (members.of_class, members.types) == (
+        {EX + "a": [EX + "Saimaa"]},
+        {EX + "Saimaa": [DBO + "Lake"]},
+    )
+
+
+@pytest.mark.parametrize(
+    ("labels", "expected"),
+    [
+        ('rdfs:label "See"@de, "Lake"@en-GB, "Tarn"', Label("Lake", "en-gb")),
+        ('rdfs:label "See"@de, "Tarn"', Label("Tarn")),
+        ('rdfs:label "Aaa"@en ; skos:prefLabel "Lake"@en', Label("Lake", "en")),
+        ('rdfs:label "See"@de, " "@en, :notText', Label("Lake In Peru")),
+    ],
+)
+def test_choice_of_label(read, labels, expected):
+    source, _ = read(f":LakeInPeru a owl:Class ; {labels} .")
+    assert source.labels == {EX + "LakeInPeru": expected}
+
+
+def test_defects_of_a_target_are_mended(tmp_path):
+    target = load_target(
+        turtle(
+            tmp_path / "target.ttl",
+            """
+            :Work a owl:Class . :Book rdfs:subClassOf :Work . :Novel rdfs:subClassOf :book .
+            :Holiday rdfs:subClassOf :Undeclared . <http://example.org/prov:Entity> a owl:Class .
+            :Periodical rdfs:subClassOf :Work ; rdfs:label "periodical" .
+            :Periodicl rdfs:subClassOf :Work ; rdfs:label "periodical" .
+            :Zine rdfs:subClassOf :Periodicl .""",
+        )
+    )
+    assert target.rejected == {EX + "Periodicl", EX + "prov:Entity"}
+    assert target.ancestors[EX + "Novel"] == {EX + "Book", EX + "Work"}
+    assert target.parents[EX + "Zine"] == [EX + "Work"]
+    assert target.parents[EX + "Holiday"] == []
+
+
+def test_the_real_dbpedia_ontology():
+    target = load_target(shared("data/dbpedia/dbo_2026-08-20.ttl"))
+    assert target.rejected == {DBO + n for n in ("Infrastucture", "prov:Entity", "prov:Revision")}
+    assert len(target.labels) == 787
+    for specific, general in (("LightNovel", "Work"), ("Hospital", "Building"), ("Anime", "Work")):
+        assert target.is_under(DBO + specific, DBO + general)

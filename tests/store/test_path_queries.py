@@ -1,0 +1,139 @@
+"""Each query with a property path, against a plain traversal, on random graphs with cycles."""
+
+import random
+import re
+from collections import Counter
+
+import pyoxigraph
+import pytest
+
+from slhcat_kg.align.evidence.inheritance import inherited
+from slhcat_kg.align.evidence.siblings import sibling_votes
+from slhcat_kg.model.bundled import QUERIES
+from slhcat_kg.model.vocabulary import EQUIVALENT_CLASS, SUBCLASS_OF
+from slhcat_kg.store.graphs import Graphs, materialise
+from slhcat_kg.store.source import asserted_ancestors
+from slhcat_kg.store.target import load_target
+from tests.helpers import EX, distances, random_edges, select, turtle
+
+seeded = pytest.mark.parametrize("seed", range(8))
+
+
+@pytest.fixture
+def graphs(tmp_path):
+    return Graphs(pyoxigraph.Store(tmp_path / "database"), [])
+
+
+def reverse(edges):
+    return [(b, a) for a, b in edges]
+
+
+def statements(edges, predicate):
+    return "".join(f"<{a}> {predicate} <{b}> .\n" for a, b in edges)
+
+
+def test_every_recursive_path_is_tested_here():
+    recursive = {
+        path.stem
+        for path in QUERIES.rglob("*.rq")
+        if re.search(r"[\w)][+*] ", re.sub("#.*", "", path.read_text()))
+    }
+    tested = {name.removeprefix("test_").replace("_", "-") for name in globals()}
+    assert "inheritance" in recursive
+    assert recursive <= tested
+
+
+@seeded
+def test_inheritance(graphs, seed):
+    nodes, edges = random_edges(seed)
+    expected = {
+        (node, start): min(steps, 4)
+        for start in nodes[:4]
+        for node, steps in distances(start, reverse(edges)).items()
+    }
+    assert inherited(graphs, edges, nodes[:4]) == expected
+
+
+def test_inheritance_down_a_deep_chain(graphs):
+    edges = [(f"{EX}{n + 1}", f"{EX}{n}") for n in range(5000)]
+    assert len(inherited(graphs, edges, [EX + "0"])) == 5000
+
+
+@seeded
+def test_siblings(graphs, seed):
+    nodes, edges = random_edges(seed, edges=120)
+    chance = random.Random(seed)
+    settled = {node: EX + chance.choice("ABC") for node in chance.sample(nodes, 15)}
+    groups = {parent: [a for a, b in edges if b == parent] for parent in nodes}
+    expected = {
+        (child, parent): votes
+        for parent, children in groups.items()
+        for child in set(children) - settled.keys()
+        if (votes := Counter(settled[c] for c in children if c in settled))
+    }
+    assert expected
+    assert sibling_votes(graphs, groups.items(), settled) == expected
+
+
+@seeded
+def test_ancestors(graphs, seed):
+    nodes, edges = random_edges(seed)
+    same, under = edges[:5], edges[5:]
+    triples = [(a, SUBCLASS_OF.value, b) for a, b in under]
+    triples += [(a, EQUIVALENT_CLASS.value, b) for a, b in same]
+    source = materialise(graphs.database, "test", triples)
+    for node in nodes:
+        assert asserted_ancestors(source, node) == set(distances(node, edges + reverse(same)))
+
+
+@seeded
+def test_closure(tmp_path, seed):
+    nodes, edges = random_edges(seed)
+    edges = [(a, b) for a, b in edges if a != b]
+    body = "".join(f"<{n}> a owl:Class .\n" for n in nodes) + statements(edges, "rdfs:subClassOf")
+    target = load_target(turtle(tmp_path / "target.ttl", body))
+    assert target.ancestors == {node: set(distances(node, edges)) for node in nodes}
+
+
+@pytest.fixture
+def loaded(store, tmp_path, seed):
+    """A hierarchy with a member and an axiom on each class, and some disjoint pairs."""
+    nodes, edges = random_edges(seed)
+    body = statements(edges, "rdfs:subClassOf") + statements(
+        zip(nodes[:3], nodes[3:], strict=False), "owl:disjointWith"
+    )
+    for node in nodes:
+        body += f"""<{node}> a owl:Class . <{node}/member> a <{node}> .
+            [] owl:annotatedSource <{node}/source> ; owl:annotatedTarget <{node}> ;
+               sssom:confidence 1 .\n"""
+    store.load([turtle(tmp_path / "graph.ttl", body)])
+    return nodes, {node: {node, *distances(node, reverse(edges))} for node in nodes}
+
+
+@seeded
+def test_members(store, loaded):
+    nodes, below = loaded
+    rows = select(store, "members", bindings={"class": nodes[0]})
+    assert [member for _, member in rows] == sorted(f"{node}/member" for node in below[nodes[0]])
+
+
+@seeded
+def test_subclasses(store, loaded):
+    nodes, below = loaded
+    rows = select(store, "subclasses", bindings={"class": nodes[0]})
+    assert sorted(row[1] for row in rows) == sorted(f"{node}/source" for node in below[nodes[0]])
+
+
+@seeded
+def test_subsumptions(store, loaded):
+    nodes, below = loaded
+    rows = select(store, "subsumptions", bindings={"namespace": EX})
+    assert [row[1:] for row in rows] == sorted((a, b) for b in nodes for a in below[b] - {b})
+
+
+@seeded
+def test_disjointness_clashes(store, loaded):
+    nodes, below = loaded
+    pairs = zip(nodes[:3], nodes[3:], strict=False)
+    expected = {(node, a, b) for a, b in pairs for node in below[a] & below[b]}
+    assert set(select(store, "disjointness-clashes")) == expected
