@@ -64,8 +64,13 @@ def _is_unmatched_compound(case: Case) -> bool:
 
 
 def _longest_match(context: Context, case: Case) -> Decision | None:
-    """On one and the same phrase, the lexicon comes first."""
+    """On one and the same phrase the lexicon comes first, unless it only guesses at a bare name.
+
+    "Atari games" are probably video games, but "Games" are games.
+    """
     matches = case.evidence_from("lexicon", "exact")
+    if case.phrases == (case.title.head,) and case.evidence_from("exact"):
+        matches = [found for found in matches if found.score >= _EXACT_CONFIDENCE]
     best = min(matches, key=lambda found: case.phrases.index(found.phrase), default=None)
     if best is None:
         return None

@@ -29,6 +29,8 @@ BARE = {
     "Archbishops of Lima": "ChristianBishop",  # the bundled release has no Archbishop
     "List of Fawlty Towers episodes": "TelevisionEpisode",
     "Tarns of Cumbria": "Lake",
+    "Games": "Game",
+    "Atari games": "VideoGame",
     "Koalas": "Mammal",
 }
 
