@@ -103,4 +103,6 @@ def _near_exact(context: Context, case: Case) -> Decision | None:
     """Among similarities close to 1, the phrase with the most words wins."""
     near = [e for e in case.evidence_from("similarity") if e.score >= context.settings.near_exact]
     best = max(near, key=lambda found: (len(found.phrase.split()), found.score), default=None)
-    return best and Decision(best.target, _NEAR_EXACT_CONFIDENCE, "similarity", best.reason)
+    if best is None:
+        return None
+    return Decision(best.target, _NEAR_EXACT_CONFIDENCE, "similarity", best.reason)

@@ -28,11 +28,11 @@ def _equivalents(context: Context) -> set[str]:
     for case in context.cases.values():
         if case.target and _bears_name_of_target(context, case):
             namesakes[case.target].append(case)
-    chosen = set()
-    for cases in namesakes.values():
-        safe = (case for case in cases if _implies_nothing_new(context, case))
-        chosen.update(case.iri for case in [next(safe, None)] if case)
-    return chosen
+    first_safe = (
+        next((case.iri for case in cases if _implies_nothing_new(context, case)), None)
+        for cases in namesakes.values()
+    )
+    return set(filter(None, first_safe))
 
 
 def _bears_name_of_target(context: Context, case: Case) -> bool:

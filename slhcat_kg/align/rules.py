@@ -57,7 +57,7 @@ def allowed_by_rule_1(
 
 
 def _predictions(evidence: Sequence[Evidence], target: Target) -> dict[str, str]:
-    """One class from each method. In the hierarchy: siblings, then the nearest, then the deepest."""
+    """One class per method. In the hierarchy: siblings, then the nearest, then the deepest."""
 
     def best(source: str) -> str | None:
         scored = [(e.score, e.target) for e in evidence if e.source == source and e.target]

@@ -1,60 +1,31 @@
 """One alignment, from input files to output files and the store."""
 
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from pyoxigraph import Triple
-
+from slhcat_kg.align.alignment import Alignment
 from slhcat_kg.align.auto import decide_automatically
 from slhcat_kg.align.case import Context, Tools, names_of
 from slhcat_kg.align.evidence import SOURCES
 from slhcat_kg.align.own_labels import OwnLabels
 from slhcat_kg.align.provenance import describe
-from slhcat_kg.align.relations import mappings_of
 from slhcat_kg.align.results import write_results
 from slhcat_kg.align.rules import decide_by_rules
-from slhcat_kg.formats import owl
-from slhcat_kg.formats.rdf_writer import check_outputs, to_rdflib, write_rdf
+from slhcat_kg.formats.rdf_writer import check_outputs
 from slhcat_kg.model import bundled
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.hierarchy import Label
-from slhcat_kg.model.mapping import Decision, Mapping, Unmapped
+from slhcat_kg.model.mapping import Decision, Unmapped
 from slhcat_kg.model.progress import stage
 from slhcat_kg.model.settings import Method, Settings, Training
 from slhcat_kg.store import Store
-from slhcat_kg.store.catalog import LoadedFile, Run
+from slhcat_kg.store.catalog import Run
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs import RdfInput, as_file, plan_inputs
 from slhcat_kg.store.reader import find_graphs
 from slhcat_kg.store.target import load_target
-
-if TYPE_CHECKING:
-    import rdflib
-
-
-@dataclass(frozen=True)
-class Alignment:
-    mappings: Sequence[Mapping]  # in the order of their subjects' IRIs
-    unmapped: dict[str, Unmapped]
-    labels: dict[str, Label]  # of both ends of every mapping
-    annotations: Sequence[tuple[str, str]]
-    files: Sequence[LoadedFile]
-
-    def triples(self) -> Iterator[Triple]:
-        yield from owl.header("mappings", self.annotations)
-        for iri, label in self.labels.items():
-            yield from owl.declaration(iri, label)
-        yield from owl.statements(self.mappings)
-
-    def to_graph(self) -> "rdflib.Graph":
-        return to_rdflib(self.triples())
-
-    def write(self, *paths: str | PathLike[str]) -> None:
-        write_rdf([Path(path) for path in paths], self.triples)
 
 
 def align(
@@ -116,7 +87,7 @@ def align(
                 input_revisions={record.iri: record.revision for record in inputs},
                 annotations=list(describe(run, draft, settings)),
             )
-            alignment = _alignment(context, run, [f for record in inputs for f in record.files])
+            alignment = Alignment.of(context, run, [f for record in inputs for f in record.files])
             with stage("Stored the mappings and their evidence"):
                 write_results(draft, run, context, alignment.mappings)
             if outputs:
@@ -154,15 +125,3 @@ def _drop_the_uncertain(context: Context) -> None:
                 f"{names_of([decision.target])} at {decision.confidence:.2f}: {decision.reason}"
             )
             case.decision = Decision.unmapped(Unmapped.LOW_CONFIDENCE, reason)
-
-
-def _alignment(context: Context, run: Run, files: Sequence[LoadedFile]) -> Alignment:
-    mappings = mappings_of(context)
-    labels = {iri: context.target.labels[iri] for iri in sorted({m.object for m in mappings})}
-    labels |= {mapping.subject: context.source.labels[mapping.subject] for mapping in mappings}
-    unmapped = {
-        case.iri: Unmapped(case.decision.method)
-        for case in context.cases.values()
-        if case.decision and not case.target
-    }
-    return Alignment(mappings, unmapped, labels, run.annotations, files)

@@ -16,7 +16,7 @@ def guess_by_spelling(
     `alike` are labelled names of the same kind as `names`. `unlike` are those that gave their
     label away, which are many but no fair sample, so they count for less.
     """
-    weights = {example: _WEIGHT_OF_UNLIKE for example in unlike} | dict.fromkeys(alike, 1.0)
+    weights = dict.fromkeys(unlike, _WEIGHT_OF_UNLIKE) | dict.fromkeys(alike, 1.0)
     sizes = Counter(label for _, label in weights)
     examples = sorted(example for example in weights if sizes[example[1]] >= _FEWEST_OF_A_KIND)
     if not names or len(examples) < _FEWEST_EXAMPLES or len({label for _, label in examples}) < 2:

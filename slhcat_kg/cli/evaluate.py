@@ -45,7 +45,7 @@ def _print(scores: "Scores") -> None:
     print(f"{scores.rows:,} rows, of which {scores.class_rows:,} have a class as their answer\n")
     headline = ("class_accuracy", "overall_accuracy", "precision", "soundness", "coverage")
     averages = {"macro": scores.macro, "micro": scores.micro}
-    tables = {
+    tables: dict[tuple[str, ...], list[tuple[str, ...]]] = {
         ("score", "value"): [(n.replace("_", " "), f"{getattr(scores, n):.3f}") for n in headline],
         ("average", "precision", "recall", "F1"): [
             (name, *(f"{value:.3f}" for value in astuple(row))) for name, row in averages.items()

@@ -22,7 +22,7 @@ class Judged:
     @property
     def is_right(self) -> bool:
         """Two classes are never right."""
-        given = set(self.predicted) or {None}
+        given: set[str | None] = set(self.predicted) or {None}
         return len(given) == 1 and given <= self.alternatives | {self.answer}
 
     def is_sound(self, target: Target) -> bool:
@@ -97,7 +97,7 @@ def score(rows: Sequence[Judged], target: Target) -> Scores:
 
 
 def _macro(rows: Sequence[Judged]) -> Averages:
-    """The mean over every class that is an answer or a prediction. Alternatives count as answers."""
+    """The mean over each class that is an answer or a prediction. An alternative is a hit."""
     hits = Counter(row.answer for row in rows if row.predicted and row.is_right)
     expected = Counter(row.answer for row in rows)
     predicted = hits + Counter(iri for row in rows if not row.is_right for iri in row.predicted)

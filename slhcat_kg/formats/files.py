@@ -57,14 +57,15 @@ def checksum(path: Path) -> str:
 def open_input(path: Path) -> Iterator[IO[bytes]]:
     """The file's bytes, decompressed if its extension says so, with a progress bar."""
     require_readable(path)
-    decompress = _DECOMPRESSORS.get(path.suffix.lower(), lambda raw: raw)
+    decompress = _DECOMPRESSORS.get(path.suffix.lower())
     bar: dict[str, Any] = {"desc": path.name, "leave": False, "delay": 0.5}
     with (
         path.open("rb") as raw,
         tqdm.wrapattr(raw, "read", path.stat().st_size, disable=bars_hidden(), **bar) as counted,
     ):
         try:
-            yield decompress(cast(IO[bytes], counted))
+            file = cast(IO[bytes], counted)
+            yield decompress(file) if decompress else file
         except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
             if isinstance(error, OSError) and error.errno is not None:
                 raise  # a fault of the disk, not of the content

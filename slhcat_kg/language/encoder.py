@@ -31,7 +31,8 @@ def from_hub(load: Callable[..., Model], name: str, **options: Any) -> Model:
         return load(name, **options)
     except (OSError, ValueError) as error:
         cause = str(error).strip().splitlines()[0]
-        hint = f"check the name; with a connection, run: {Path(sys.executable).with_name('hf')} download {name}"
+        downloader = Path(sys.executable).with_name("hf")
+        hint = f"check the name; with a connection, run: {downloader} download {name}"
         raise InputError(f"the model {name} cannot be loaded: {cause}", hint=hint) from error
 
 

@@ -37,7 +37,7 @@ class Settings:
     similar: float = 0.75  # the least similarity that counts as evidence
     min_confidence: float = 0.0
     seed: int = 0
-    training: Training = Training()  # noqa: RUF009  # frozen, so safe to share
+    training: Training = Training()
 
     def as_in_paper(self, configuration: "Configuration") -> "Settings":
         method, without, hint = _CONFIGURATIONS[configuration]

@@ -112,4 +112,5 @@ def _snapshot(content: dict[str, Any]) -> Snapshot:
 
 
 def _run(content: dict[str, Any]) -> Run:
-    return Run(**content | {"annotations": [tuple(pair) for pair in content["annotations"]]})
+    annotations = [(name, text) for name, text in content.pop("annotations")]
+    return Run(**content, annotations=annotations)

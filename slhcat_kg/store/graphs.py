@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, cast
 
 import pyoxigraph
-from pyoxigraph import NamedNode, Quad, QuerySolutions, Variable
+from pyoxigraph import NamedNode, Quad, Variable
 
 from slhcat_kg.formats.rdf_reader import load_rdf
 from slhcat_kg.model.bundled import QUERIES
@@ -36,7 +36,7 @@ class Graphs:
             default_graph=[NamedNode(iri) for iri in self.iris],
             substitutions={Variable(name): value for name, value in bindings.items()},
         )
-        return iter(cast(QuerySolutions, solutions))
+        return cast(Iterator[Any], solutions)
 
     def rows(self, query: str, **bindings: Any) -> Iterator[list[Any]]:
         """Likewise, with each term as a string, or None where it is unbound."""

@@ -70,11 +70,13 @@ def _misspelt_doubles(labels: Mapping[str, Label], parents: Mapping[str, Set[str
     for iri, label in labels.items():
         twins[_letters(label.text), split_iri(iri)[0], frozenset(parents[iri])].append(iri)
     doubles = set()
-    for (label, _, _), iris in twins.items():
+    for (labelled, _, _), iris in twins.items():
         spellings = {iri: _letters(local_name(iri)) for iri in iris}
-        if label in spellings.values():
+        if labelled in spellings.values():
             doubles |= {
-                iri for iri, name in spellings.items() if name != label and _is_close(name, label)
+                iri
+                for iri, name in spellings.items()
+                if name != labelled and _is_close(name, labelled)
             }
     return doubles
 

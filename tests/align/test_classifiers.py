@@ -122,8 +122,8 @@ def test_training_stops_early_when_validation_gets_worse(ruled, tools):
 
 
 def test_the_verbalizer_has_ten_words_of_any_length(tools):
-    vocabulary = "pond river water sea lagoon goal team sport ball athlete coach tax ##ing".split()
-    lake, player = related_words(["lake", "soccer player"], vocabulary, tools.encoder)
+    vocabulary = "pond river water sea lagoon goal team sport ball athlete coach tax ##ing"
+    lake, player = related_words(["lake", "soccer player"], vocabulary.split(), tools.encoder)
     assert (len(set(lake)), lake[0], player[0]) == (10, "lake", "soccer player")
     assert "pond" in lake
     assert "tax" not in lake

@@ -80,7 +80,7 @@ class Learner:
 
 
 def classify(classifier: Classifier, cases: Sequence[Case]) -> None:
-    """Topics, and whatever else is known to have no class, stay as they are; so do users' labels."""
+    """Users' labels stay as they are, and so does all that is known to have no class."""
     cases = [case for case in cases if _is_open(case.decision)]
     with stage(f"Classified {len(cases):,} names"):
         for index, row in classifier.predict([case.name for case in cases]):

@@ -111,7 +111,7 @@ class PromptClassifier(Classifier):
         return further
 
     def _logits(self, names: Sequence[str], hints: Sequence[str | None]) -> Tensor:
-        """The logarithm of the weighted sum of each class's word probabilities, up to a constant."""
+        """The log of the weighted sum of each class's word probabilities, up to a constant."""
         texts = [
             f". {name} . {self.target.labels[hint].text if hint else ''}"
             for name, hint in zip(names, hints, strict=True)
@@ -123,7 +123,7 @@ class PromptClassifier(Classifier):
         vectors[:, self._soft] = self.soft_tokens
         output = self.language_model(inputs_embeds=vectors, attention_mask=tokens["attention_mask"])
         words = output.logits[:, len(self._template) - 1].view(len(names), *self.log_weights.shape)
-        logits = (words + self.log_weights).logsumexp(dim=2)
+        logits: Tensor = (words + self.log_weights).logsumexp(dim=2)
         return logits.masked_fill(~self._under(hints), -torch.inf)
 
     def _under(self, hints: Sequence[str | None]) -> Tensor:

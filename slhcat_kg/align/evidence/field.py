@@ -65,8 +65,8 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
     fields = cache(lexicon.fields)
     questions, shown = [], []
     for case in cases:
-        [found] = case.evidence_from("lexicon")
-        options = lexicon.open_fields(found.phrase)
+        [match] = case.evidence_from("lexicon")
+        options = lexicon.open_fields(match.phrase)
         if options and (owner := owner_of(case.title)):
             own, cue = next(iter(fields(case.name).items()), (None, ""))
             if own is None:

@@ -14,8 +14,8 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
     phrase_sets = context.parser.root_phrases([read_title(example.name) for example in examples])
     taught: dict[str, Counter[str | None]] = defaultdict(Counter)
     for example, phrases in zip(examples, phrase_sets, strict=True):
-        for phrase in phrases:
-            taught[phrase_key(phrase)][example.target] += 1
+        for key in set(map(phrase_key, phrases)):
+            taught[key][example.target] += 1
     for case in cases:
         phrase = next((phrase for phrase in case.phrases if phrase_key(phrase) in taught), None)
         if phrase:

@@ -50,7 +50,8 @@ def sibling_votes(
     graphs: Graphs, groups: Iterable[tuple[Key, Sequence[str]]], settled: Mapping[str, str]
 ) -> dict[tuple[str, Key], dict[str, int]]:
     """For each unsettled member of a group, how many of the others have each target."""
-    keys, triples = {}, set()
+    keys: dict[str, Key] = {}
+    triples = set()
     for key, members in groups:
         if 0 < sum(member in settled for member in members) < len(members):
             node = f"{WORK}family-{len(keys)}"
