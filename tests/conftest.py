@@ -44,7 +44,6 @@ def aligned(tmp_path, store):
 
     def run(names=(), edges=(), members=None, skos=False, extra="", target=None, **settings):
         source = hierarchy(tmp_path / "source.ttl", names, edges, members, skos, extra)
-        settings["without"] = frozenset(settings.get("without", ()))
         return align([source], target, store=store, settings=Settings(**settings))
 
     return run

@@ -55,8 +55,8 @@ def _explanation(reader: Reader, iri: str) -> Explanation:
         label=label_of(reader.graphs("source"), iri),
         root_phrases=phrases.split(PHRASE_SEPARATOR) if phrases else [],
         evidence=[
-            Evidence(source, target, float(score), why)
-            for _, source, target, score, why in graphs.rows("results/evidence", **bound)
+            Evidence(source, target, float(score), why, phrase or "")
+            for _, source, target, score, why, phrase in graphs.rows("results/evidence", **bound)
         ],
         mapping=next(iter(read_mappings(reader.graphs("mappings"), iri)), None),
         rule=rule,

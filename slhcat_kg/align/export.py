@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from collections.abc import Mapping as Map
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +16,7 @@ from slhcat_kg.model.mapping import Mapping, Relation
 from slhcat_kg.model.progress import stage
 from slhcat_kg.model.vocabulary import BROADER, DISJOINT_WITH, SUBCLASS_OF
 from slhcat_kg.store import Store
+from slhcat_kg.store.inputs import FileName, one_or_many
 from slhcat_kg.store.source import read_source
 from slhcat_kg.store.target import read_target
 
@@ -26,8 +26,8 @@ if TYPE_CHECKING:
 Edge = tuple[str, str]
 
 
-def export(out: Sequence[str | PathLike[str]], *, store: Store | None = None) -> None:
-    store, paths = store or Store(), [Path(path) for path in out]
+def export(out: FileName | Sequence[FileName], *, store: Store | None = None) -> None:
+    store, paths = store or Store(), [Path(path) for path in one_or_many(out)]
     check_outputs(paths, store.catalog().input_files())
     content = _Export.read(store)
     with stage(f"Wrote {', '.join(map(str, paths))}"):

@@ -1,6 +1,7 @@
 """The confident decisions, which every method starts from: those that a name settles alone."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.align.evidence import gather
@@ -30,12 +31,12 @@ def decide_by_name(context: Context) -> None:
     gather(context, cases, "lexicon", "exact")
     for case in cases:
         case.decision = _longest_match(context, case)
-    _reopen_compounds(context, cases)
 
     cases = context.undecided()
     gather(context, cases, "similarity")
     for case in cases:
         case.decision = _near_exact(context, case)
+    _reopen_compounds(context, list(context.cases.values()))
 
 
 def _reopen_compounds(context: Context, cases: Sequence[Case]) -> None:
@@ -50,6 +51,12 @@ def _reopen_compounds(context: Context, cases: Sequence[Case]) -> None:
     for case, others in dissent.items():
         if any(found.target in others for found in case.evidence_from("hypernyms")):
             case.decision = None
+            case.evidence = [
+                replace(found, score=0.0, reason=f"{found.reason}, but only part of a compound")
+                if found.phrase
+                else found
+                for found in case.evidence
+            ]
 
 
 def _other_classes_of_parents(context: Context, case: Case) -> set[str]:
@@ -93,8 +100,11 @@ def _covering_both_heads(
     if second is None or best.target is None:
         return decision
     shared = context.target.common_ancestor([best.target, second])
-    if shared is None or shared == best.target:
+    if shared == best.target or (shared is None and entry and entry.confidence < _EXACT_CONFIDENCE):
         return decision
+    if shared is None:
+        reason = f'no class holds both "{other}" and "{best.phrase.lower()}"'
+        return Decision.unmapped(Unmapped.NO_CLASS, reason)
     reason = f'the nearest class that holds both "{other}" and "{best.phrase.lower()}"'
     return Decision(shared, min(confidence, _NEAR_EXACT_CONFIDENCE), best.source, reason)
 

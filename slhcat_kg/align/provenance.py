@@ -4,10 +4,11 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from slhcat_kg import __version__
 from slhcat_kg.formats.files import checksum
-from slhcat_kg.model.settings import Settings
+from slhcat_kg.model.settings import Method, Settings
 from slhcat_kg.store.catalog import Run
 from slhcat_kg.store.draft import Draft
 from slhcat_kg.store.graphs import Graphs
@@ -23,7 +24,18 @@ def describe(run: Run, draft: Draft, settings: Settings) -> Iterator[tuple[str, 
             yield f"slhcat:{role}File", f"{file.name} sha256:{file.sha256}"
         for (version,) in Graphs(draft.database, graphs).rows("hierarchy/versions"):
             yield f"sssom:{side}_source_version", version
-    yield "slhcat:settings", json.dumps(asdict(settings), default=_plain, sort_keys=True)
+    shown: dict[str, Any] = asdict(settings) | {"encoder": _model_name(settings.encoder)}
+    shown["training"]["model"] = _model_name(settings.training.model)
+    is_saved = Path(settings.training.model, "classifier.json").is_file()
+    if settings.method in (Method.AUTO, Method.RULES):
+        del shown["training"]
+    elif is_saved:
+        shown["training"] = {"saved": Path(settings.training.model, "classifier.safetensors")}
+    yield "slhcat:settings", json.dumps(shown, default=_plain, sort_keys=True)
+
+
+def _model_name(name: str) -> str:
+    return Path(name).resolve().name if Path(name).is_dir() else name
 
 
 def _plain(value: Path | frozenset[str]) -> str | Sequence[str]:

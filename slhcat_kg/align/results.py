@@ -65,4 +65,6 @@ def _fields(reason: Evidence | Decision) -> dict[str, Any]:
         return fields | {"rule" if reason.target else "unmapped": Literal(reason.method)}
     if reason.target:
         fields["suggests"] = NamedNode(reason.target)
+    if reason.phrase:
+        fields["phrase"] = Literal(reason.phrase)
     return fields | {"source": Literal(reason.source), "score": Literal(float(reason.score))}

@@ -3,7 +3,6 @@
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from os import PathLike
 from pathlib import Path
 
 from slhcat_kg.align.alignment import Alignment
@@ -21,23 +20,23 @@ from slhcat_kg.model.mapping import Decision, Unmapped
 from slhcat_kg.model.progress import stage
 from slhcat_kg.model.settings import Method, Settings, Training
 from slhcat_kg.store import Store
-from slhcat_kg.store.catalog import Run
+from slhcat_kg.store.catalog import Run, files_behind
 from slhcat_kg.store.graphs import Graphs
-from slhcat_kg.store.inputs import RdfInput, as_file, plan_inputs
+from slhcat_kg.store.inputs import FileName, RdfInput, as_file, one_or_many, plan_inputs
 from slhcat_kg.store.reader import find_graphs
 from slhcat_kg.store.target import load_target
 
 
 def align(
-    sources: Sequence[RdfInput] = (),
+    sources: RdfInput | Sequence[RdfInput] = (),
     target: RdfInput | None = None,
     *,
-    out: Sequence[str | PathLike[str]] = (),
+    out: FileName | Sequence[FileName] = (),
     store: Store | None = None,
     settings: Settings | None = None,
     graphs: Sequence[str] = (),
     skip_bad_lines: bool = False,
-    save_model: str | PathLike[str] | None = None,
+    save_model: FileName | None = None,
 ) -> Alignment:
     """Map each class of `sources`, and of the loaded `graphs`, to at most one class of `target`.
 
@@ -47,17 +46,20 @@ def align(
     store, settings = store or Store(), settings or Settings()
     _check(settings)
     with tempfile.TemporaryDirectory() as scratch:
-        files = [as_file(s, Path(scratch), "source") for s in sources]
+        files = [as_file(s, Path(scratch), "source") for s in one_or_many(sources)]
         files = files or ([] if graphs else [bundled.EXAMPLE])
         target_file = as_file(
             bundled.DBPEDIA if target is None else target, Path(scratch), "target"
         )
-        outputs = [Path(path) for path in out]
+        outputs = [Path(path) for path in one_or_many(out)]
         check_outputs(outputs, [*files, target_file])
         source_inputs, [target_input] = plan_inputs(files), plan_inputs([target_file])
 
         with store.writing() as writer:
-            loaded = [iri for name in graphs for iri in find_graphs(writer.catalog, name)]
+            loaded = [
+                iri for name in one_or_many(graphs) for iri in find_graphs(writer.catalog, name)
+            ]
+            check_outputs(outputs, files_behind(loaded))
             run = Run([given.graph for given in source_inputs] + loaded, target_input.graph)
             # All that can fail quickly comes before the source, which may take minutes to load.
             with stage("Loaded the target and the language models"):
@@ -98,6 +100,13 @@ def align(
 
 
 def _check(settings: Settings) -> None:
+    if settings.method not in list(Method):
+        hint = "the methods are " + ", ".join(Method)
+        raise InputError(f"there is no method called {settings.method!r}", hint=hint)
+    if settings.training.hint and settings.method != Method.PROMPT:
+        raise InputError("only --method prompt takes a hint")
+    if (rate := settings.training.learning_rate) is not None and not rate > 0:
+        raise InputError("the learning rate must be above 0")
     if unknown := settings.without - SOURCES.keys():
         hint = "the sources are " + ", ".join(SOURCES)
         raise InputError(f"there is no source of evidence called {min(unknown)!r}", hint=hint)

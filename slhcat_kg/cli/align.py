@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from slhcat_kg.cli.options import (
-    DEFAULT_STORE,
     Outputs,
     SkipBadLines,
     StoreFolder,
@@ -15,7 +14,7 @@ from slhcat_kg.cli.options import (
 )
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Relation
-from slhcat_kg.model.settings import Configuration, Method, Settings, Training
+from slhcat_kg.model.settings import DEFAULT_STORE, Configuration, Method, Settings, Training
 
 if TYPE_CHECKING:
     from slhcat_kg.align import Alignment

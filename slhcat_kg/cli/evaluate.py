@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from slhcat_kg.cli.options import DEFAULT_STORE, AsJson, StoreFolder
+from slhcat_kg.cli.options import AsJson, StoreFolder
 from slhcat_kg.formats.results import table_lines
+from slhcat_kg.model.settings import DEFAULT_STORE
 
 if TYPE_CHECKING:
     from slhcat_kg.evaluate import Scores

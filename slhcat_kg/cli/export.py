@@ -1,4 +1,5 @@
-from slhcat_kg.cli.options import DEFAULT_STORE, Outputs, StoreFolder
+from slhcat_kg.cli.options import Outputs, StoreFolder
+from slhcat_kg.model.settings import DEFAULT_STORE
 
 
 def export(out: Outputs, store: StoreFolder = DEFAULT_STORE) -> None:

@@ -4,13 +4,13 @@ from typing import Annotated
 import typer
 
 from slhcat_kg.cli.options import (
-    DEFAULT_STORE,
     SkipBadLines,
     StoreFolder,
     counted,
     report,
     report_repairs,
 )
+from slhcat_kg.model.settings import DEFAULT_STORE
 
 
 def load(

@@ -10,7 +10,6 @@ import typer
 if TYPE_CHECKING:
     from slhcat_kg.store.catalog import LoadedFile
 
-DEFAULT_STORE = Path("slhcat-store")
 
 StoreFolder = Annotated[Path, typer.Option("--store", metavar="DIR", help="The store's folder.")]
 Outputs = Annotated[

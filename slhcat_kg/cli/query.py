@@ -3,9 +3,10 @@ from typing import Annotated
 
 import typer
 
-from slhcat_kg.cli.options import DEFAULT_STORE, StoreFolder
+from slhcat_kg.cli.options import StoreFolder
 from slhcat_kg.formats.results import ResultFormat, table_lines, write_results
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.settings import DEFAULT_STORE
 
 
 def query(

@@ -41,6 +41,8 @@ def load_rdf(
     base = f"file:///{quote(path.name)}"
     repairs = Repairs()
     try:
+        if next(parse(as_stream(chunks_of(path, syntax)), syntax, base_iri=base), None) is None:
+            raise InputError("the file holds no triples", path=path)
         stream = as_stream(chunks_of(path, syntax))
         database.bulk_load(stream, syntax, base_iri=base, to_graph=graph)
     except MemoryError as error:
@@ -66,8 +68,9 @@ def _has_a_triple_per_line(path: Path, syntax: RdfFormat) -> bool:
     start = next(chunks_of(path, syntax))
     lines = [line for line in start.splitlines() if line.strip() and not line.startswith(b"#")]
     whole = sum(1 for line in lines if _WHOLE_TRIPLE.fullmatch(line))
-    abbreviates = re.search(rb"(?im)^\s*@?(prefix|base)\s|[;,]\s*$", start)
-    return not abbreviates and whole * 2 >= len(lines)
+    continued = sum(1 for line in lines if line.rstrip().endswith((b";", b",")))
+    declares = re.search(rb"(?im)^\s*@?(prefix|base)\s", start)
+    return not declares and whole * 2 >= len(lines) and continued <= 1 + whole // 100
 
 
 def _mend_lines(path: Path, syntax: RdfFormat, repairs: Repairs, skip: bool) -> Iterator[bytes]:

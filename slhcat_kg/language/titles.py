@@ -15,7 +15,9 @@ MAX_WORDS = 60  # the longest Wikipedia title has 255 bytes
 
 _LIST_OF = re.compile(r"(?i)^(?:(?:alphabetical|chronological|partial) )?lists? of (?:the )?(?=\S)")
 _BRACKETED = re.compile(r"\s\([^()]*\)")
-_SECTION = re.compile(r"(?<=[a-z])(?::.{1,16}|, \d{4}.{0,8}|/(?:[\d–-]+|[A-Z][a-z]?))$")
+_SECTION = re.compile(
+    r"(?<=[a-z])(?::(?!.* [a-z]{3,}$).{1,16}|, \d{4}.{0,8}|/(?:[\d–-]+|[A-Z][a-z]?))$"
+)
 _FACET = re.compile(r"(?<=\S) by(?: (?:[a-z][a-z-]*+|U\.S\.),?)++$")
 _PUNCTUATION = "\"'“”‘’«»,;:!?"  # noqa: RUF001
 
@@ -37,7 +39,7 @@ def read_title(name: str) -> Title:
     >>> [read_title(name).head for name in ("Plays by Ibsen", "Bank of America people", "1996")]
     ['play', 'person', '1996']
     """
-    text = " ".join(name.split()[:MAX_WORDS])
+    text = " ".join(name.removeprefix("Category:").split()[:MAX_WORDS])
     text, is_list = _LIST_OF.subn("", text)
     core = _FACET.sub("", _SECTION.sub("", _BRACKETED.sub("", text)))
     words = _in_sentence_case(core.split()) or [""]

@@ -34,6 +34,9 @@ def name_from_iri(iri: str) -> str:
     'Airport In Peru'
     >>> name_from_iri("http://dbpedia.org/resource/Category:PlayStation_%22games%22")
     'PlayStation "games"'
+    >>> name_from_iri("http://dbpedia.org/resource/Category:YouTubers")
+    'YouTubers'
     """
     name = unquote(local_name(iri))
-    return name.replace("_", " ") if "_" in name else _WORD_START.sub(" ", name)
+    is_page_title = _WIKI_NAMESPACE.match(iri) and "dbpedia.org/ontology/" not in iri
+    return name.replace("_", " ") if "_" in name or is_page_title else _WORD_START.sub(" ", name)

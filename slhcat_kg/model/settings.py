@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
+DEFAULT_STORE = Path("slhcat-store")
+
 
 class Method(StrEnum):
     AUTO = "auto"
@@ -38,6 +40,14 @@ class Settings:
     min_confidence: float = 0.0
     seed: int = 0
     training: Training = Training()
+
+    def __post_init__(self) -> None:
+        """Strings and lists are welcome where paths and a set are meant."""
+        names = [self.without] if isinstance(self.without, str) else self.without
+        object.__setattr__(self, "without", frozenset(names))
+        for name in ("lexicon", "labels"):
+            if (path := getattr(self, name)) is not None:
+                object.__setattr__(self, name, Path(path))
 
     def as_in_paper(self, configuration: "Configuration") -> "Settings":
         method, without, hint = _CONFIGURATIONS[configuration]

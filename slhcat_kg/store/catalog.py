@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -80,9 +80,9 @@ class Catalog:
         return self.snapshots[-1].graphs if self.snapshots else {}
 
     def input_files(self) -> list[Path]:
-        """The files that the latest run read, where its graphs are named after them."""
+        """The files that the latest run read."""
         iris = self.latest_run.input_revisions if self.latest_run else {}
-        return [Path(url2pathname(urlsplit(i).path)) for i in iris if i.startswith("file:")]
+        return files_behind(iris)
 
     @classmethod
     def read(cls, path: Path) -> "Catalog":
@@ -101,6 +101,11 @@ class Catalog:
         content = json.dumps({"format_version": FORMAT_VERSION, **asdict(self)}, indent=1)
         with replacing([path]) as write:
             write(path, lambda file: file.write(content.encode()))
+
+
+def files_behind(graphs: Iterable[str]) -> list[Path]:
+    """The files of those graphs that are named after their file."""
+    return [Path(url2pathname(urlsplit(iri).path)) for iri in graphs if iri.startswith("file:")]
 
 
 def _snapshot(content: dict[str, Any]) -> Snapshot:

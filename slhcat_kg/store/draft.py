@@ -15,7 +15,6 @@ from pyoxigraph import NamedNode, RdfFormat, Triple
 from slhcat_kg.formats.files import as_stream
 from slhcat_kg.formats.rdf_reader import load_rdf
 from slhcat_kg.formats.rdf_writer import as_n_triples
-from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import stage
 from slhcat_kg.store.catalog import Catalog, GraphRecord, LoadedFile, Run, Snapshot
 from slhcat_kg.store.graphs import Graphs
@@ -59,7 +58,7 @@ class Draft:
         self.database.bulk_load(
             as_stream(as_n_triples(triples)), RdfFormat.N_TRIPLES, to_graph=node
         )
-        self.graphs[graph] = GraphRecord(graph, uuid.uuid4().hex, self._size(graph), [])
+        self.graphs[graph] = self._record(graph, [])
 
     def keep_as_earlier_snapshot(self) -> None:
         """What is added after this call will be cheap to replace."""
@@ -78,16 +77,13 @@ class Draft:
 
     def _load(self, given: Input, skip_bad_lines: bool) -> None:
         node = NamedNode(given.graph)
-        files, size = [], 0
+        files = []
         for path, sha256 in given.files:
             with stage(f"Loaded {path.name}"):
                 repairs = load_rdf(self.database, path, node, skip_bad_lines=skip_bad_lines)
-                size = self._size(given.graph)
-                if not size:
-                    raise InputError("the file holds no triples", path=path)
             encoded = len(repairs.encoded_iris)
             files.append(LoadedFile(path.name, sha256, encoded, repairs.skipped_lines))
-        self.graphs[given.graph] = GraphRecord(given.graph, uuid.uuid4().hex, size, files)
+        self.graphs[given.graph] = self._record(given.graph, files)
 
     def _snapshot(self) -> Snapshot:
         name = self._new_name()
@@ -95,9 +91,9 @@ class Draft:
         self.database.backup(str(self._folder / name))
         return Snapshot(name, dict(self.graphs))
 
-    def _size(self, graph: str) -> int:
+    def _record(self, graph: str, files: list[LoadedFile]) -> GraphRecord:
         [[count]] = Graphs(self.database, [graph]).rows("hierarchy/size")
-        return int(count)
+        return GraphRecord(graph, uuid.uuid4().hex, int(count), files)
 
     def _cost_from(self, start: Snapshot) -> int:
         deleted = sum(record.triples for record in self._surplus(start))

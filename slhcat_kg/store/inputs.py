@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias, Union
+from typing import TYPE_CHECKING, Any, TypeAlias, Union
 from urllib.parse import quote
 
 from pyoxigraph import NamedNode
@@ -19,7 +19,8 @@ from slhcat_kg.store.catalog import GRAPH_NAMESPACE, INPUT_ROLES, RESULT_ROLES, 
 if TYPE_CHECKING:
     import rdflib
 
-RdfInput: TypeAlias = Union[str, PathLike[str], "rdflib.Graph"]
+FileName: TypeAlias = str | PathLike[str]
+RdfInput: TypeAlias = Union[FileName, "rdflib.Graph"]
 _FROM_RDFLIB = ".from-rdflib.nt"
 
 
@@ -59,6 +60,12 @@ def plan_inputs(paths: Sequence[Path], graph: str | None = None) -> list[Input]:
     if graph is not None:
         return [Input(graph_iri(graph), files)]
     return [Input(_graph_of(file[0]), [file]) for file in files]
+
+
+def one_or_many(given: Any) -> list[Any]:
+    """A string and an rdflib graph can be iterated over, but each is one input."""
+    is_one = isinstance(given, str | PathLike) or hasattr(given, "serialize")
+    return [given] if is_one else list(given)
 
 
 def as_file(given: RdfInput, scratch: Path, role: str) -> Path:

@@ -23,6 +23,8 @@ Results: TypeAlias = QuerySolutions | QueryBoolean | QueryTriples
 
 MAX_QUERY_NESTING = 100  # Oxigraph's parser recurses on brackets
 _BRACKET = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|<[^<>\s]*+>|#.*|[][(){}]""")
+_FROM = re.compile(r"(?i)(?<![\w?$:-])FROM\s*(NAMED\s*)?(<|\w*:)")
+_SERVICE = re.compile(r"(?i)(?<![\w?$:-])SERVICE(?![\w:-])")
 _UPDATE = re.compile(r"(?i)(^|[\s>])(insert|delete)\s*(data|where|\{)|^\s*(drop|clear|load)\s")
 
 
@@ -56,7 +58,8 @@ class Reader:
         for iri, revision in run.input_revisions.items():
             if self.catalog.graphs[iri].revision != revision:
                 problem = f"{iri} has changed since it was aligned"
-                raise InputError(problem, hint="run `slhcat-kg align` again")
+                hint = "run `slhcat-kg align` again; `query --graph` still reaches each graph"
+                raise InputError(problem, hint=hint)
         return run
 
     def graphs(self, *roles: str) -> Graphs:
@@ -66,26 +69,26 @@ class Reader:
     def query(self, query: str, graphs: Sequence[str], bindings: Mapping[str, str]) -> Results:
         text, path = _text_and_file(query)
         _require_shallow(text, path)
+        keywords = _BRACKET.sub(_mask, text)
+        if _SERVICE.search(keywords):
+            raise InputError("SERVICE is not supported: queries stay in the store", path=path)
         run = self.catalog.latest_run
         if graphs:
             default = [iri for name in graphs for iri in find_graphs(self.catalog, name)]
         elif run:
-            default = [iri for role in (*INPUT_ROLES, *RESULT_ROLES) for iri in run.graphs(role)]
+            default = list(self.graphs(*INPUT_ROLES, *RESULT_ROLES).iris)
         else:
             default = list(self.catalog.graphs)
         for variable in re.findall(r"^# Bind: +\?(\w+)", text, re.MULTILINE):
             if variable not in bindings:
                 hint = f"add --bind {variable}=IRI, for example --bind {variable}=dbo:Lake"
                 raise InputError(f"the query needs a value for ?{variable}", hint=hint)
-        names_its_dataset = re.search(
-            r"(?i)\bFROM\s+(NAMED\s+)?(<|\w*:)", _BRACKET.sub(_mask, text)
-        )
         prefixes = PREFIXES | ({"run": run.namespace} if run else {})
         try:
             return self.database.query(
                 text,
                 prefixes=prefixes,
-                default_graph=None if names_its_dataset else [NamedNode(g) for g in default],
+                default_graph=None if _FROM.search(keywords) else [NamedNode(g) for g in default],
                 substitutions={Variable(k): _term(v, prefixes) for k, v in bindings.items()},
             )
         except SyntaxError as error:

@@ -55,6 +55,10 @@ def read_source(graphs: Graphs, target: Target) -> Source:
             if parent not in kind and urlsplit(parent).netloc == urlsplit(child).netloc:
                 kind.add(parent)
 
+    for iri, other in graphs.rows("hierarchy/equivalents"):
+        if other in target and is_alignable(iri):
+            links[iri].add(other)
+
     labels = read_labels(graphs, set(filter(is_alignable, classes | concepts)))
     return Source(
         labels=labels,

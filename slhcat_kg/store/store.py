@@ -11,19 +11,19 @@ import portalocker
 import pyoxigraph
 
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.settings import DEFAULT_STORE
 from slhcat_kg.store.catalog import Catalog, GraphRecord, Run
 from slhcat_kg.store.draft import SNAPSHOT_PREFIX, Draft
-from slhcat_kg.store.inputs import Input, RdfInput, as_file, plan_inputs
+from slhcat_kg.store.inputs import Input, RdfInput, as_file, one_or_many, plan_inputs
 from slhcat_kg.store.reader import Reader, Results
 
-DEFAULT_FOLDER = Path("slhcat-store")
 _CATALOG, _WRITE_LOCK, _READ_LOCK = "catalog.json", "write.lock", "read.lock"
 
 
 class Store:
     """Named graphs on disk. There is one writer at a time, and readers never wait for it."""
 
-    def __init__(self, folder: str | PathLike[str] = DEFAULT_FOLDER) -> None:
+    def __init__(self, folder: str | PathLike[str] = DEFAULT_STORE) -> None:
         self.folder = Path(folder)
 
     def exists(self) -> bool:
@@ -33,9 +33,14 @@ class Store:
         return Catalog.read(self.folder / _CATALOG) if self.exists() else Catalog()
 
     def load(
-        self, files: Sequence[RdfInput], *, graph: str | None = None, skip_bad_lines: bool = False
+        self,
+        files: RdfInput | Sequence[RdfInput],
+        *,
+        graph: str | None = None,
+        skip_bad_lines: bool = False,
     ) -> list[GraphRecord]:
         """Put each file in a graph of its own, or all in `graph`, in place of what was there."""
+        files = one_or_many(files)
         if graph is None and not all(isinstance(file, str | PathLike) for file in files):
             raise InputError("an rdflib graph needs a name", hint="pass graph=NAME")
         with tempfile.TemporaryDirectory() as scratch:

@@ -73,16 +73,12 @@ def _misspelt_doubles(labels: Mapping[str, Label], parents: Mapping[str, Set[str
     for (labelled, _, _), iris in twins.items():
         spellings = {iri: _letters(local_name(iri)) for iri in iris}
         if labelled in spellings.values():
-            doubles |= {
-                iri
-                for iri, name in spellings.items()
-                if name != labelled and _is_close(name, labelled)
-            }
+            doubles |= {iri for iri, name in spellings.items() if _is_near_miss(name, labelled)}
     return doubles
 
 
-def _is_close(a: str, b: str) -> bool:
-    return SequenceMatcher(None, a, b).ratio() > 0.85
+def _is_near_miss(a: str, b: str) -> bool:
+    return a != b and SequenceMatcher(None, a, b).ratio() > 0.85
 
 
 def _letters(text: str) -> str:

@@ -31,15 +31,22 @@ BARE = {
     "Tarns of Cumbria": "Lake",
     "Games": "Game",
     "Atari games": "VideoGame",
+    "Actors who played fictional detectives": "Actor",
+    "Non-fictional writers": "Writer",
+    "List of former countries": "HistoricalCountry",
+    "Countries of the former Soviet Union": "Country",
+    "Star Trek: Voyager novels": "Novel",
+    "Books about Wikipedia": "Book",
     "Koalas": "Mammal",
 }
 
 
 def test_a_few_bare_names_get_good_answers(aligned):
-    alignment = aligned([*BARE, "1987 establishments in Peru", "Qzxv"])
+    alignment = aligned([*BARE, "1987 establishments in Peru", "Films and actors", "Qzxv"])
     assert classes_by_name(alignment) == BARE
     assert alignment.unmapped == {
         iri("1987 establishments in Peru"): Unmapped.NO_CLASS,
+        iri("Films and actors"): Unmapped.NO_CLASS,
         iri("Qzxv"): Unmapped.NO_EVIDENCE,
     }
 

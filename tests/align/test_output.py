@@ -83,7 +83,7 @@ def test_all_formats_and_the_api_hold_the_same_triples(example):
 def test_rdflib_graphs_go_in(store, tmp_path):
     source = rdflib.Graph().parse(hierarchy(tmp_path / "a.ttl", ["Lakes of Peru"]))
     target = rdflib.Graph().parse(bundled.DBPEDIA)
-    assert classes_by_name(align([source], target, store=store)) == {"Lakes of Peru": "Lake"}
+    assert classes_by_name(align(source, target, store=store)) == {"Lakes of Peru": "Lake"}
 
 
 @needs_java
@@ -162,11 +162,20 @@ def test_a_rerun_replaces_the_result_and_keeps_those_of_other_sources(aligned, s
     assert select(store, every) == [(iri("Museums in Peru"),), (iri("Rivers of Peru"),)]
 
 
-def test_export_refuses_a_result_whose_source_has_changed(aligned, store, tmp_path):
+def test_a_result_whose_source_has_changed_is_not_mixed_with_it(aligned, store, tmp_path):
     aligned(["Lakes"])
     store.load([hierarchy(tmp_path / "source.ttl", ["Rivers"])])
     with pytest.raises(InputError, match="has changed since"):
-        export(["export.ttl"], store=store)
+        export("export.ttl", store=store)
+    with pytest.raises(InputError, match="has changed since"):
+        select(store, "mappings-per-class")
+
+
+def test_settings_are_checked_in_python_too(aligned):
+    with pytest.raises(InputError, match="no method called 'rule'"):
+        aligned(["Lakes"], method="rule")
+    with pytest.raises(InputError, match=r"gone\.tsv: cannot be read"):
+        aligned(["Lakes"], lexicon="gone.tsv")
 
 
 def test_a_novel_is_a_work_in_the_store(aligned, store):

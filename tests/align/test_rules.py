@@ -119,7 +119,7 @@ def test_rules_1_to_4(dbpedia, votes, expected):
 
 
 def test_topics_and_housekeeping_are_left_out(aligned):
-    sets = [f"Lakes of region {number}" for number in range(20)] + ["Ohio Republicans"]
+    sets = [f"Glacial lakes of region {number}" for number in range(20)] + ["Ohio Republicans"]
     topics = ["Irrawaddy River", "Ottawa Senators", "1990s in Peru", "Theatre in Peru"]
     admin = ["Lake stubs", "Stub-Class lake articles", "Wikipedia categories named after lakes"]
     alignment = aligned([*sets, *topics, *admin], skos=True)
@@ -146,3 +146,14 @@ def test_defective_classes_of_the_real_target_are_never_proposed(aligned):
     )
     assert found["Infrastructure in Peru"] == "Infrastructure"
     assert not {"Infrastucture", "prov:Entity", "prov:Revision"} & set(found.values())
+
+
+def test_capitals_mark_no_names_in_a_thesaurus_in_title_case(aligned):
+    names = [f"{first} Albums" for first in ["Jazz", "Rock", *(f"Style{n}" for n in range(20))]]
+    assert classes_by_name(aligned(names, skos=True)) == dict.fromkeys(names, "Album")
+
+
+@pytest.mark.parametrize("method", ["rules", "auto"])
+def test_a_compound_follows_wordnet_and_its_parent_against_its_head(aligned, method):
+    alignment = aligned(edges=[("Iron horses", "Locomotives")], method=method)
+    assert classes_by_name(alignment)["Iron horses"] == "Locomotive"

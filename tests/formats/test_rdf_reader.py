@@ -10,7 +10,7 @@ from slhcat_kg.model.errors import InputError
 
 GOOD = b'<http://x.org/a> <http://x.org/p> "S\xc3\xa3o" .\n'
 OTHER = b'<http://x.org/b> <http://x.org/p> "b" .\n'
-CUT = b'<http://x.org/c> <http://x.org/p> "cut\n'
+CUT = b'<http://x.org/c> <http://x.org/p> "cut,\n'
 XML = """<?xml version="1.0" encoding="{encoding}"?>{doctype}
 <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:x="http://x.org/">
 <rdf:Description rdf:about="{subject}"><x:p>São</x:p></rdf:Description>

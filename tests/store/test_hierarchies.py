@@ -22,10 +22,11 @@ def test_caligraph_layout(read):
         :Lake a owl:Class ; rdfs:subClassOf owl:Thing, dbo:Lake, <http://schema.org/Place> .
         :Restriction_site a owl:Class ; rdfs:subClassOf :Lake, :RestrictionHasValue_1, [] .
         :RestrictionHasValue_1 a owl:Restriction, owl:Class ; owl:onProperty :p ; owl:hasValue 1 .
+        dbo:BodyOfWater owl:equivalentClass :Lake .
         :Saimaa a owl:NamedIndividual, :Lake .""")
     assert list(source.labels) == [EX + "Lake", EX + "Restriction_site"]
     assert source.parents[EX + "Restriction_site"] == [EX + "Lake"]
-    assert source.links == {EX + "Lake": [DBO + "Lake"]}
+    assert source.links == {EX + "Lake": [DBO + "BodyOfWater", DBO + "Lake"]}
     assert members.of_class == {EX + "Lake": [EX + "Saimaa"]}
 
 

@@ -10,7 +10,8 @@ import pytest
 from slhcat_kg.align.evidence.inheritance import inherited
 from slhcat_kg.align.evidence.siblings import sibling_votes
 from slhcat_kg.model.bundled import QUERIES
-from slhcat_kg.model.vocabulary import EQUIVALENT_CLASS, SUBCLASS_OF
+from slhcat_kg.model.mapping import Relation
+from slhcat_kg.model.vocabulary import SUBCLASS_OF
 from slhcat_kg.store.graphs import Graphs, materialise
 from slhcat_kg.store.source import asserted_ancestors
 from slhcat_kg.store.target import load_target
@@ -80,7 +81,7 @@ def test_ancestors(graphs, seed):
     nodes, edges = random_edges(seed)
     same, under = edges[:5], edges[5:]
     triples = [(a, SUBCLASS_OF.value, b) for a, b in under]
-    triples += [(a, EQUIVALENT_CLASS.value, b) for a, b in same]
+    triples += [(a, Relation.EQUIVALENT.value, b) for a, b in same]
     source = materialise(graphs.database, "test", triples)
     for node in nodes:
         assert asserted_ancestors(source, node) == set(distances(node, edges + reverse(same)))

@@ -124,3 +124,4 @@ def test_a_from_clause_chooses_the_graph(store, tmp_path):
     for name in "ab":
         store.load([with_values(tmp_path / "a.ttl", name)], graph=name)
     assert select(store, "SELECT ?o FROM <urn:slhcat-kg:graph:b> { ?s ?p ?o }") == [("b",)]
+    assert len(select(store, "SELECT ?from { ?from rdf:type|!rdf:type ?service }")) == 2

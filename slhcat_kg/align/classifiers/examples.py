@@ -29,6 +29,11 @@ class Examples:
 def distant_examples(context: Context, held_out: Collection[str] = ()) -> Examples:
     """A sample, split 90/10, with siblings added to the training side only."""
     chance = random.Random(context.settings.seed)
+    # The user's own labels all go to the training side, below.
+    labelled = {
+        c.iri for c in context.cases.values() if c.decision and c.decision.method == "label"
+    }
+    held_out = labelled.union(held_out)
     cases = [case for case in context.cases.values() if case.iri not in held_out]
     confident = [c for c in cases if c.target and c.decision and c.decision.confidence >= CONFIDENT]
     sample = chance.sample(confident, min(len(confident), context.settings.training.sample))

@@ -158,6 +158,10 @@ def _ask_namesakes(context: Context, questions: Sequence[_Question], fields: Fie
     for question in questions:
         if question.has_an_answer and (answer := question.answer()) and answer[1] >= _SURE:
             known[question.owner].append([answer[0]])
+    asked: dict[tuple[str, frozenset[str]], _Question] = {}
     for question in questions:
         if not question.votes and question.is_named:
-            question.count("namesakes", known[question.owner])
+            first = asked.setdefault((question.owner, question.options), question)
+            if first is question:
+                question.count("namesakes", known[question.owner])
+            question.votes = first.votes

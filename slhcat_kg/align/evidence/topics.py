@@ -23,18 +23,20 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
     concepts = context.source.concepts
     plurals = sum(context.cases[iri].title.plural for iri in concepts)
     sets_are_plural = len(concepts) >= _ENOUGH_TO_SHOW_A_CONVENTION and plurals * 2 > len(concepts)
+    compounds = [title for iri in concepts if (title := context.cases[iri].title).modifiers]
+    capitals_mark_names = sum(title.proper for title in compounds) * 2 < len(compounds)
     for case in cases:
-        title = case.title
+        title, is_from_wikipedia = case.title, "/Category:" in case.iri
         if not title.is_list and _housekeeping().search(case.name[:500]):
             yield case, HOUSEKEEPING
         elif re.fullmatch(r"[\d–-]+s?", title.head):
             yield case, _DATE
         elif title.is_list or case.iri not in concepts:
             continue
-        elif "/Category:" in case.iri or sets_are_plural:
+        elif is_from_wikipedia or sets_are_plural:
             if not title.plural:
                 yield case, _SINGULAR
-            elif _is_proper_name(title):
+            elif (is_from_wikipedia or capitals_mark_names) and _is_proper_name(title):
                 yield case, _PROPER_NAME
 
 
