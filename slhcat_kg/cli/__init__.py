@@ -3,6 +3,7 @@
 Commands import the rest of the package when they run, so that --help answers at once.
 """
 
+import io
 import logging
 import sys
 from collections.abc import Sequence
@@ -47,6 +48,8 @@ def _options(
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # labels are in any script, whatever the locale
     log = logging.getLogger("slhcat_kg")
     handler = logging.StreamHandler()
     log.addHandler(handler)

@@ -52,21 +52,13 @@ def _rows(
 
 def _records(
     path: Path, lines: Sequence[str], start: int, separator: str
-) -> Iterator[tuple[int, list[str]]]:
-    if separator == "\t":
-        # Names such as "Weird Al" Yankovic songs stand unescaped in plain TSV.
-        for number, line in enumerate(lines[start:], start + 1):
-            yield number, [_unquoted(cell) for cell in line.rstrip("\n").split("\t")]
-        return
+) -> list[tuple[int, list[str]]]:
     reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True, strict=True)
     try:
-        for cells in reader:
-            yield start + reader.line_num, cells
+        return [(start + reader.line_num, cells) for cells in reader]
     except csv.Error as error:
-        line_number = start + reader.line_num
-        raise InputError(f"malformed table: {error}", path=path, line=line_number) from error
-
-
-def _unquoted(cell: str) -> str:
-    quoted = re.fullmatch(r'"((?:[^"]|"")*)"', cell)
-    return quoted[1].replace('""', '"') if quoted else cell
+        if separator != "\t":
+            line_number = start + reader.line_num
+            raise InputError(f"malformed table: {error}", path=path, line=line_number) from error
+    # Plain TSV has no quoting: "Weird Al" Yankovic songs stands as it is.
+    return [(number, line.split("\t")) for number, line in enumerate(lines[start:], start + 1)]

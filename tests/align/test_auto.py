@@ -37,6 +37,8 @@ BARE = {
     "Countries of the former Soviet Union": "Country",
     "Star Trek: Voyager novels": "Novel",
     "Books about Wikipedia": "Book",
+    "C.D. Feirense players": "SoccerPlayer",
+    "European Athletics Championships medalists": "AthleticsPlayer",
     "Koalas": "Mammal",
 }
 

@@ -3,7 +3,7 @@
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -15,23 +15,22 @@ from slhcat_kg.model.settings import Method, Training
 _PREDICTION_BATCH = 64
 
 
+class Parts(NamedTuple):
+    language_model: Any
+    tokenizer: Any
+    classes: list[str]
+    target: Target
+    settings: Training
+
+
 class Classifier(nn.Module, ABC):
     method: ClassVar[Method]
 
-    def __init__(
-        self,
-        language_model: Any,
-        tokenizer: Any,
-        classes: Sequence[str],
-        target: Target,
-        settings: Training,
-    ) -> None:
+    def __init__(self, parts: Parts) -> None:
         super().__init__()
-        self.language_model, self.tokenizer = language_model, tokenizer
-        self.classes, self.target, self.settings = list(classes), target, settings
-        self.max_length = min(
-            settings.max_length, language_model.config.max_position_embeddings - 2
-        )
+        self.language_model, self.tokenizer, self.classes, self.target, self.settings = parts
+        positions = self.language_model.config.max_position_embeddings - 2
+        self.max_length = min(self.settings.max_length, positions)
 
     @abstractmethod
     def loss(self, names: Sequence[str], labels: Tensor, chance: random.Random) -> Tensor:

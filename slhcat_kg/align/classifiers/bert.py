@@ -6,9 +6,8 @@ from typing import Any
 
 from torch import Tensor, nn
 
-from slhcat_kg.align.classifiers.base import Classifier
-from slhcat_kg.model.hierarchy import Target
-from slhcat_kg.model.settings import Method, Training
+from slhcat_kg.align.classifiers.base import Classifier, Parts
+from slhcat_kg.model.settings import Method
 
 _BERT_BASE_SIZE = 100_000_000  # parameters
 _PAPER_RATE = 1e-5
@@ -19,15 +18,9 @@ _NEW_LAYER_SPEED_UP = 30
 class BertClassifier(Classifier):
     method = Method.BERT
 
-    def __init__(
-        self,
-        language_model: Any,
-        tokenizer: Any,
-        classes: Sequence[str],
-        target: Target,
-        settings: Training,
-    ) -> None:
-        super().__init__(language_model, tokenizer, classes, target, settings)
+    def __init__(self, parts: Parts) -> None:
+        super().__init__(parts)
+        language_model, classes = self.language_model, self.classes
         self.output = nn.Linear(language_model.config.hidden_size, len(classes))
         self._is_small = language_model.num_parameters() < _BERT_BASE_SIZE
 

@@ -8,7 +8,7 @@ from transformers import AutoModel, AutoModelForMaskedLM, AutoTokenizer
 
 from slhcat_kg.align.case import Case, Context, Tools, names_of
 from slhcat_kg.align.classifiers import saved
-from slhcat_kg.align.classifiers.base import Classifier, best_device
+from slhcat_kg.align.classifiers.base import Classifier, Parts, best_device
 from slhcat_kg.align.classifiers.bert import BertClassifier
 from slhcat_kg.align.classifiers.examples import distant_examples
 from slhcat_kg.align.classifiers.prompt import PromptClassifier
@@ -65,16 +65,16 @@ class Learner:
         sizes = len(examples.training), len(examples.validation), len(classes), best_device()
         log.info("Training on %d names, validating on %d, with %d classes, on %s", *sizes)
         torch.manual_seed(seed)
-        parts = self._model, self._tokenizer, classes, context.target, self._settings.training
+        parts = Parts(
+            self._model, self._tokenizer, classes, context.target, self._settings.training
+        )
         classifier: Classifier
         if self._settings.method == Method.BERT:
-            classifier = BertClassifier(*parts)
+            classifier = BertClassifier(parts)
         else:
             labels = [context.target.labels[iri].text for iri in classes]
             vocabulary = {token.lstrip("Ġ▁") for token in self._tokenizer.get_vocab()}
-            classifier = PromptClassifier(
-                *parts, related_words(labels, vocabulary, context.encoder)
-            )
+            classifier = PromptClassifier(parts, related_words(labels, vocabulary, context.encoder))
         with stage("Trained the classifier"):
             return classifier, train(classifier.to(best_device()), examples, seed)
 

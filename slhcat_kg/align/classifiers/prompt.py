@@ -11,9 +11,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from slhcat_kg.align.classifiers.base import Classifier
-from slhcat_kg.model.hierarchy import Target
-from slhcat_kg.model.settings import Method, Training
+from slhcat_kg.align.classifiers.base import Classifier, Parts
+from slhcat_kg.model.settings import Method
 
 _BEFORE, _AFTER = "each member of", "is a"  # the words that the soft tokens start as
 _TEMPLATE_RATE = 5e-3
@@ -23,16 +22,9 @@ _WEIGHT_SPEED_UP = 10
 class PromptClassifier(Classifier):
     method = Method.PROMPT
 
-    def __init__(
-        self,
-        language_model: Any,
-        tokenizer: Any,
-        classes: Sequence[str],
-        target: Target,
-        settings: Training,
-        words: Sequence[Sequence[str]],
-    ) -> None:
-        super().__init__(language_model, tokenizer, classes, target, settings)
+    def __init__(self, parts: Parts, words: Sequence[Sequence[str]]) -> None:
+        super().__init__(parts)
+        language_model, tokenizer, classes = self.language_model, self.tokenizer, self.classes
         self.words = [list(related) for related in words]
         before, middle, after = (self._ids(text) for text in (_BEFORE, "category", _AFTER))
         self._template = [tokenizer.cls_token_id, *before, *middle, *after, tokenizer.mask_token_id]

@@ -12,7 +12,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_model, save_model
 from transformers import AutoConfig, AutoModel, AutoModelForMaskedLM, AutoTokenizer
 
-from slhcat_kg.align.classifiers.base import Classifier, best_device
+from slhcat_kg.align.classifiers.base import Classifier, Parts, best_device
 from slhcat_kg.align.classifiers.bert import BertClassifier
 from slhcat_kg.align.classifiers.prompt import PromptClassifier
 from slhcat_kg.formats.files import require_writable
@@ -85,15 +85,11 @@ def load(folder: Path, target: Target) -> Classifier:
 def _untrained(folder: Path, description: dict[str, Any], target: Target) -> Classifier:
     config = AutoConfig.from_pretrained(folder, local_files_only=True)
     tokenizer = AutoTokenizer.from_pretrained(folder, local_files_only=True)
-    rest = tokenizer, description["classes"], target, Training(**description["settings"])
     is_bert = description["method"] == Method.BERT
     kind: Any = AutoModel if is_bert else AutoModelForMaskedLM
-    model = kind.from_config(config)
-    return (
-        BertClassifier(model, *rest)
-        if is_bert
-        else PromptClassifier(model, *rest, description["words"])
-    )
+    settings = Training(**description["settings"])
+    parts = Parts(kind.from_config(config), tokenizer, description["classes"], target, settings)
+    return BertClassifier(parts) if is_bert else PromptClassifier(parts, description["words"])
 
 
 def _fingerprint(target: Target) -> str:

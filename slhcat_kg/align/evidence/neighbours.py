@@ -14,7 +14,8 @@ _UNRELATED, _SYNONYMOUS = 0.5, 0.85  # cosines, between which the score rises fr
 
 def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evidence]]:
     known = context.lexicon.phrases if context.lexicon else {}
-    if not known:
+    cases = [case for case in cases if case.title.head not in known]
+    if not known or not cases:
         return
     phrases, heads = list(known), sorted({case.title.head for case in cases})
     vectors = context.encoder.encode(phrases)
