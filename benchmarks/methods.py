@@ -32,7 +32,7 @@ from slhcat_kg.store.target import load_target
 RESULTS = WORK / "methods"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 DISTILBERT = "distilbert/distilbert-base-uncased"
-BERT_BASE = Training(max_steps=1500)  # two passes over the examples, as two cores allow
+BERT_BASE = Training(max_steps=1000)  # as many as the small model gets; two cores allow no more
 ROWS = {  # the method's description, and its accuracy in table 5 of the paper
     "a": ("(a) rules", 0.662),
     "b": ("(b) BERT, root phrases", 0.642),
