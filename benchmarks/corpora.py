@@ -1,6 +1,6 @@
 """Both real corpora, end to end: accuracy, speed, memory, and the soundness of the export.
 
-Usage: python benchmarks/corpora.py [--method NAME] [--without SOURCE] [--quick] [CORPUS...]
+Usage: python benchmarks/corpora.py [--method NAME] [--quick] [CORPUS...]
 
 Keep the machine quiet. Each figure is printed as a line of JSON. --quick leaves out the rerun and
 the export.
@@ -74,15 +74,14 @@ def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("corpora", nargs="*", default=list(CORPORA))
     parser.add_argument("--method", default="auto")
-    parser.add_argument("--without", action="append", default=[])
     parser.add_argument("--quick", action="store_true")
     options = parser.parse_args()
-    switches = ["--method", options.method, *(f"--without={name}" for name in options.without)]
+    switches = ["--method", options.method]
 
     baseline = baseline_speed()
     show(plain_baseline=baseline)
     for corpus in options.corpora:
-        name = "-".join([corpus, options.method, *options.without])
+        name = f"{corpus}-{options.method}"
         store, out = Store(WORK / f"{name}-store"), WORK / f"{name}.ttl"
         shutil.rmtree(store.folder, ignore_errors=True)
         command = ["align", *CORPORA[corpus], "--target", TARGET, "--store", store.folder]

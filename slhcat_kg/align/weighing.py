@@ -23,7 +23,7 @@ _RELIABILITY = {
     "ner": 0.4,
 }
 _DOUBT_LEFT_PER_STEP_UP = 0.85  # an ancestor is likelier to be true than the class proposed
-_WEIGHT_OF_DISSENT = 0.6
+_WEIGHT_OF_DISSENT = 0.4
 _ENOUGH = 0.5
 _HIGHEST = 0.89  # the sources are not independent, so no pile of them makes a sure mapping
 
@@ -68,4 +68,4 @@ def _belief(iri: str, votes: Sequence[Evidence], target: Target) -> float:
         elif not (vote.target and target.is_under(iri, vote.target)):
             dissent[vote.source] = max(dissent.get(vote.source, 0), strength)
     for_it, against = (1 - prod(1 - s for s in side.values()) for side in (support, dissent))
-    return for_it * (1 - _WEIGHT_OF_DISSENT * against * (1 - for_it + against) / (1 + against))
+    return for_it * (1 - _WEIGHT_OF_DISSENT * against)

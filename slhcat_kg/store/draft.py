@@ -54,7 +54,7 @@ class Draft:
     def add(self, graph: str, triples: Iterable[Triple]) -> None:
         node = NamedNode(graph)
         self.database.add_graph(node)
-        # Through text: twice as fast as making quads in Python, and blank nodes become unique.
+        # Loading text gives blank nodes names of their own, which no other graph shares.
         self.database.bulk_load(
             as_stream(as_n_triples(triples)), RdfFormat.N_TRIPLES, to_graph=node
         )
