@@ -11,6 +11,7 @@ from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Target
 from slhcat_kg.model.mapping import Decision, Example, Unmapped
 
+LABELLED = "label"  # the method of a mapping that the user gave
 _REASON = "given in the user's labels"
 
 
@@ -32,7 +33,7 @@ class OwnLabels:
                 if case.decision and case.target != target:
                     raise self._fault(row, f"an earlier row gives {case.name!r} another class")
                 case.decision = (
-                    Decision(target, 1.0, "label", _REASON)
+                    Decision(target, 1.0, LABELLED, _REASON)
                     if target
                     else Decision.unmapped(Unmapped.NO_CLASS, _REASON)
                 )

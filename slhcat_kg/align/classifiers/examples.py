@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.align.evidence.siblings import Family, families
+from slhcat_kg.align.own_labels import LABELLED
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Example, Unmapped
 
@@ -31,7 +32,7 @@ def distant_examples(context: Context, held_out: Collection[str] = ()) -> Exampl
     chance = random.Random(context.settings.seed)
     # The user's own labels all go to the training side, below.
     labelled = {
-        c.iri for c in context.cases.values() if c.decision and c.decision.method == "label"
+        c.iri for c in context.cases.values() if c.decision and c.decision.method == LABELLED
     }
     held_out = labelled.union(held_out)
     cases = [case for case in context.cases.values() if case.iri not in held_out]

@@ -14,6 +14,7 @@ from slhcat_kg.align.classifiers.examples import distant_examples
 from slhcat_kg.align.classifiers.prompt import PromptClassifier
 from slhcat_kg.align.classifiers.training import Outcome, train
 from slhcat_kg.align.classifiers.verbalizer import related_words
+from slhcat_kg.align.own_labels import LABELLED
 from slhcat_kg.align.rules import decide_by_rules
 from slhcat_kg.language.encoder import from_hub
 from slhcat_kg.model.errors import InputError
@@ -94,7 +95,7 @@ def classify(classifier: Classifier, cases: Sequence[Case]) -> None:
 def _is_open(decision: Decision | None) -> bool:
     if decision is None or decision.method == Unmapped.NO_EVIDENCE:
         return True
-    return decision.target is not None and decision.method != "label"
+    return decision.target is not None and decision.method != LABELLED
 
 
 def _decide(case: Case, probabilities: dict[str, float], method: str) -> None:
