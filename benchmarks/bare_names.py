@@ -16,7 +16,7 @@ from slhcat_kg.evaluate import evaluate
 from slhcat_kg.formats import owl
 from slhcat_kg.formats.gold import read_gold
 from slhcat_kg.formats.rdf_writer import write_rdf
-from slhcat_kg.store.graphs import temporary_graphs
+from slhcat_kg.store.loading import temporary_graphs
 from slhcat_kg.store.source import read_source
 from slhcat_kg.store.target import load_target
 

@@ -26,7 +26,7 @@ from slhcat_kg.evaluate.scores import score
 from slhcat_kg.formats.gold import read_gold
 from slhcat_kg.model.mapping import Unmapped
 from slhcat_kg.model.settings import Configuration, Method, Settings, Training
-from slhcat_kg.store.graphs import temporary_graphs
+from slhcat_kg.store.loading import temporary_graphs
 from slhcat_kg.store.target import load_target
 
 RESULTS = WORK / "methods"

@@ -18,6 +18,7 @@ from slhcat_kg.model import bundled
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Decision, Unmapped
 from slhcat_kg.model.progress import stage
+from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import Method, Settings, Training
 from slhcat_kg.store import Store
 from slhcat_kg.store.catalog import Run, files_behind
@@ -44,6 +45,7 @@ def align(
     classes are used. If anything fails, the store and the files in `out` stay as they were.
     """
     store, settings = store or Store(), settings or Settings()
+    reading = Reading(skip_bad_lines)
     _check(settings)
     with tempfile.TemporaryDirectory() as scratch:
         files = [as_file(s, Path(scratch), "source") for s in one_or_many(sources)]
@@ -63,13 +65,13 @@ def align(
             run = Run([given.graph for given in source_inputs] + loaded, target_input.graph)
             # All that can fail quickly comes before the source, which may take minutes to load.
             with stage("Loaded the target and the language models"):
-                classes = load_target(target_file, skip_bad_lines=skip_bad_lines)
+                classes = load_target(target_file, reading)
                 own_labels = settings.labels and OwnLabels(settings.labels, classes)
                 tools = Tools.load(classes, settings)
                 decide = _method(settings, tools, Path(save_model) if save_model else None)
             draft = writer.draft_with(
                 [target_input, *source_inputs],
-                skip_bad_lines=skip_bad_lines,
+                reading,
                 without=run.result_graphs,
             )
             draft.keep_as_earlier_snapshot()

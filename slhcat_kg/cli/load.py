@@ -4,9 +4,12 @@ from typing import Annotated
 import typer
 
 from slhcat_kg.cli.options import (
+    Prefixes,
     SkipBadLines,
     StoreFolder,
+    UmlsSources,
     counted,
+    prefix_map,
     report,
     report_repairs,
 )
@@ -17,19 +20,29 @@ def load(
     files: Annotated[
         list[Path],
         typer.Argument(
-            metavar="FILE...", help="Turtle, N-Triples or RDF/XML, plain or as .gz, .bz2 or .xz."
+            metavar="FILE...",
+            help="RDF, OBO, SSSOM, the Alignment format or MRCONSO.RRF, plain or compressed.",
         ),
     ],
     graph: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="One graph for all the files. Default: one for each."),
     ] = None,
+    prefix: Prefixes = None,
+    umls: UmlsSources = None,
     skip_bad_lines: SkipBadLines = False,
     store: StoreFolder = DEFAULT_STORE,
 ) -> None:
-    """Load RDF files into the store, in place of what their graphs held."""
+    """Load ontologies and mappings into the store, in place of what their graphs held."""
     from slhcat_kg.store import Store
 
-    for record in Store(store).load(files, graph=graph, skip_bad_lines=skip_bad_lines):
+    records = Store(store).load(
+        files,
+        graph=graph,
+        skip_bad_lines=skip_bad_lines,
+        prefixes=prefix_map(prefix),
+        umls=umls or (),
+    )
+    for record in records:
         report_repairs(record.files)
         report(f"{record.iri} holds {counted(record.triples, 'triple')}")

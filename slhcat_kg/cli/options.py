@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from slhcat_kg.model.errors import InputError
+
 if TYPE_CHECKING:
     from slhcat_kg.store.catalog import LoadedFile
 
@@ -22,9 +24,36 @@ SkipBadLines = Annotated[
         "--skip-bad-lines", help="Go on past malformed lines, in files with a triple to a line."
     ),
 ]
+Prefixes = Annotated[
+    list[str] | None,
+    typer.Option("--prefix", metavar="NAME=IRI", help="One that an SSSOM file lacks. Repeatable."),
+]
+UmlsSources = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--umls",
+        metavar="SOURCE[=HOW]",
+        help="Give it twice, for the two sources to align in MRCONSO.RRF. HOW is an IRI with "
+        "{code} in it, or an ontology to join by label.",
+    ),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 _LINES_LISTED = 20
+
+
+def pairs(option: str, given: Iterable[str] | None, form: str) -> dict[str, str]:
+    found = {}
+    for pair in given or ():
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise InputError(f"{option} {pair} has no value", hint=f"write {form}")
+        found[name] = value
+    return found
+
+
+def prefix_map(given: Iterable[str] | None) -> dict[str, str]:
+    return {name.rstrip(":"): iri for name, iri in pairs("--prefix", given, "NAME=IRI").items()}
 
 
 def report(text: str) -> None:

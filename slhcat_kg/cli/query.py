@@ -3,9 +3,8 @@ from typing import Annotated
 
 import typer
 
-from slhcat_kg.cli.options import StoreFolder
+from slhcat_kg.cli.options import StoreFolder, pairs
 from slhcat_kg.formats.results import ResultFormat, table_lines, write_results
-from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.settings import DEFAULT_STORE
 
 
@@ -45,11 +44,7 @@ def query(
         ]
         print(*table_lines(("name", "question"), rows), sep="\n")
         return
-    bindings = {}
-    for binding in bind or ():
-        variable, equals, value = binding.partition("=")
-        if not equals:
-            raise InputError(f"--bind {binding} has no value", hint="write VARIABLE=VALUE")
-        bindings[variable.lstrip("?")] = value
+    given = pairs("--bind", bind, "VARIABLE=VALUE")
+    bindings = {variable.lstrip("?"): value for variable, value in given.items()}
     with Store(store).query(query, graphs=graph or (), bindings=bindings) as results:
         write_results(results, form, sys.stdout.buffer)

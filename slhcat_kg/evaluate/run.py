@@ -14,8 +14,8 @@ from slhcat_kg.model.hierarchy import Target
 from slhcat_kg.model.names import local_name, split_iri
 from slhcat_kg.model.progress import log
 from slhcat_kg.store import Store
-from slhcat_kg.store.graphs import temporary_graphs
 from slhcat_kg.store.inputs import RdfInput, as_file
+from slhcat_kg.store.loading import temporary_graphs
 from slhcat_kg.store.source import asserted_ancestors
 from slhcat_kg.store.target import load_target, read_target
 

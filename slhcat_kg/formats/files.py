@@ -1,6 +1,7 @@
 """Opening input files, and replacing output files whole or not at all."""
 
 import bz2
+import codecs
 import gzip
 import hashlib
 import io
@@ -20,6 +21,8 @@ from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import bars_hidden
 
 MAX_TEXT_BYTES = 256 * 2**20  # of tables and queries, which are read whole
+MAX_LINE_BYTES = 64 * 2**20
+CHUNK_BYTES = 2**20
 
 _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".gz": gzip.open,
@@ -34,8 +37,11 @@ def format_suffix(path: Path) -> str:
     >>> format_suffix(Path("dump.2026.NT.bz2"))
     '.nt'
     """
-    inner = path.with_suffix("") if path.suffix.lower() in _DECOMPRESSORS else path
-    return inner.suffix.lower()
+    return without_compression(path).suffix.lower()
+
+
+def without_compression(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() in _DECOMPRESSORS else path
 
 
 def require_readable(path: Path) -> None:
@@ -78,10 +84,34 @@ def read_text(path: Path) -> str:
         content = file.read(MAX_TEXT_BYTES + 1)
     if len(content) > MAX_TEXT_BYTES:
         raise InputError(f"the file is over {MAX_TEXT_BYTES >> 20} MiB", path=path)
+    return _decoded(content, path)
+
+
+def whole_lines(file: IO[bytes], path: Path) -> Iterator[bytes]:
+    """Chunks that end at line breaks."""
+    chunk = file.read(CHUNK_BYTES).removeprefix(codecs.BOM_UTF8)
+    while chunk:
+        rest_of_line = file.readline(MAX_LINE_BYTES)
+        if len(rest_of_line) == MAX_LINE_BYTES:
+            raise InputError(f"has a line longer than {MAX_LINE_BYTES >> 20} MiB", path=path)
+        yield chunk + rest_of_line
+        chunk = file.read(CHUNK_BYTES)
+
+
+def text_lines(path: Path) -> Iterator[str]:
+    """Streams a file of any size."""
+    lines_before = 0
+    with open_input(path) as file:
+        for chunk in whole_lines(file, path):
+            yield from io.StringIO(_decoded(chunk, path, lines_before), newline=None)
+            lines_before += chunk.count(b"\n")
+
+
+def _decoded(content: bytes, path: Path, lines_before: int = 0) -> str:
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
+        line = lines_before + content.count(b"\n", 0, error.start) + 1
         raise InputError("not UTF-8", hint="save it as UTF-8", path=path, line=line) from error
 
 

@@ -26,7 +26,7 @@ def read_gold(path: Path) -> list[GoldRow]:
     if not columns:
         raise InputError("no column is called iri, or ends in _iri", path=path)
     rows = []
-    for line, cells in table:
+    for line, cells, *_ in table:
         if not cells["answer"]:
             hint = "write Thing where no class is right"
             raise InputError("the row has no answer", hint=hint, path=path, line=line)

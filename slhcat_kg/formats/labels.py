@@ -16,7 +16,7 @@ class LabelRow(NamedTuple):
 
 def read_own_labels(path: Path) -> list[LabelRow]:
     rows = []
-    for line, cells in read_table(path, ["class"]):
+    for line, cells, *_ in read_table(path, ["class"]):
         name = cells.get("name") or cells.get("label", "")
         row = LabelRow(line, cells.get("iri", "").strip("<>"), name, cells["class"])
         if not (row.iri or row.name) or not row.answer:

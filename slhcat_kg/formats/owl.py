@@ -8,9 +8,11 @@ from functools import cache
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple, parse
 
 from slhcat_kg.model.bundled import ONTOLOGIES
+from slhcat_kg.model.correspondence import Correspondence
 from slhcat_kg.model.hierarchy import Label
 from slhcat_kg.model.mapping import Mapping
-from slhcat_kg.model.vocabulary import CLASS, LABEL, TYPE, term
+from slhcat_kg.model.names import name_from_iri
+from slhcat_kg.model.vocabulary import BUILT_IN, CLASS, LABEL, TYPE, term
 
 _AXIOM = term("owl:Axiom")
 _SOURCE = term("owl:annotatedSource")
@@ -36,6 +38,22 @@ def declaration(iri: str, label: Label) -> Iterator[Triple]:
     node = NamedNode(iri)
     yield Triple(node, TYPE, CLASS)
     yield Triple(node, LABEL, Literal(label.text, language=label.language))
+
+
+def declarations(mappings: Sequence[Correspondence]) -> Iterator[Triple]:
+    """Of the ends of anyone's mappings, and of the predicates that are not OWL's own."""
+    for predicate in sorted(
+        {m.predicate for m in mappings if not m.predicate.startswith(BUILT_IN)}
+    ):
+        yield Triple(NamedNode(predicate), TYPE, term("owl:AnnotationProperty"))
+    ends = {
+        iri: label
+        for m in mappings
+        if not m.predicate.endswith(("Property", "PropertyOf", "sameAs"))
+        for iri, label in ((m.subject, m.subject_label), (m.object, m.object_label))
+    }
+    for iri, label in ends.items():
+        yield from declaration(iri, Label(label or name_from_iri(iri)))
 
 
 def statements(mappings: Iterable[Mapping]) -> Iterator[Triple]:

@@ -1,11 +1,11 @@
 """Loading Turtle, N-Triples and RDF/XML, with repairs where a strict parse fails."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, TypeVar
 from urllib.parse import quote
 
 import pyoxigraph
@@ -14,9 +14,11 @@ from pyoxigraph import DefaultGraph, NamedNode, Quad, RdfFormat, Triple, parse, 
 from slhcat_kg.formats.files import as_stream
 from slhcat_kg.formats.rdf_streams import chunks_of, syntax_of
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.names import escaped
 
-_ILLEGAL_IN_IRI = re.compile(r'[ "{}|\\^`\[\]]|%(?![0-9A-Fa-f]{2})')
+T = TypeVar("T")
 _WHOLE_TRIPLE = re.compile(rb"(<[^>]*>|_:\S+)\s+<[^>]*>\s+\S.*\.\s*")
+_SWALLOWED = re.compile(r"[\x00-\x1f<>]")  # an IRI that was never closed runs on into the next
 _POSITION = re.compile(r"^Parser error (at|between) line [^:]*: ")
 
 
@@ -36,6 +38,27 @@ def load_rdf(
     skip_bad_lines: bool = False,
 ) -> Repairs:
     """Stream a file into `graph`. A bulk load that fails adds nothing, so it can be retried."""
+
+    def load(stream: IO[bytes], syntax: RdfFormat, base: str) -> None:
+        database.bulk_load(stream, syntax, base_iri=base, to_graph=graph)
+
+    return _with_repairs(path, load, skip_bad_lines)[1]
+
+
+def read_rdf(
+    path: Path, consume: Callable[[Iterator[Triple]], T], *, skip_bad_lines: bool = False
+) -> tuple[T, Repairs]:
+    """What `consume` makes of the file's triples. It starts again if the file needs repairs."""
+
+    def read(stream: IO[bytes], syntax: RdfFormat, base: str) -> T:
+        return consume(quad.triple for quad in parse(stream, syntax, base_iri=base))
+
+    return _with_repairs(path, read, skip_bad_lines)
+
+
+def _with_repairs(
+    path: Path, read: Callable[[IO[bytes], RdfFormat, str], T], skip_bad_lines: bool
+) -> tuple[T, Repairs]:
     syntax = syntax_of(path)
     # Not the file's real location: IRIs must not depend on the folder that it is read from.
     base = f"file:///{quote(path.name)}"
@@ -43,8 +66,7 @@ def load_rdf(
     try:
         if next(parse(as_stream(chunks_of(path, syntax)), syntax, base_iri=base), None) is None:
             raise InputError("the file holds no triples", path=path)
-        stream = as_stream(chunks_of(path, syntax))
-        database.bulk_load(stream, syntax, base_iri=base, to_graph=graph)
+        return read(as_stream(chunks_of(path, syntax)), syntax, base), repairs
     except MemoryError as error:
         raise InputError(f"a term is too long: {error}", path=path) from error
     except SyntaxError as error:
@@ -55,10 +77,9 @@ def load_rdf(
         else:
             raise _malformed(error, path, syntax, error.lineno) from error
         try:
-            database.bulk_load(as_stream(mended), RdfFormat.N_TRIPLES, to_graph=graph)
+            return read(as_stream(mended), RdfFormat.N_TRIPLES, base), repairs
         except (SyntaxError, ValueError):
             raise _malformed(error, path, syntax, error.lineno) from error
-    return repairs
 
 
 def _has_a_triple_per_line(path: Path, syntax: RdfFormat) -> bool:
@@ -122,17 +143,14 @@ def _with_valid_iris(quads: Iterable[Quad], repairs: Repairs) -> bytes:
         try:
             return NamedNode(term.value)
         except ValueError:
-            start, hash_sign, rest = _ILLEGAL_IN_IRI.sub(_escape, term.value).partition("#")
-            mended = NamedNode(start + hash_sign + rest.replace("#", "%23"))
+            if _SWALLOWED.search(term.value):
+                raise
+            mended = NamedNode(escaped(term.value))
             repairs.encoded_iris.add(mended.value)
             return mended
 
     triples = (Triple(*map(mend, quad.triple)) for quad in quads)
     return serialize(triples, format=RdfFormat.N_TRIPLES) or b""
-
-
-def _escape(character: re.Match[str]) -> str:
-    return quote(character.group())
 
 
 def _is_valid(lines: bytes) -> bool:

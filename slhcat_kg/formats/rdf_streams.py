@@ -11,14 +11,12 @@ from xml.sax.saxutils import XMLGenerator
 
 from pyoxigraph import RdfFormat
 
-from slhcat_kg.formats.files import format_suffix, open_input
+from slhcat_kg.formats.files import CHUNK_BYTES, format_suffix, open_input, whole_lines
 from slhcat_kg.model.errors import InputError
 
-MAX_LINE_BYTES = 64 * 2**20
 MAX_NESTING = 100  # of triple terms, which Oxigraph handles by recursion
 
-_CHUNK_BYTES = 2**20
-_FORMATS = {
+RDF_SUFFIXES = {
     ".ttl": RdfFormat.TURTLE,
     ".nt": RdfFormat.N_TRIPLES,
     ".owl": RdfFormat.RDF_XML,
@@ -30,9 +28,9 @@ _NESTING_TOKEN = re.compile(rb'"(?:[^"\\\n]|\\.)*+"|<<|>>|<[^<>\s]*+>|#[^\n]*|\.
 
 
 def syntax_of(path: Path) -> RdfFormat:
-    syntax = _FORMATS.get(format_suffix(path))
+    syntax = RDF_SUFFIXES.get(format_suffix(path))
     if syntax is None:
-        hint = f"use one of {', '.join(_FORMATS)}, plain or followed by .gz, .bz2 or .xz"
+        hint = f"use one of {', '.join(RDF_SUFFIXES)}, plain or followed by .gz, .bz2 or .xz"
         raise InputError("the extension names no RDF format", hint=hint, path=path)
     if syntax == RdfFormat.RDF_XML:
         # Protégé calls a file .owl in whichever syntax it saves it.
@@ -48,17 +46,7 @@ def chunks_of(path: Path, syntax: RdfFormat) -> Iterator[bytes]:
         if syntax == RdfFormat.RDF_XML:
             yield from _plain_xml(file, path)
         else:
-            yield from _within_nesting_limit(_whole_lines(file, path), path)
-
-
-def _whole_lines(file: IO[bytes], path: Path) -> Iterator[bytes]:
-    chunk = file.read(_CHUNK_BYTES).removeprefix(codecs.BOM_UTF8)
-    while chunk:
-        rest_of_line = file.readline(MAX_LINE_BYTES)
-        if len(rest_of_line) == MAX_LINE_BYTES:
-            raise InputError(f"has a line longer than {MAX_LINE_BYTES >> 20} MiB", path=path)
-        yield chunk + rest_of_line
-        chunk = file.read(_CHUNK_BYTES)
+            yield from _within_nesting_limit(whole_lines(file, path), path)
 
 
 def _within_nesting_limit(chunks: Iterator[bytes], path: Path) -> Iterator[bytes]:
@@ -82,7 +70,7 @@ def _plain_xml(file: IO[bytes], path: Path) -> Iterator[bytes]:
     parser = cast(xml.sax.xmlreader.IncrementalParser, xml.sax.make_parser())
     parser.setContentHandler(XMLGenerator(text, "utf-8"))
     try:
-        while chunk := file.read(_CHUNK_BYTES):
+        while chunk := file.read(CHUNK_BYTES):
             parser.feed(chunk)
             yield text.getvalue().replace("\r", "&#13;").encode()
             text.seek(0)

@@ -17,30 +17,31 @@ from slhcat_kg.model.vocabulary import PREFIXES
 if TYPE_CHECKING:
     import rdflib
 
-_FORMATS = {".ttl": RdfFormat.TURTLE, ".nt": RdfFormat.N_TRIPLES, ".owl": RdfFormat.RDF_XML}
+OUTPUT_SUFFIXES = {".ttl": RdfFormat.TURTLE, ".nt": RdfFormat.N_TRIPLES, ".owl": RdfFormat.RDF_XML}
 _FORBIDDEN_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 
 
 def check_outputs(paths: Iterable[Path], inputs: Sequence[Path] = ()) -> None:
     """Fail now if one of the files could not be written later."""
     for path in paths:
-        if path.suffix.lower() not in _FORMATS:
-            hint = f"use one of {', '.join(_FORMATS)}"
+        if path.suffix.lower() not in OUTPUT_SUFFIXES:
+            hint = f"use one of {', '.join(OUTPUT_SUFFIXES)}"
             raise InputError("the extension names no output format", hint=hint, path=path)
         require_writable(path, inputs)
 
 
 def write_rdf(paths: Sequence[Path], triples: Callable[[], Iterable[Triple]]) -> None:
     """Write the same triples to each file. If one fails, none of the files changes."""
-
-    def fill(syntax: RdfFormat, file: IO[bytes]) -> None:
-        sink = cast(IO[bytes], _XmlText(file)) if syntax == RdfFormat.RDF_XML else file
-        serialize(triples(), sink, syntax, prefixes=PREFIXES)
-
     check_outputs(paths)
     with replacing(paths) as write:
         for path in paths:
-            write(path, partial(fill, _FORMATS[path.suffix.lower()]))
+            write(path, partial(write_triples, path=path, triples=triples()))
+
+
+def write_triples(file: IO[bytes], path: Path, triples: Iterable[Triple]) -> None:
+    syntax = OUTPUT_SUFFIXES[path.suffix.lower()]
+    sink = cast(IO[bytes], _XmlText(file)) if syntax == RdfFormat.RDF_XML else file
+    serialize(triples, sink, syntax, prefixes=PREFIXES)
 
 
 def as_n_triples(triples: Iterable[Triple]) -> Iterator[bytes]:

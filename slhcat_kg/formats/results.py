@@ -19,6 +19,7 @@ from pyoxigraph import (
 )
 
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.names import obo_curie
 from slhcat_kg.model.vocabulary import PREFIXES
 
 _ROWS_THAT_SET_WIDTHS = 1000
@@ -95,7 +96,19 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda match: repr(match.group())[1:-1], text)
 
 
+def inert(cell: str) -> str:
+    """Text that a spreadsheet would run gets a leading apostrophe.
+
+    >>> [inert(cell) for cell in ("=1+1", "-0.5", "=")]
+    ["'=1+1", '-0.5', '=']
+    """
+    runs = len(cell) > 1 and _FORMULA_START.match(cell) and not _NUMBER.fullmatch(cell)
+    return f"'{cell}" if runs else cell
+
+
 def abbreviated(iri: str) -> str:
+    if curie := obo_curie(iri):
+        return curie
     for prefix, namespace in PREFIXES.items():
         if iri.startswith(namespace):
             return f"{prefix}:{iri.removeprefix(namespace)}"
@@ -113,14 +126,10 @@ def _plain(term: Any) -> str:
 
 
 def _write_csv(results: QuerySolutions, file: IO[bytes]) -> None:
-    """The W3C's CSV, except that text which a spreadsheet would run gets a leading apostrophe."""
+    """The W3C's CSV, except that no cell is a formula."""
     text = io.TextIOWrapper(file, "utf-8", newline="")
     writer = csv.writer(text)
     writer.writerow(variable.value for variable in results.variables)
     for solution in results:
-        cells = map(_plain, solution)
-        writer.writerow(
-            f"'{cell}" if _FORMULA_START.match(cell) and not _NUMBER.fullmatch(cell) else cell
-            for cell in cells
-        )
+        writer.writerow(inert(_plain(term)) for term in solution)
     text.detach()

@@ -3,62 +3,97 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from slhcat_kg.formats.files import read_text
 from slhcat_kg.model.errors import InputError
 
-_HEADER_WITHIN_LINES = 50
+_HEADER_WITHIN_LINES = 50  # not counting comments
+_Records = list[tuple[int, list[str]]]
 
 
 class Row(NamedTuple):
-    line: int
+    line: int  # the last, if a cell holds a line break
     cells: dict[str, str]  # by column name, in lower case with underscores
+    first_line: int
+    as_written: Sequence[str]
+
+
+class Table(NamedTuple):
+    lines: Sequence[str]  # the whole file
+    header_index: int
+    header: Sequence[str]
+    separator: str
+    has_quoting: bool
+    rows: list[Row]
 
 
 def read_table(path: Path, required: Sequence[str]) -> list[Row]:
     """The rows below the first line that names all `required` columns."""
-    lines = io.StringIO(read_text(path), newline=None).readlines()
-    for index, line in enumerate(lines[:_HEADER_WITHIN_LINES]):
-        for separator in "\t,;|":
-            header = [_column_name(cell) for cell in line.split(separator)]
-            if set(required) <= set(header):
-                return list(_rows(path, lines, index + 1, header, separator))
-    hint = "separate the columns with tabs, commas or semicolons"
-    raise InputError(f"no header row names the columns {', '.join(required)}", hint=hint, path=path)
+    return parse_table(path, required).rows
+
+
+def parse_table(path: Path, required: Sequence[str]) -> Table:
+    table = find_table(path, lambda header: set(required) <= set(header))
+    if table is None:
+        problem = f"no header row names the columns {', '.join(required)}"
+        hint = "separate the columns with tabs, commas or semicolons"
+        raise InputError(problem, hint=hint, path=path)
+    return table
+
+
+def find_table(path: Path, is_header: Callable[[Sequence[str]], bool]) -> Table | None:
+    lines = io.StringIO(read_text(path), newline="").readlines()
+    candidates = (n for n, line in enumerate(lines) if not re.match(r'"?#(?![\t,;|"])', line))
+    for index in islice(candidates, _HEADER_WITHIN_LINES):
+        for separator in sorted("\t,;|", key=lines[index].count, reverse=True):
+            header = [_column_name(cell) for cell in lines[index].split(separator)]
+            if is_header(header):
+                records, has_quoting = _records(path, lines, index + 1, separator)
+                rows = list(_rows(path, records, index + 1, header, separator))
+                return Table(lines, index, header, separator, has_quoting, rows)
+    return None
 
 
 def _column_name(cell: str) -> str:
-    return re.sub(r"[\s-]+", "_", cell.strip().strip('"').strip().lower())
+    name = re.sub(r"[\s-]+", "_", cell.strip().strip('"').strip().lower())
+    return name.removeprefix("sssom:")
 
 
 def _rows(
-    path: Path, lines: Sequence[str], start: int, header: Sequence[str], separator: str
+    path: Path, records: _Records, start: int, header: Sequence[str], separator: str
 ) -> Iterator[Row]:
     named = [name for name in header if name]
     if len(set(named)) < len(named):
         raise InputError("two columns have the same name", path=path, line=start)
-    for number, cells in _records(path, lines, start, separator):
+    for number, cells in records:
         values = [cell.strip() for cell in cells]
         if any(values[len(header) :]):
             hint = f"put quotes around a value that contains {separator!r}"
             raise InputError("more cells than columns", hint=hint, path=path, line=number)
-        if any(values) and [_column_name(value) for value in values] != header:
+        if any(values) and not _repeats(header, values):
             values += [""] * (len(header) - len(values))
-            yield Row(number, dict(zip(header, values, strict=False)))
+            yield Row(number, dict(zip(header, values, strict=False)), start + 1, cells)
+        start = number
 
 
-def _records(
-    path: Path, lines: Sequence[str], start: int, separator: str
-) -> list[tuple[int, list[str]]]:
+def _repeats(header: Sequence[str], values: Sequence[str]) -> bool:
+    return len(values) == len(header) and all(
+        _column_name(value) == name for value, name in zip(values, header, strict=True)
+    )
+
+
+def _records(path: Path, lines: Sequence[str], start: int, separator: str) -> tuple[_Records, bool]:
     reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True, strict=True)
     try:
-        return [(start + reader.line_num, cells) for cells in reader]
+        return [(start + reader.line_num, cells) for cells in reader], True
     except csv.Error as error:
         if separator != "\t":
             line_number = start + reader.line_num
             raise InputError(f"malformed table: {error}", path=path, line=line_number) from error
     # Plain TSV has no quoting: "Weird Al" Yankovic songs stands as it is.
-    return [(number, line.split("\t")) for number, line in enumerate(lines[start:], start + 1)]
+    numbered = enumerate(lines[start:], start + 1)
+    return [(number, line.rstrip("\r\n").split("\t")) for number, line in numbered], False

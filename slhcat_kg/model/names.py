@@ -1,7 +1,9 @@
-"""Readable names from IRIs."""
+"""IRIs, their parts, and readable names from them."""
 
 import re
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
+
+from slhcat_kg.model.vocabulary import PREFIXES
 
 # In these namespaces a slash or a hash belongs to the name: AC/DC_album.
 _WIKI_NAMESPACE = re.compile(
@@ -10,6 +12,37 @@ _WIKI_NAMESPACE = re.compile(
 )
 _NAMESPACE = re.compile(r".*[/#](?=.)|.*:(?=.)")
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z0-9])(?=[A-Z][a-z])")
+_ILLEGAL_IN_IRI = re.compile(r'[\x00- "<>{}|\\^`\[\]]|%(?![0-9A-Fa-f]{2})')
+_OBO_IRI = re.compile(re.escape(PREFIXES["obo"]) + r"([A-Za-z][A-Za-z0-9.-]*)_([^#]+)")
+
+
+def escaped(iri: str) -> str:
+    """With the characters that an IRI may not hold percent-encoded.
+
+    >>> escaped("http://example.org/100% sure#a#b")
+    'http://example.org/100%25%20sure#a%23b'
+    """
+    start, hash_sign, rest = _ILLEGAL_IN_IRI.sub(lambda bad: quote(bad[0]), iri).partition("#")
+    return start + hash_sign + rest.replace("#", "%23")
+
+
+def obo_iri(curie: str) -> str:
+    return PREFIXES["obo"] + curie.replace(":", "_", 1)
+
+
+def obo_curie(iri: str) -> str | None:
+    """
+    >>> obo_curie("http://purl.obolibrary.org/obo/DOID_4"), obo_curie("http://example.org/DOID_4")
+    ('DOID:4', None)
+    """
+    found = _OBO_IRI.fullmatch(iri)
+    return f"{found[1]}:{found[2]}" if found else None
+
+
+def vocabulary_of(iri: str) -> str:
+    """The namespace, except that each OBO ontology has one of its own."""
+    found = _OBO_IRI.fullmatch(iri)
+    return iri[: found.start(2)] if found else split_iri(iri)[0]
 
 
 def split_iri(iri: str) -> tuple[str, str]:

@@ -1,4 +1,4 @@
-"""The options of an alignment."""
+"""The options of each job."""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -57,6 +57,41 @@ class Settings:
             without=self.without | {"hypernyms", *without},
             training=replace(self.training, hint=hint),
         )
+
+
+class Link(StrEnum):
+    """The kinds of edge that make two entities neighbours."""
+
+    SUBCLASS = "subclass"
+    EQUIVALENCE = "equivalence"
+    RESTRICTION = "restriction"
+    MAPPING = "mapping"
+
+
+class Walker(StrEnum):
+    NUMPY = "numpy"
+    PYRDF2VEC = "pyrdf2vec"
+
+
+@dataclass(frozen=True)
+class Embedding:
+    """RDF2Vec, always as skip-gram."""
+
+    dimensions: int = 500
+    walk_length: int = 8  # in edges
+    walks: int = 10  # from each entity
+    epochs: int = 1
+    walker: Walker = Walker.NUMPY
+
+
+@dataclass(frozen=True)
+class Forecasting:
+    """The options that `impact` and `backtest` share."""
+
+    radius: int = 2
+    links: frozenset[Link] = frozenset(Link)
+    embedding: Embedding = Embedding()
+    seed: int = 0
 
 
 class Configuration(StrEnum):

@@ -1,5 +1,7 @@
 """The RDF terms that are read and written."""
 
+from functools import cache
+
 from pyoxigraph import NamedNode
 
 PREFIXES = {
@@ -10,15 +12,23 @@ PREFIXES = {
     "skos": "http://www.w3.org/2004/02/skos/core#",
     "dct": "http://purl.org/dc/terms/",
     "dbo": "http://dbpedia.org/ontology/",
+    "schema": "http://schema.org/",
+    "obo": "http://purl.obolibrary.org/obo/",
+    "oboInOwl": "http://www.geneontology.org/formats/oboInOwl#",
     "sssom": "https://w3id.org/sssom/",
     "semapv": "https://w3id.org/semapv/vocab/",
     "slhcat": "urn:slhcat-kg:vocabulary#",
 }
 
 
-def term(curie: str) -> NamedNode:
+def iri_of(curie: str) -> str:
     prefix, name = curie.split(":", 1)
-    return NamedNode(PREFIXES[prefix] + name)
+    return PREFIXES[prefix] + name
+
+
+@cache
+def term(curie: str) -> NamedNode:
+    return NamedNode(iri_of(curie))
 
 
 BUILT_IN = tuple(PREFIXES[prefix] for prefix in ("rdf", "rdfs", "owl", "xsd"))

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -71,9 +71,30 @@ class Run:
 
 
 @dataclass(frozen=True)
+class Comparison:
+    """The place in the store of an `impact`, a `backtest` or a `diff`."""
+
+    namespace: str  # of its results
+    roles: dict[str, str]  # graphs by the names that `query --graph` takes
+    default: list[str]  # one release of each ontology and the results, until the next alignment
+
+    @staticmethod
+    def namespace_for(*inputs: str) -> str:
+        """The same for the same inputs, so that the later results replace the earlier."""
+        return f"urn:slhcat-kg:run:{hashlib.sha256(repr(inputs).encode()).hexdigest()[:8]}:"
+
+
+@dataclass(frozen=True)
 class Catalog:
     snapshots: Sequence[Snapshot] = field(default_factory=list)  # the last is the current one
     latest_run: Run | None = None
+    latest_comparison: Comparison | None = None
+
+    def after(self, result: Run | Comparison | None) -> "Catalog":
+        if isinstance(result, Run):
+            earlier = self.latest_comparison and replace(self.latest_comparison, default=[])
+            return replace(self, latest_run=result, latest_comparison=earlier)
+        return replace(self, latest_comparison=result) if result else self
 
     @property
     def graphs(self) -> dict[str, GraphRecord]:
@@ -91,8 +112,9 @@ class Catalog:
             if content["format_version"] != FORMAT_VERSION:
                 problem = f"the store has format {content['format_version']}, not {FORMAT_VERSION}"
                 raise InputError(problem, hint="upgrade slhcat-kg", path=path)
-            run = content["latest_run"]
-            return cls([_snapshot(s) for s in content["snapshots"]], run and _run(run))
+            run, comparison = content["latest_run"], content.get("latest_comparison")
+            snapshots = [_snapshot(snapshot) for snapshot in content["snapshots"]]
+            return cls(snapshots, run and _run(run), comparison and Comparison(**comparison))
         except (ValueError, KeyError, TypeError) as error:
             hint = "choose another --store, and load the inputs again"
             raise InputError("not a store's catalog, or damaged", hint=hint, path=path) from error

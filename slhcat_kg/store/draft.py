@@ -7,18 +7,18 @@ were added. Replacing those graphs, as every rerun does, deletes nothing.
 
 import uuid
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import pyoxigraph
-from pyoxigraph import NamedNode, RdfFormat, Triple
+from pyoxigraph import NamedNode, Triple
 
-from slhcat_kg.formats.files import as_stream
-from slhcat_kg.formats.rdf_reader import load_rdf
-from slhcat_kg.formats.rdf_writer import as_n_triples
 from slhcat_kg.model.progress import stage
-from slhcat_kg.store.catalog import Catalog, GraphRecord, LoadedFile, Run, Snapshot
+from slhcat_kg.model.reading import Reading
+from slhcat_kg.store.catalog import Catalog, Comparison, GraphRecord, LoadedFile, Run, Snapshot
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs import Input
+from slhcat_kg.store.loading import add_triples, load_file
 
 SNAPSHOT_PREFIX = "snapshot-"
 _DELETE_COST = 8  # of a triple, where copying one costs 1
@@ -29,7 +29,7 @@ class Draft:
 
     def __init__(self, folder: Path, catalog: Catalog, without: Collection[str]) -> None:
         self._folder = folder
-        self._latest_run = catalog.latest_run
+        self._catalog = catalog
         self.graphs = {iri: g for iri, g in catalog.graphs.items() if iri not in without}
         start = min([Snapshot("", {}), *catalog.snapshots], key=self._cost_from)
         path = folder / self._new_name()
@@ -45,19 +45,14 @@ class Draft:
             )
         self._earlier = [s for s in catalog.snapshots if not self._surplus(s)][-1:]
 
-    def load(self, inputs: Sequence[Input], *, skip_bad_lines: bool) -> None:
+    def load(self, inputs: Sequence[Input], reading: Reading) -> None:
         """Add the inputs whose graphs are not there."""
         for given in inputs:
             if given.graph not in self.graphs:
-                self._load(given, skip_bad_lines)
+                self._load(given, reading)
 
     def add(self, graph: str, triples: Iterable[Triple]) -> None:
-        node = NamedNode(graph)
-        self.database.add_graph(node)
-        # Loading text gives blank nodes names of their own, which no other graph shares.
-        self.database.bulk_load(
-            as_stream(as_n_triples(triples)), RdfFormat.N_TRIPLES, to_graph=node
-        )
+        add_triples(self.database, NamedNode(graph), triples)
         self.graphs[graph] = self._record(graph, [])
 
     def keep_as_earlier_snapshot(self) -> None:
@@ -68,19 +63,20 @@ class Draft:
         """A copy to write working graphs into, which is thrown away with the draft."""
         return pyoxigraph.Store(self._folder / self._snapshot().folder)
 
-    def finish(self, run: Run | None = None) -> Catalog:
+    def finish(self, result: Run | Comparison | None = None) -> Catalog:
         """The catalog that publishes this draft."""
-        return Catalog([*self._earlier, self._snapshot()], run or self._latest_run)
+        snapshots = [*self._earlier, self._snapshot()]
+        return replace(self._catalog.after(result), snapshots=snapshots)
 
     def close(self) -> None:
         del self.database  # Oxigraph has no close()
 
-    def _load(self, given: Input, skip_bad_lines: bool) -> None:
+    def _load(self, given: Input, reading: Reading) -> None:
         node = NamedNode(given.graph)
         files = []
         for path, sha256 in given.files:
             with stage(f"Loaded {path.name}"):
-                repairs = load_rdf(self.database, path, node, skip_bad_lines=skip_bad_lines)
+                repairs = load_file(self.database, path, node, reading)
             encoded = len(repairs.encoded_iris)
             files.append(LoadedFile(path.name, sha256, encoded, repairs.skipped_lines))
         self.graphs[given.graph] = self._record(given.graph, files)

@@ -1,17 +1,13 @@
 """Runs the bundled queries on chosen graphs of a database."""
 
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import Any, cast
 
 import pyoxigraph
 from pyoxigraph import NamedNode, Quad, Variable
 
-from slhcat_kg.formats.rdf_reader import load_rdf
 from slhcat_kg.model.bundled import QUERIES
 
 WORK = "urn:slhcat-kg:work#"  # the vocabulary of working graphs
@@ -55,14 +51,3 @@ def materialise(
         for subject, predicate, value in edges
     )
     return Graphs(database, [graph.value])
-
-
-@contextmanager
-def temporary_graphs(paths: Sequence[Path], *, skip_bad_lines: bool = False) -> Iterator[Graphs]:
-    """Some files, to be queried without a place in the user's store."""
-    graph = NamedNode("urn:slhcat-kg:work:files")
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        database = pyoxigraph.Store(folder)
-        for path in paths:
-            load_rdf(database, path, graph, skip_bad_lines=skip_bad_lines)
-        yield Graphs(database, [graph.value])

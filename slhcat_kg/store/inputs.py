@@ -10,10 +10,11 @@ from urllib.parse import quote
 
 from pyoxigraph import NamedNode
 
-from slhcat_kg.formats.files import checksum, require_readable
-from slhcat_kg.formats.rdf_streams import syntax_of
+from slhcat_kg.formats.files import checksum
+from slhcat_kg.formats.kinds import MAPPINGS_ONLY, FileKind, kind_of
 from slhcat_kg.model.bundled import ONTOLOGIES
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.reading import Reading
 from slhcat_kg.store.catalog import GRAPH_NAMESPACE, INPUT_ROLES, RESULT_ROLES, GraphRecord
 
 if TYPE_CHECKING:
@@ -29,11 +30,13 @@ class Input:
     graph: str
     files: Sequence[tuple[Path, str]]  # each with its checksum
 
-    def is_loaded_as(self, record: GraphRecord | None, skip_bad_lines: bool) -> bool:
+    def is_loaded_as(self, record: GraphRecord | None, reading: Reading) -> bool:
+        """Mappings depend on options and on other files too, so they are always read again."""
         return (
             record is not None
+            and not any(kind_of(path) in MAPPINGS_ONLY for path, _ in self.files)
             and [(f.name, f.sha256) for f in record.files] == [(p.name, s) for p, s in self.files]
-            and (skip_bad_lines or not any(file.skipped_lines for file in record.files))
+            and (reading.skip_bad_lines or not any(file.skipped_lines for file in record.files))
         )
 
 
@@ -53,10 +56,10 @@ def plan_inputs(paths: Sequence[Path], graph: str | None = None) -> list[Input]:
         raise InputError(f"the graph name {graph!r} is reserved", hint="choose another name")
     files = []
     for path in {path.resolve(): path for path in paths}.values():
-        require_readable(path)
-        syntax_of(path)
+        kind_of(path)
         files.append((path, checksum(path)))
-    files.sort(key=lambda file: (file[0].name, file[1]))
+    # UMLS's codes are looked up in the ontologies, so those come first.
+    files.sort(key=lambda file: (kind_of(file[0]) is FileKind.UMLS, file[0].name, file[1]))
     if graph is not None:
         return [Input(graph_iri(graph), files)]
     return [Input(_graph_of(file[0]), [file]) for file in files]

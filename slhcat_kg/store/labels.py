@@ -1,6 +1,5 @@
 """Choosing one label for each class or member."""
 
-import re
 from collections.abc import Collection, Iterable
 from typing import Any
 
@@ -8,7 +7,17 @@ from slhcat_kg.model.hierarchy import Label
 from slhcat_kg.model.names import name_from_iri
 from slhcat_kg.store.graphs import Graphs
 
-_ENGLISH = re.compile(r"en(-.*)?")
+FOREIGN = 3
+
+
+def language_rank(language: str | None) -> int:
+    """
+    >>> [language_rank(tag) for tag in ("en", "en-gb", None, "enm")]
+    [0, 1, 2, 3]
+    """
+    if language is None:
+        return 2
+    return 0 if language == "en" else 1 if language.startswith("en-") else FOREIGN
 
 
 def read_labels(graphs: Graphs, iris: Collection[str]) -> dict[str, Label]:
@@ -22,10 +31,8 @@ def choose_labels(solutions: Iterable[Any], iris: Collection[str]) -> dict[str, 
         iri = thing.value
         if iri not in iris or not hasattr(label, "language") or not label.value.strip():
             continue
-        language = label.language
-        if language is None or _ENGLISH.fullmatch(language):
-            rank = 0 if language == "en" else 1 if language else 2
-            candidate = (rank, preferred is None, label.value, language)
+        if (rank := language_rank(label.language)) < FOREIGN:
+            candidate = (rank, preferred is None, label.value, label.language)
             if iri not in best or candidate[:3] < best[iri][:3]:
                 best[iri] = candidate
     return {

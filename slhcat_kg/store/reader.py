@@ -15,7 +15,7 @@ from slhcat_kg.formats.files import read_text
 from slhcat_kg.model.bundled import QUERIES
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.vocabulary import PREFIXES
-from slhcat_kg.store.catalog import INPUT_ROLES, RESULT_ROLES, Catalog, Run
+from slhcat_kg.store.catalog import INPUT_ROLES, RESULT_ROLES, Catalog, Comparison, Run
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs import graph_iri
 
@@ -39,6 +39,8 @@ def find_graphs(catalog: Catalog, name: str) -> list[str]:
     for iri in (graph_iri(name), Path(name).resolve().as_uri()):
         if iri in catalog.graphs:
             return [iri]
+    if catalog.latest_comparison and name in catalog.latest_comparison.roles:
+        return [catalog.latest_comparison.roles[name]]
     found = [iri for iri in catalog.graphs if iri.endswith("/" + quote(name))]
     if len(found) != 1:
         problem = f"the store has {'several graphs' if found else 'no graph'} called {name!r}"
@@ -72,9 +74,12 @@ class Reader:
         keywords = _BRACKET.sub(_mask, text)
         if _SERVICE.search(keywords):
             raise InputError("SERVICE is not supported: queries stay in the store", path=path)
-        run = self.catalog.latest_run
+        comparison = self.catalog.latest_comparison
+        run = comparison if comparison and comparison.default else self.catalog.latest_run
         if graphs:
             default = [iri for name in graphs for iri in find_graphs(self.catalog, name)]
+        elif isinstance(run, Comparison):
+            default = run.default
         elif run:
             default = list(self.graphs(*INPUT_ROLES, *RESULT_ROLES).iris)
         else:

@@ -11,13 +11,15 @@ import portalocker
 import pyoxigraph
 
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import DEFAULT_STORE
-from slhcat_kg.store.catalog import Catalog, GraphRecord, Run
+from slhcat_kg.store.catalog import Catalog, Comparison, GraphRecord, Run
 from slhcat_kg.store.draft import SNAPSHOT_PREFIX, Draft
 from slhcat_kg.store.inputs import Input, RdfInput, as_file, one_or_many, plan_inputs
 from slhcat_kg.store.reader import Reader, Results
 
 _CATALOG, _WRITE_LOCK, _READ_LOCK = "catalog.json", "write.lock", "read.lock"
+_CACHE = "stage-cache"
 
 
 class Store:
@@ -25,6 +27,7 @@ class Store:
 
     def __init__(self, folder: str | PathLike[str] = DEFAULT_STORE) -> None:
         self.folder = Path(folder)
+        self.cache = self.folder / _CACHE  # files named after their content; safe to delete
 
     def exists(self) -> bool:
         return (self.folder / _CATALOG).is_file()
@@ -38,6 +41,8 @@ class Store:
         *,
         graph: str | None = None,
         skip_bad_lines: bool = False,
+        prefixes: Mapping[str, str] | None = None,
+        umls: Sequence[str] = (),
     ) -> list[GraphRecord]:
         """Put each file in a graph of its own, or all in `graph`, in place of what was there."""
         files = one_or_many(files)
@@ -47,7 +52,7 @@ class Store:
             paths = [as_file(file, Path(scratch), "graph") for file in files]
             inputs = plan_inputs(paths, graph)
             with self.writing() as writer:
-                draft = writer.draft_with(inputs, skip_bad_lines=skip_bad_lines)
+                draft = writer.draft_with(inputs, Reading(skip_bad_lines, prefixes or {}, umls))
                 writer.publish()
         return [draft.graphs[given.graph] for given in inputs]
 
@@ -98,7 +103,7 @@ class Store:
                         shutil.rmtree(self.folder, ignore_errors=True)
 
     def _require_own_folder(self) -> None:
-        ours = (SNAPSHOT_PREFIX, _WRITE_LOCK, _READ_LOCK, ".")
+        ours = (SNAPSHOT_PREFIX, _WRITE_LOCK, _READ_LOCK, _CACHE, ".")
         if not self.exists() and any(not p.name.startswith(ours) for p in self.folder.iterdir()):
             hint = "give --store a new or empty folder"
             raise InputError(
@@ -137,21 +142,21 @@ class Writer:
         self._draft: Draft | None = None
 
     def draft_with(
-        self, inputs: Sequence[Input], *, skip_bad_lines: bool, without: Collection[str] = ()
+        self, inputs: Sequence[Input], reading: Reading, without: Collection[str] = ()
     ) -> Draft:
         """Start a draft that holds the present content of `inputs`, loading only what changed."""
         stale = [
             given.graph
             for given in inputs
-            if not given.is_loaded_as(self.catalog.graphs.get(given.graph), skip_bad_lines)
+            if not given.is_loaded_as(self.catalog.graphs.get(given.graph), reading)
         ]
         self._draft = Draft(self._folder, self.catalog, {*stale, *without})
-        self._draft.load(inputs, skip_bad_lines=skip_bad_lines)
+        self._draft.load(inputs, reading)
         return self._draft
 
-    def publish(self, run: Run | None = None) -> None:
+    def publish(self, result: Run | Comparison | None = None) -> None:
         assert self._draft is not None
-        self._draft.finish(run).write(self._folder / _CATALOG)
+        self._draft.finish(result).write(self._folder / _CATALOG)
 
     def close(self) -> None:
         if self._draft is not None:

@@ -11,9 +11,11 @@ import pyoxigraph
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Label, Target
 from slhcat_kg.model.names import local_name, split_iri
+from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.vocabulary import BUILT_IN, CLASS, SUBCLASS_OF, TYPE
-from slhcat_kg.store.graphs import Graphs, materialise, temporary_graphs
+from slhcat_kg.store.graphs import Graphs, materialise
 from slhcat_kg.store.labels import read_labels
+from slhcat_kg.store.loading import temporary_graphs
 
 _UNEXPANDED_PREFIX = re.compile(r"(prov|foaf|dcterms|dct?|schema|skos|owl|rdfs?|wgs84_pos):")
 
@@ -58,9 +60,9 @@ def read_target(graphs: Graphs, path: Path | None = None) -> Target:
     )
 
 
-def load_target(path: Path, *, skip_bad_lines: bool = False) -> Target:
+def load_target(path: Path, reading: Reading | None = None) -> Target:
     """Read a target from its file, without touching the user's store."""
-    with temporary_graphs([path], skip_bad_lines=skip_bad_lines) as graphs:
+    with temporary_graphs([path], reading) as graphs:
         return read_target(graphs, path)
 
 

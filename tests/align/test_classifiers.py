@@ -19,7 +19,7 @@ from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Evidence, Example
 from slhcat_kg.model.settings import Configuration
 from slhcat_kg.store import Store
-from slhcat_kg.store.graphs import temporary_graphs
+from slhcat_kg.store.loading import temporary_graphs
 from tests.helpers import DBO, classes_by_name, hierarchy, iri, turtle
 
 MINILM, DISTILBERT = Settings.encoder, "distilbert/distilbert-base-uncased"

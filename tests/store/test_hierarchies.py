@@ -1,7 +1,7 @@
 import pytest
 
 from slhcat_kg.model.hierarchy import Label
-from slhcat_kg.store.graphs import temporary_graphs
+from slhcat_kg.store.loading import temporary_graphs
 from slhcat_kg.store.source import read_members, read_source
 from slhcat_kg.store.target import load_target
 from tests.helpers import DBO, EX, shared, turtle

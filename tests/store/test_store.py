@@ -75,10 +75,11 @@ def test_a_killed_writer_leaves_a_store_that_opens_and_unlocks(store, tmp_path):
     script = """
 import sys
 from pathlib import Path
+from slhcat_kg.model.reading import Reading
 from slhcat_kg.store import Store
 from slhcat_kg.store.inputs import plan_inputs
 with Store().writing() as writer:
-    writer.draft_with(plan_inputs([Path("a.ttl")]), skip_bad_lines=False)
+    writer.draft_with(plan_inputs([Path("a.ttl")]), Reading())
     print(flush=True)
     sys.stdin.read()
 """

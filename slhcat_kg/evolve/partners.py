@@ -1,0 +1,96 @@
+"""Which entities an end could be mapped to, other than the one that it is."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from slhcat_kg.evolve.step import Side, Step
+from slhcat_kg.language.name_space import NameIndex, NameSpace, names_of
+from slhcat_kg.language.terms import words_of
+from slhcat_kg.model.change import Kind
+from slhcat_kg.model.correspondence import Scope
+from slhcat_kg.model.ontology import Entity
+
+NAMING = frozenset({Kind.ADDED, Kind.RENAMED, Kind.SYNONYMS})
+_AFTER_THE_HEAD = re.compile(r"\s(?:of|in|by|from|for|with|on|at|to|about)\s|\s\(|,")
+
+
+class Candidate(NamedTuple):
+    iri: str
+    similarity: float
+    before: float  # the similarity in the old releases, and 0 if either was not there
+
+
+class Partners:
+    def __init__(self, step: Step) -> None:
+        self._step = step
+        self._indexes: dict[Side, NameIndex] = {}
+        self._candidates: dict[tuple[Side, str], list[Candidate]] = {}
+        self._best_equals: dict[str, Candidate] = {}
+        self.mapped: dict[str, set[str]] = {}
+        self.equal: dict[str, set[str]] = {}
+        for mapping in step.mappings:
+            for one, other in (ends := (mapping.subject, mapping.object)), ends[::-1]:
+                self.mapped.setdefault(one, set()).add(other)
+                if mapping.scope is Scope.EQUAL:
+                    self.equal.setdefault(one, set()).add(other)
+
+    @cached_property
+    def space(self) -> NameSpace:
+        return NameSpace(entity for side in self._step.sides for entity in side.old.values())
+
+    def compare(self, side: Side, iri: str, other_side: Side, other: str) -> Candidate:
+        one_now, other_now = side.described(iri), other_side.described(other)
+        if one_now is None or other_now is None:
+            return Candidate(other, 0, 0)
+        now = self.space.similarity(one_now, other_now)
+        if not (side.was_live(iri) and other_side.was_live(other)):
+            return Candidate(other, now, 0)
+        if iri not in side.changed and other not in other_side.changed:
+            return Candidate(other, now, now)
+        return Candidate(other, now, self.space.similarity(side.old[iri], other_side.old[other]))
+
+    def best_equal(self, side: Side, iri: str, other_side: Side) -> Candidate:
+        """Of the entities that one is mapped to as an equivalent, the most alike."""
+        if iri not in self._best_equals:
+            others = sorted(other for other in self.equal[iri] if other in other_side.live)
+            compared = (self.compare(side, iri, other_side, other) for other in others)
+            self._best_equals[iri] = max(compared, key=lambda candidate: candidate.similarity)
+        return self._best_equals[iri]
+
+    def candidates(self, side: Side, iri: str) -> list[Candidate]:
+        """The entities of the other side with the most similar names, the best first."""
+        if (side, iri) not in self._candidates:
+            other_side, entity = self._step.opposite(side), side.described(iri)
+            found = self.nearest(other_side, entity) if entity else []
+            self._candidates[side, iri] = [self.compare(side, iri, other_side, o) for o, _ in found]
+        return self._candidates[side, iri]
+
+    def nearest(self, side: Side, entity: Entity) -> list[tuple[str, float]]:
+        if side not in self._indexes:
+            self._indexes[side] = NameIndex(self.space, side.live)
+        return self._indexes[side].nearest(entity, 4)
+
+    def new_kinds_of(self, entity: Entity, side: Side, present: str) -> Iterator[str]:
+        """The new classes of `side` whose names end the head of the entity's, the longest first.
+
+        "Stratovolcanoes of Chile" is a kind of Stratovolcano, and "Lakes of Chile" no Country.
+        """
+        new_names = self._new_names[side]
+        head = words_of(_AFTER_THE_HEAD.split(entity.label, maxsplit=1)[0]) if new_names else ()
+        for start in range(len(head)):
+            key = "".join(head[start:])
+            if key in map("".join, names_of(side.live[present])):
+                return
+            yield from new_names.get(key, ())
+
+    @cached_property
+    def _new_names(self) -> dict[Side, dict[str, list[str]]]:
+        found: dict[Side, dict[str, list[str]]] = {side: {} for side in self._step.sides}
+        for side, iri in self._step.changed():
+            if (entity := side.live.get(iri)) and not entity.is_property:
+                known = names_of(side.old[iri]) if side.was_live(iri) else {}
+                for words in names_of(entity).keys() - known.keys():
+                    found[side].setdefault("".join(words), []).append(iri)
+        return found

@@ -1,0 +1,207 @@
+"""All that is known when new releases arrive. The new alignment is no part of it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from slhcat_kg.evolve.changes import absorbers, compare
+from slhcat_kg.model.change import Change, Kind
+from slhcat_kg.model.correspondence import Correspondence, MappingSet
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.names import obo_iri, vocabulary_of
+from slhcat_kg.model.ontology import Entity, Ontology
+from slhcat_kg.model.progress import log
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """Two releases of one ontology."""
+
+    name: str
+    old: Ontology
+    new: Ontology
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        return compare(self.old, self.new)
+
+    @cached_property
+    def changed(self) -> Mapping[str, Mapping[Kind, Change]]:
+        found: dict[str, dict[Kind, Change]] = defaultdict(dict)
+        for change in self.changes:
+            found[change.entity][change.kind] = change
+        return dict(found)
+
+    @cached_property
+    def live(self) -> Ontology:
+        return {iri: entity for iri, entity in self.new.items() if not entity.obsolete}
+
+    @cached_property
+    def absorbed_by(self) -> Mapping[str, Set[str]]:
+        return absorbers(self.new)
+
+    def __contains__(self, iri: str) -> bool:
+        return iri in self.old or iri in self.new or iri in self.absorbed_by
+
+    def was_live(self, iri: str) -> bool:
+        return iri in self.old and not self.old[iri].obsolete
+
+    def described(self, iri: str) -> Entity | None:
+        """As it is now or, if it is retired, as it last was."""
+        return self.live.get(iri) or self.old.get(iri) or self.new.get(iri)
+
+    def successors(self, iri: str) -> list[str]:
+        """What a retired entity's merges and replacements lead to in the end."""
+        found, seen, pending = set(), {iri}, [iri]
+        while pending:
+            current = pending.pop()
+            entity = self.new.get(current) or self.old.get(current)
+            following = self.absorbed_by.get(current) or (entity.replaced_by if entity else ())
+            if current in self.live or not following:
+                found.add(current)
+            else:
+                pending += [other for other in following if other not in seen]
+                seen.update(following)
+        return sorted(found - {iri})
+
+
+class End(NamedTuple):
+    role: str  # "subject" or "object"
+    iri: str
+    side: Side
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    source: Side
+    target: Side
+    mappings: Sequence[Correspondence]  # the old alignment
+
+    @classmethod
+    def of(
+        cls, source: Sequence[Ontology], target: Sequence[Ontology], alignment: MappingSet
+    ) -> "Step":
+        """`source` and `target` each give the old release and the new."""
+        owners = _owners(source[0], target[0])
+        step = cls(
+            _side("source", source, target, owners), _side("target", target, source, owners), []
+        )
+        mappings = step.mappings_in(alignment)
+        _check(step, mappings, alignment)
+        return replace(step, mappings=mappings)
+
+    @property
+    def sides(self) -> tuple[Side, Side]:
+        return self.source, self.target
+
+    def opposite(self, side: Side) -> Side:
+        return self.target if side is self.source else self.source
+
+    def changed(self) -> Iterator[tuple[Side, str]]:
+        """The paper's changes: each entity that differs, whatever happened to it."""
+        return ((side, iri) for side in self.sides for iri in side.changed)
+
+    def ends(self, mapping: Correspondence) -> tuple[End, End]:
+        """A mapping may be written in either direction."""
+        subject, value = mapping.subject, mapping.object
+        forward = (subject in self.source) + (value in self.target)
+        backward = (subject in self.target) + (value in self.source)
+        first, second = self.sides if forward >= backward else self.sides[::-1]
+        first = second if subject in second and subject not in first else first
+        second = self.opposite(second) if value not in second and value in first else second
+        return End("subject", subject, first), End("object", value, second)
+
+    def mappings_in(self, alignment: MappingSet) -> list[Correspondence]:
+        """Without negations or, if the file is RDF, the edges within one ontology."""
+        mappings = []
+        for mapping in alignment.asserted:
+            if mapping.spelling:
+                mappings.append(self._located(mapping))
+            elif len({end.side for end in self.ends(mapping)}) == 2:
+                mappings.append(mapping)
+        return mappings
+
+    def _located(self, mapping: Correspondence) -> Correspondence:
+        """An OBO file does not say that EFO:1 has another IRI than OBO's, but a curie_map may."""
+        assert mapping.spelling is not None
+        for role in ("subject", "object"):
+            as_in_obo = obo_iri(getattr(mapping.spelling, role))
+            if not self._knows(getattr(mapping, role)) and self._knows(as_in_obo):
+                mapping = replace(mapping, **{role: as_in_obo})  # type: ignore[arg-type]
+        return mapping
+
+    def _knows(self, iri: str) -> bool:
+        return iri in self.source or iri in self.target
+
+
+def _owners(source: Ontology, target: Ontology) -> dict[str, str]:
+    """The side that each vocabulary belongs to, unless both are mainly written in it."""
+    ours, theirs = (
+        Counter(vocabulary_of(iri) for iri, e in ontology.items() if e.labels or e.parents)
+        or Counter(map(vocabulary_of, ontology))
+        for ontology in (source, target)
+    )
+    owners = dict.fromkeys(ours - theirs, "source") | dict.fromkeys(theirs - ours, "target")
+    [(our_main, _)], [(their_main, _)] = ours.most_common(1), theirs.most_common(1)
+    owners |= {our_main: "source", their_main: "target"}
+    if our_main == their_main:
+        del owners[our_main]
+    return owners
+
+
+def _side(
+    name: str, own: Sequence[Ontology], other: Sequence[Ontology], owners: Mapping[str, str]
+) -> Side:
+    """What an ontology says of the other's entities is an alignment, perhaps the new one."""
+
+    def is_foreign(iri: str) -> bool:
+        if (owner := owners.get(vocabulary_of(iri))) is not None:
+            return owner != name
+        return _is_described(iri, other) and not _is_described(iri, own)
+
+    old = _without(own[0], is_foreign)
+    return Side(name, old, old if own[1] is own[0] else _without(own[1], is_foreign))
+
+
+def _is_described(iri: str, releases: Sequence[Ontology]) -> bool:
+    return any(iri in release and release[iri].labels for release in releases)
+
+
+def _without(ontology: Ontology, is_foreign: Callable[[str], bool]) -> Ontology:
+    kept = {iri: entity for iri, entity in ontology.items() if not is_foreign(iri)}
+    for iri, entity in kept.items():
+        for facet in ("parents", "equivalents", "replaced_by", "consider", "absorbed"):
+            # A parent or equivalent in a third ontology is a cross-reference, and may be a bridge.
+            only_own = facet in ("parents", "equivalents")
+            values = getattr(entity, facet)
+            if gone := {
+                v
+                for v in values
+                if v not in kept
+                and (is_foreign(v) or (only_own and vocabulary_of(v) != vocabulary_of(iri)))
+            }:
+                entity = replace(entity, **{facet: values - gone})
+        if gone_axioms := {a for a in entity.axioms if any(map(is_foreign, a.mentions))}:
+            entity = replace(entity, axioms=entity.axioms - gone_axioms)
+        kept[iri] = entity
+    return kept
+
+
+def _check(step: Step, mappings: Sequence[Correspondence], alignment: MappingSet) -> None:
+    if not alignment.asserted:
+        raise InputError("the file holds no mappings", path=alignment.path)
+    ends = [step.ends(mapping) for mapping in mappings]
+    for side in step.sides:
+        if not any(end.side is side and end.iri in side for pair in ends for end in pair):
+            sample = (mappings or alignment.asserted)[0]
+            problem = f"no mapping has an end among the classes and properties of the {side.name}"
+            example = next(iter(side.old), "none of its own")
+            hint = (
+                f"the mappings link IRIs such as {sample.subject} and {sample.object}, "
+                f"and the {side.name} has {example}"
+            )
+            raise InputError(problem, hint=hint, path=alignment.path)
+    if 2 * sum(subject.side is step.target for subject, _ in ends) > len(ends):
+        log.info("The subjects of the mappings are in the target, so they are read that way round")

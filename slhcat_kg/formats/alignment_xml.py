@@ -1,0 +1,144 @@
+"""The Alignment format of the OAEI. Published files are seldom valid RDF, so it is read as XML."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import IO
+from xml.dom import minidom
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, SubElement
+
+from pyoxigraph import NamedNode, RdfFormat
+
+from slhcat_kg.formats.files import as_stream
+from slhcat_kg.formats.rdf_streams import MAX_NESTING, chunks_of
+from slhcat_kg.model.correspondence import Correspondence, Edit, MappingSet, Scope, Statement
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.names import escaped
+from slhcat_kg.model.vocabulary import PREFIXES, iri_of
+
+NAMESPACE = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment"
+_PREDICATES = {
+    "=": iri_of("owl:equivalentClass"),
+    "<": iri_of("rdfs:subClassOf"),
+    ">": iri_of("sssom:superClassOf"),
+    "%": iri_of("owl:disjointWith"),
+    "?": iri_of("slhcat:undecidedMatch"),
+    "instanceof": iri_of("rdf:type"),
+}
+_OTHER_SPELLINGS = {"equivalence": "=", "subsumedby": "<", "subsumes": ">", "<=": "<", ">=": ">"}
+_SIGNS = {Scope.EQUAL: "=", Scope.NARROWER: "<", Scope.BROADER: ">"}
+
+
+def is_alignment(path: Path) -> bool:
+    start = b""
+    for chunk in chunks_of(path, RdfFormat.RDF_XML):
+        if len(start := start + chunk) > 2**14:
+            break
+    return NAMESPACE.encode() in start and bool(re.search(rb"<(\w+:)?Alignment[\s>]", start))
+
+
+def read_alignment(path: Path) -> MappingSet:
+    mappings = []
+    for number, cell in enumerate(_cells(path), 1):
+        try:
+            mappings.append(_correspondence(cell, number))
+        except ValueError as error:
+            raise InputError(f"cell {number}: {error}", path=path) from error
+    return MappingSet(mappings, path=path)
+
+
+def write_alignment(file: IO[bytes], mappings: Sequence[Correspondence]) -> None:
+    """The format has no negation, so negated mappings are left out."""
+    signs = {iri: sign for sign, iri in _PREDICATES.items() if len(sign) == 1}
+    file.write(
+        f'<?xml version="1.0" encoding="utf-8"?>\n<rdf:RDF xmlns="{NAMESPACE}"\n'
+        f'  xmlns:rdf="{PREFIXES["rdf"]}">\n<Alignment>\n'
+        "<xml>yes</xml>\n<level>0</level>\n<type>**</type>\n".encode()
+    )
+    for mapping in mappings:
+        if mapping.negated:
+            continue
+        cell = SubElement(entry := Element("map"), "Cell")
+        SubElement(cell, "entity1", {"rdf:resource": mapping.subject})
+        SubElement(cell, "entity2", {"rdf:resource": mapping.object})
+        sign = signs.get(mapping.predicate) or _SIGNS.get(mapping.scope, mapping.predicate)
+        SubElement(cell, "relation").text = sign
+        measure = SubElement(cell, "measure", {"rdf:datatype": iri_of("xsd:float")})
+        measure.text = repr(1.0 if mapping.confidence is None else mapping.confidence)
+        ElementTree.indent(entry)
+        file.write(f"{ElementTree.tostring(entry, 'unicode')}\n".encode())
+    file.write(b"</Alignment>\n</rdf:RDF>\n")
+
+
+def patch_alignment(file: IO[bytes], original: MappingSet, edits: Iterable[Edit]) -> None:
+    assert original.path is not None
+    document = minidom.parse(as_stream(chunks_of(original.path, RdfFormat.RDF_XML)))
+    cells = document.getElementsByTagNameNS("*", "Cell")
+    for edit in edits:
+        cell = cells[edit.old.place - 1]
+        if edit.new is None:
+            holder = cell.parentNode
+            gone = (
+                holder
+                if isinstance(holder, minidom.Element) and holder.localName == "map"
+                else cell
+            )
+            assert gone.parentNode is not None
+            gone.parentNode.removeChild(gone)
+            continue
+        for name, iri in ("entity1", edit.new.subject), ("entity2", edit.new.object):
+            [entity, *_] = cell.getElementsByTagNameNS("*", name)
+            for element in (entity, *entity.getElementsByTagName("*")):
+                for attribute in list(element.attributes.values()):
+                    if attribute.localName in ("resource", "about"):
+                        attribute.value = iri
+    file.write(document.toxml("utf-8"))
+
+
+def _cells(path: Path) -> Iterator[Element]:
+    depth = 0
+    stream = as_stream(chunks_of(path, RdfFormat.RDF_XML))
+    try:
+        for event, element in ElementTree.iterparse(stream, ("start", "end")):
+            depth += 1 if event == "start" else -1
+            if depth > MAX_NESTING:
+                raise InputError(f"elements are nested over {MAX_NESTING} deep", path=path)
+            if event == "end" and _local(element.tag) == "Cell":
+                yield element
+                element.clear()
+    except ElementTree.ParseError as error:
+        raise InputError(f"malformed XML: {error}", path=path) from error
+
+
+def _correspondence(cell: Element, number: int) -> Correspondence:
+    parts = {_local(child.tag): child for child in cell}
+    subject, value = (_entity(parts.get(name), name) for name in ("entity1", "entity2"))
+    sign = (parts["relation"].text or "").strip() if "relation" in parts else "="
+    key = sign.lower()
+    predicate = _PREDICATES.get(_OTHER_SPELLINGS.get(key, key))
+    if predicate is None and "://" not in sign:
+        raise ValueError(f"the relation {sign!r} is none of {' '.join(_PREDICATES)}")
+    confidence = None
+    if "measure" in parts and (text := (parts["measure"].text or "").strip()):
+        if not math.isfinite(measure := float(text)):
+            raise ValueError(f"the measure is {text}")
+        confidence = min(max(measure, 0.0), 1.0)  # some systems give a little over 1
+    iris = [NamedNode(escaped(iri)).value for iri in (subject, predicate or sign, value)]
+    spelling = Statement(subject, sign, value)
+    return Correspondence(iris[0], iris[1], iris[2], confidence, spelling=spelling, place=number)
+
+
+def _entity(element: Element | None, name: str) -> str:
+    """Named in an attribute or, in EDOAL, in that of the only child."""
+    holders = [] if element is None else [element, *element][: 2 if len(element) == 1 else 1]
+    for holder in holders:
+        for attribute, value in holder.items():
+            if _local(attribute) in ("resource", "about"):
+                return value.strip()
+    raise ValueError(f"{name} is missing, or an expression and not a named entity")
+
+
+def _local(tag: str) -> str:
+    return tag.rpartition("}")[2]

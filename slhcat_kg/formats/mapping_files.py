@@ -1,0 +1,84 @@
+"""Writing mappings in the format that a file's extension names."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import IO
+
+from slhcat_kg import __version__
+from slhcat_kg.formats import owl
+from slhcat_kg.formats.alignment_xml import patch_alignment, write_alignment
+from slhcat_kg.formats.files import require_writable
+from slhcat_kg.formats.kinds import FileKind, kind_of
+from slhcat_kg.formats.mapping_triples import as_triples, patched_triples
+from slhcat_kg.formats.rdf_writer import OUTPUT_SUFFIXES, write_triples
+from slhcat_kg.formats.sssom import patch_sssom, write_sssom
+from slhcat_kg.model.correspondence import Correspondence, Edit, MappingSet
+from slhcat_kg.model.errors import InputError
+
+_KINDS = dict.fromkeys(OUTPUT_SUFFIXES, FileKind.RDF) | {
+    ".tsv": FileKind.SSSOM,
+    ".csv": FileKind.SSSOM,
+    ".rdf": FileKind.ALIGNMENT,
+}
+_NO_LICENCE = "https://w3id.org/sssom/license/unspecified"
+
+
+def output_kind(path: Path) -> FileKind:
+    if path.suffix.lower() not in _KINDS:
+        hint = "use .ttl, .nt, .owl, .sssom.tsv or .rdf (the Alignment format)"
+        raise InputError("the extension names no output format", hint=hint, path=path)
+    return _KINDS[path.suffix.lower()]
+
+
+def check_mapping_outputs(paths: Iterable[Path], inputs: Sequence[Path] = ()) -> None:
+    """Fail now if one of the files could not be written later."""
+    for path in paths:
+        output_kind(path)
+        require_writable(path, inputs)
+
+
+def write_mappings(
+    file: IO[bytes],
+    path: Path,
+    mappings: Sequence[Correspondence],
+    prefixes: Mapping[str, str],
+    about: Mapping[str, str] | None = None,
+) -> None:
+    """`about` is added to the metadata of an SSSOM file."""
+    kind = output_kind(path)
+    digest = hashlib.sha256()
+    for mapping in mappings:
+        digest.update(" ".join(mapping.statement).encode())
+    if kind is FileKind.SSSOM:
+        metadata = {
+            "mapping_set_id": f"urn:slhcat-kg:mappings:{digest.hexdigest()[:16]}",
+            "license": _NO_LICENCE,
+            "mapping_tool": "slhcat-kg",
+            "mapping_tool_version": __version__,
+        }
+        separator = "," if path.suffix.lower() == ".csv" else "\t"
+        write_sssom(file, mappings, prefixes, metadata | dict(about or {}), separator)
+    elif kind is FileKind.ALIGNMENT:
+        write_alignment(file, mappings)
+    else:
+        header = owl.header("mappings", [("owl:versionInfo", digest.hexdigest()[:16])])
+        write_triples(file, path, [*header, *owl.declarations(mappings), *as_triples(mappings)])
+
+
+def write_patched(file: IO[bytes], path: Path, original: MappingSet, edits: Sequence[Edit]) -> None:
+    """In the original's own format, all that is not edited is kept. Others hold mappings only."""
+    assert original.path is not None
+    kind = kind_of(original.path)
+    if kind is FileKind.RDF and path.suffix.lower() == original.path.suffix.lower() == ".rdf":
+        write_triples(file, path.with_suffix(".owl"), patched_triples(original, edits))
+    elif kind is not output_kind(path):
+        changed = {id(edit.old): edit.new for edit in edits}
+        mappings = (changed.get(id(mapping), mapping) for mapping in original.correspondences)
+        write_mappings(file, path, list(filter(None, mappings)), original.prefixes)
+    elif kind is FileKind.SSSOM:
+        patch_sssom(file, original, edits)
+    elif kind is FileKind.ALIGNMENT:
+        patch_alignment(file, original, edits)
+    else:
+        write_triples(file, path, patched_triples(original, edits))

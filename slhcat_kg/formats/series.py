@@ -1,0 +1,52 @@
+"""A folder with one subfolder for each point in time: a source, a target and their alignment."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from slhcat_kg.formats.files import format_suffix
+from slhcat_kg.formats.kinds import SUFFIXES
+from slhcat_kg.model.errors import InputError
+
+_LAYOUT = "each release is a subfolder, such as 2024-06, with source.*, target.* and alignment.*"
+
+
+@dataclass(frozen=True)
+class Release:
+    name: str
+    source: Path
+    target: Path
+    alignment: Path
+
+
+def read_series(folder: Path, alignment: str = "alignment") -> list[Release]:
+    """In the order of their names, where numbers count as numbers: v9 comes before v10."""
+    try:
+        subfolders = [p for p in folder.iterdir() if p.is_dir() and _files_in(p)]
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", hint=_LAYOUT, path=folder) from error
+    if not subfolders:
+        raise InputError("holds no releases", hint=_LAYOUT, path=folder)
+    return [
+        Release(p.name, _file(p, "source"), _file(p, "target"), _file(p, alignment, "mrconso"))
+        for p in sorted(subfolders, key=lambda p: re.sub(r"\d+", lambda n: n[0].zfill(20), p.name))
+    ]
+
+
+def _files_in(folder: Path) -> list[Path]:
+    if folder.name.startswith((".", "__")):
+        return []
+    return [path for path in sorted(folder.iterdir()) if format_suffix(path) in SUFFIXES]
+
+
+def _file(folder: Path, *stems: str) -> Path:
+    for stem in stems:
+        found = [
+            p for p in _files_in(folder) if f"{p.name}.".lower().startswith(f"{stem.lower()}.")
+        ]
+        if len(found) > 1:
+            problem = f"{' and '.join(path.name for path in found)} could each be the {stems[0]}"
+            raise InputError(problem, hint="keep one of them", path=folder)
+        if found:
+            return found[0]
+    raise InputError(f"has no {stems[0]} file in a format that is read", hint=_LAYOUT, path=folder)

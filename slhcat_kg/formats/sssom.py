@@ -1,0 +1,201 @@
+"""SSSOM tables: reading published ones, writing new ones, and editing a user's in place."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import IO, Any
+
+from pyoxigraph import NamedNode
+
+from slhcat_kg.formats import sssom_metadata as metadata
+from slhcat_kg.formats.prefixes import BUILT_IN_PREFIXES, Abbreviator
+from slhcat_kg.formats.tables import Row, Table, parse_table
+from slhcat_kg.model.correspondence import Correspondence, Edit, MappingSet, Statement
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.names import escaped, obo_curie
+from slhcat_kg.model.progress import log
+from slhcat_kg.model.reading import Reading
+from slhcat_kg.model.vocabulary import iri_of
+
+COLUMNS = ("predicate_id", "object_id")  # a table of literals has no subject_id
+_ENDS = ("subject", "object")
+_NO_TERM = iri_of("sssom:NoTermFound")
+_UNSPECIFIED = iri_of("semapv:UnspecifiedMatching")
+
+
+def read_sssom(path: Path, reading: Reading) -> MappingSet:
+    table = parse_table(path, COLUMNS)
+    prefixes = {**reading.prefixes, **metadata.curie_map(_metadata(table, path), path)}
+    expand = _Expander(prefixes | BUILT_IN_PREFIXES, path)
+    mappings, skipped, without_an_end = [], [], 0
+    for row in table.rows:
+        if any(row.cells.get(f"{end}_type") == "rdfs literal" for end in _ENDS):
+            without_an_end += 1
+            continue
+        try:
+            mapping = _correspondence(row, expand)
+        except ValueError as error:
+            if not reading.skip_bad_lines:
+                hint = "mend the row, or pass --skip-bad-lines to go on without it"
+                raise InputError(str(error), hint=hint, path=path, line=row.line) from error
+            skipped.append(row.line)
+            continue
+        if _NO_TERM in mapping.statement:
+            without_an_end += 1
+        else:
+            mappings.append(mapping)
+    if without_an_end:
+        note = "%s: rows about a literal or sssom:NoTermFound map no two entities (%d)"
+        log.warning(note, path.name, without_an_end)
+    return MappingSet(mappings, prefixes, path, skipped)
+
+
+def write_sssom(
+    file: IO[bytes],
+    mappings: Sequence[Correspondence],
+    prefixes: Mapping[str, str],
+    about: Mapping[str, Any],
+    separator: str = "\t",
+) -> None:
+    """`about` is the metadata. Only the prefixes and columns that are used are written."""
+    short = Abbreviator(prefixes)
+    rows = [
+        {
+            "subject_id": short(m.subject),
+            "subject_label": m.subject_label,
+            "predicate_id": short(m.predicate),
+            "predicate_modifier": "Not" if m.negated else "",
+            "object_id": short(m.object),
+            "object_label": m.object_label,
+            "mapping_justification": short(m.justification or _UNSPECIFIED),
+            "confidence": "" if m.confidence is None else repr(m.confidence),
+            "comment": m.comment,
+        }
+        for m in mappings
+    ]
+    required = ["subject_id", "predicate_id", "object_id", "mapping_justification"]
+    columns = [name for name in rows[0] if any(row[name] for row in rows)] if rows else required
+    lines = metadata.as_yaml({"curie_map": short.used, **about})
+    file.writelines(f"# {line}\n".encode() for line in lines)
+    for cells in (columns, *([row[name] for name in columns] for row in rows)):
+        file.write(_line(cells, separator, "\n").encode())
+
+
+def patch_sssom(file: IO[bytes], original: MappingSet, edits: Iterable[Edit]) -> None:
+    """Every line that holds no edited mapping is copied as it is."""
+    assert original.path is not None
+    table = parse_table(original.path, COLUMNS)
+    rows = {row.line: row for row in table.rows}
+    lines = list(table.lines)
+    newline = "\r\n" if lines[table.header_index].endswith("\r\n") else "\n"
+    short = Abbreviator(original.prefixes)
+    for edit in edits:
+        row = rows[edit.old.place]
+        lines[row.first_line - 1 : row.line] = [""] * (row.line - row.first_line + 1)
+        if edit.new is not None:
+            cells = _edited_cells(table, row, edit.old, edit.new, short)
+            lines[row.line - 1] = _line(cells, table.separator, newline, table.has_quoting)
+
+    about = _metadata(table, original.path)
+    declared = metadata.curie_map(about, original.path)
+    needed = {p: iri for p, iri in short.used.items() if p not in declared | BUILT_IN_PREFIXES}
+    if needed or metadata.external_file(original.path):
+        about = metadata.with_curie_map(about, declared | needed) if needed else about
+        lines[: table.header_index] = [f"# {line}{newline}" for line in about]
+    file.write("".join(lines).encode())
+
+
+def _edited_cells(
+    table: Table, row: Row, old: Correspondence, new: Correspondence, short: Abbreviator
+) -> list[str]:
+    cells = list(row.as_written)
+    for end in _ENDS:
+        if (iri := getattr(new, end)) == getattr(old, end):
+            continue
+        was, curie = row.cells[f"{end}_id"], obo_curie(iri)
+        if "://" in was:
+            name = iri
+        elif curie and curie.partition(":")[0] == was.partition(":")[0]:
+            name = curie  # even if the curie_map gives this prefix another IRI than OBO's
+        else:
+            name = short(iri)
+        for column, value in (f"{end}_id", name), (f"{end}_label", getattr(new, f"{end}_label")):
+            if column in table.header and (index := table.header.index(column)) < len(cells):
+                cells[index] = value
+    return cells
+
+
+def _line(cells: Sequence[str], separator: str, newline: str, quoting: bool = True) -> str:
+    if not quoting:
+        return separator.join(" ".join(cell.split()) for cell in cells) + newline
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerow(cells)
+    return text.getvalue().removesuffix("\r\n") + newline
+
+
+def _metadata(table: Table, path: Path) -> list[str]:
+    embedded = metadata.embedded_lines(table.lines[: table.header_index], table.separator)
+    return [*embedded, *metadata.external_lines(path)]
+
+
+class _Expander:
+    def __init__(self, prefixes: Mapping[str, str], path: Path) -> None:
+        self._prefixes, self._path = prefixes, path
+
+    def __call__(self, row: Row, column: str) -> str:
+        name = row.cells.get(column, "").removeprefix("<").removesuffix(">")
+        prefix, colon, local = name.partition(":")
+        if not colon:
+            raise ValueError(f"{column} is {f'{name!r}, which has no prefix' if name else 'empty'}")
+        if prefix in self._prefixes:
+            name = self._prefixes[prefix] + local
+        elif not local.startswith("//") and prefix != "urn":
+            problem = f"{column} uses the undeclared prefix {prefix!r}"
+            hint = f"add it to the curie_map in the file's header, or pass --prefix {prefix}=IRI"
+            raise InputError(problem, hint=hint, path=self._path, line=row.line)
+        try:
+            return NamedNode(escaped(name)).value
+        except ValueError as error:
+            raise ValueError(f"{column} is not a valid IRI: {name}") from error
+
+
+def _correspondence(row: Row, expand: _Expander) -> Correspondence:
+    cells = row.cells
+    columns = ("subject_id", "predicate_id", "object_id")
+    subject, predicate, value = (expand(row, column) for column in columns)
+    modifier = cells.get("predicate_modifier", "")
+    if modifier.lower() not in ("", "not"):
+        raise ValueError(f"predicate_modifier is {modifier!r}, and can only be Not or empty")
+    justified = ":" in cells.get("mapping_justification", "")
+    return Correspondence(
+        subject,
+        predicate,
+        value,
+        confidence=_confidence(cells.get("confidence", "")),
+        justification=expand(row, "mapping_justification") if justified else None,
+        negated=bool(modifier),
+        subject_label=cells.get("subject_label", ""),
+        object_label=cells.get("object_label", ""),
+        comment=cells.get("comment", ""),
+        spelling=Statement(*(cells[column] for column in columns)),
+        place=row.line,
+    )
+
+
+def _confidence(text: str) -> float | None:
+    """Between 0 and 1, a comma can only be a decimal one.
+
+    >>> [_confidence(text) for text in ("0,95", "95%", "")]
+    [0.95, 0.95, None]
+    """
+    if not text:
+        return None
+    try:
+        value = float(text.removesuffix("%").replace(",", ".")) / (100 if "%" in text else 1)
+    except ValueError:
+        value = math.nan
+    if not 0 <= value <= 1:
+        raise ValueError(f"confidence is {text!r}, and must be a number from 0 to 1")
+    return value
