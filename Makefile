@@ -9,7 +9,8 @@ install: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,reasoner]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,pyrdf2vec,reasoner]'
+	$(BIN)/pip install --quiet --no-deps pyrdf2vec==0.2.3  # it pins a torch that it never uses
 	touch $@
 
 align: install

@@ -12,7 +12,7 @@ import pytest
 
 from tests.helpers import ROOT, links_in
 
-LAYERS = [{"model"}, {"formats"}, {"store", "language"}, {"align", "evaluate"}, {"cli"}]
+LAYERS = [{"model"}, {"formats"}, {"store", "language"}, {"align", "evolve", "evaluate"}, {"cli"}]
 
 
 def test_imports_point_one_way():

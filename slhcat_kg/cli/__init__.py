@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from slhcat_kg import __version__
-from slhcat_kg.cli import align, evaluate, explain, export, load, query
+from slhcat_kg.cli import align, backtest, diff, evaluate, explain, export, impact, load, query
 from slhcat_kg.model.errors import InputError
 
 app = typer.Typer(
@@ -23,6 +23,9 @@ app = typer.Typer(
 )
 for command in (
     align.align,
+    impact.impact,
+    diff.diff,
+    backtest.backtest,
     load.load,
     query.query,
     explain.explain,
@@ -44,7 +47,7 @@ def _options(
         bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
     ] = False,
 ) -> None:
-    """Align large, messy class hierarchies to DBpedia, without labelled data."""
+    """Align large, messy class hierarchies to an ontology, and keep them aligned."""
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -6,14 +6,16 @@ import typer
 
 from slhcat_kg.cli.options import (
     Outputs,
+    Seed,
     SkipBadLines,
     StoreFolder,
-    counted,
+    names_in,
     report,
-    report_repairs,
+    report_files,
 )
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Relation
+from slhcat_kg.model.progress import counted
 from slhcat_kg.model.settings import DEFAULT_STORE, Configuration, Method, Settings, Training
 
 if TYPE_CHECKING:
@@ -88,7 +90,7 @@ def align(
     max_steps: Annotated[
         int | None, typer.Option(min=1, help="bert, prompt. Default: to suit the model.")
     ] = None,
-    seed: Annotated[int, typer.Option(min=0, help="For all that is random.")] = Settings.seed,
+    seed: Seed = Settings.seed,
     skip_bad_lines: SkipBadLines = False,
     store: StoreFolder = DEFAULT_STORE,
 ) -> None:
@@ -98,7 +100,7 @@ def align(
 
     settings = Settings(
         method=method,
-        without=frozenset(n.strip().lower() for names in without or () for n in names.split(",")),
+        without=names_in(without),
         lexicon=lexicon,
         labels=labels,
         encoder=encoder,
@@ -129,7 +131,7 @@ def _summarise(alignment: "Alignment") -> None:
     mappings, unmapped = alignment.mappings, alignment.unmapped
     equivalences = sum(mapping.relation is Relation.EQUIVALENT for mapping in mappings)
     report("")
-    report_repairs(alignment.files)
+    report_files(alignment.files)
     total = counted(len(mappings) + len(unmapped), "class")
     report(f"Mapped {len(mappings):,} of {total} ({counted(equivalences, 'equivalence')})")
     for method, count in Counter(mapping.method for mapping in mappings).most_common():

@@ -8,11 +8,11 @@ from slhcat_kg.cli.options import (
     SkipBadLines,
     StoreFolder,
     UmlsSources,
-    counted,
     prefix_map,
     report,
-    report_repairs,
+    report_files,
 )
+from slhcat_kg.model.progress import counted
 from slhcat_kg.model.settings import DEFAULT_STORE
 
 
@@ -44,5 +44,5 @@ def load(
         umls=umls or (),
     )
     for record in records:
-        report_repairs(record.files)
+        report_files(record.files)
         report(f"{record.iri} holds {counted(record.triples, 'triple')}")

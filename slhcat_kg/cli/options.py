@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.progress import report_repairs
 
 if TYPE_CHECKING:
     from slhcat_kg.store.catalog import LoadedFile
@@ -37,9 +38,8 @@ UmlsSources = Annotated[
         "{code} in it, or an ontology to join by label.",
     ),
 ]
+Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="For all that is random.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-
-_LINES_LISTED = 20
 
 
 def pairs(option: str, given: Iterable[str] | None, form: str) -> dict[str, str]:
@@ -52,6 +52,11 @@ def pairs(option: str, given: Iterable[str] | None, form: str) -> dict[str, str]
     return found
 
 
+def names_in(given: Iterable[str] | None) -> frozenset[str]:
+    """Of an option that is repeated, or given a list with commas."""
+    return frozenset(name.strip().lower() for names in given or () for name in names.split(","))
+
+
 def prefix_map(given: Iterable[str] | None) -> dict[str, str]:
     return {name.rstrip(":"): iri for name, iri in pairs("--prefix", given, "NAME=IRI").items()}
 
@@ -60,17 +65,6 @@ def report(text: str) -> None:
     print(text, file=sys.stderr)
 
 
-def report_repairs(files: Iterable["LoadedFile"]) -> None:
+def report_files(files: Iterable["LoadedFile"]) -> None:
     for file in files:
-        if file.encoded_iris:
-            report(f"{file.name}: repaired {counted(file.encoded_iris, 'IRI')} by percent-encoding")
-        if lines := file.skipped_lines:
-            listed = ", ".join(map(str, lines[:_LINES_LISTED])) + ", …" * (
-                len(lines) > _LINES_LISTED
-            )
-            report(f"{file.name}: skipped {counted(len(lines), 'bad line')} (line {listed})")
-
-
-def counted(number: int, noun: str) -> str:
-    ending = "" if number == 1 else "es" if noun.endswith("s") else "s"
-    return f"{number:,} {noun}{ending}"
+        report_repairs(file.name, file.encoded_iris, file.skipped_lines)

@@ -9,7 +9,7 @@ from slhcat_kg.evolve.signals import Signals
 from slhcat_kg.evolve.step import Side, Step
 from slhcat_kg.model.correspondence import Correspondence, Scope
 
-_Key = tuple[str, str, str]
+Claim = tuple[str, str, str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,12 +46,12 @@ class Outcome:
     @classmethod
     def of(cls, situation: Situation, new_mappings: Sequence[Correspondence]) -> "Outcome":
         old_mappings = situation.step.mappings
-        old, new = set(map(_key, old_mappings)), set(map(_key, new_mappings))
-        added = [mapping for mapping in new_mappings if _key(mapping) not in old]
-        removed = [mapping for mapping in old_mappings if _key(mapping) not in new]
+        old, new = set(map(claim_of, old_mappings)), set(map(claim_of, new_mappings))
+        added = [mapping for mapping in new_mappings if claim_of(mapping) not in old]
+        removed = [mapping for mapping in old_mappings if claim_of(mapping) not in new]
         distances = situation.neighbourhood.distances(_ends([*added, *removed]))
         return cls(
-            [_key(mapping) not in new for mapping in old_mappings],
+            [claim_of(mapping) not in new for mapping in old_mappings],
             _ends(added),
             distances,
             [iri in distances for _, iri in situation.near],
@@ -65,7 +65,7 @@ def _ends(mappings: Iterable[Correspondence]) -> frozenset[str]:
     return frozenset(iri for mapping in mappings for iri in (mapping.subject, mapping.object))
 
 
-def _key(mapping: Correspondence) -> _Key:
+def claim_of(mapping: Correspondence) -> Claim:
     """The same for the same claim in another format, or written from the other end."""
     ends = mapping.subject, mapping.object
     if mapping.scope is Scope.RELATED or mapping.predicate.endswith("closeMatch"):

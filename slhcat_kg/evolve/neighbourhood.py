@@ -45,7 +45,7 @@ def _links(iri: str, entity: Entity, side: Side) -> Iterator[tuple[str, Link, st
 
 class Neighbourhood:
     def __init__(
-        self, database: pyoxigraph.Store, step: Step, radius: int, links: Collection[Link]
+        self, database: pyoxigraph.Store, step: Step, radius: int, links: Collection[str]
     ) -> None:
         self.radius = radius
         edges = ((a, _PREDICATES[link], b) for a, link, b in links_of(step) if link in links)

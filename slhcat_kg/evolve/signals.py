@@ -11,7 +11,7 @@ from slhcat_kg.model.change import Kind
 from slhcat_kg.model.correspondence import Correspondence, Scope
 from slhcat_kg.model.progress import track
 
-_ALIKE = 0.6  # below this, names that match better are no reason to change partners
+ALIKE = 0.6  # below this, names that match better are no reason to change partners
 _CLEAR_LEAD = 0.1
 
 
@@ -65,8 +65,10 @@ class Signals:
     def _of_equals(self, subject: End, value: End) -> Iterator[Signal]:
         pair = self.partners.compare(subject.side, subject.iri, value.side, value.iri)
         unlike = f"the names of the ends are unlike ({pair.similarity:.2f})"
-        yield Signal("unlike", 1 - pair.similarity, unlike if pair.similarity < _ALIKE else "")
-        drift = f"the ends drifted apart: their names matched {pair.before:.2f}, now {pair.similarity:.2f}"
+        best_ever = max(pair.similarity, pair.before)  # if it was higher, the drift is the news
+        yield Signal("unlike", 1 - pair.similarity, unlike if best_ever < ALIKE else "")
+        scores = f"{pair.before:.2f}, now {pair.similarity:.2f}"
+        drift = f"the ends drifted apart: their names matched {scores}"
         yield Signal("drift", min(1, 2 * (pair.before - pair.similarity)), drift)
         for kept, end in (subject, value), (value, subject):
             yield from self._competition(kept, end, pair)
@@ -91,7 +93,8 @@ class Signals:
             strength *= 0.4 if self.partners.equal.get(rival.iri) else 1
             is_new = rival.before <= pair.before
             verb = "now matches" if is_new else "matches"
-            reason = f"{named(end.side, rival.iri)} {verb} the {kept.role} better than the {end.role} does"
+            name = named(end.side, rival.iri)
+            reason = f"{name} {verb} the {kept.role} better than the {end.role} does"
             yield Signal(
                 "new rival" if is_new else "rival", strength, reason, end.role, (rival.iri,)
             )
@@ -153,7 +156,8 @@ def _edits(end: End) -> Iterator[Signal]:
         elif kind is Kind.MOVED:
             was_under, under = end.side.old[end.iri].parents, end.side.new[end.iri].parents
             left = was_under and was_under.isdisjoint(_two_levels_above(end.side, end.iri))
-            reason = f"{end.role} moved from under {listed(end.side, was_under)} to {listed(end.side, under)}"
+            start, finish = listed(end.side, was_under), listed(end.side, under)
+            reason = f"{end.role} moved from under {start} to {finish}"
             yield Signal("uprooted" if left else "edited", 1, reason, end.role)
         elif kind is not Kind.ADDED:
             yield Signal("edited", 1, f"the {end.role}'s {kind} changed", end.role)
@@ -165,7 +169,7 @@ def _two_levels_above(side: Side, iri: str) -> frozenset[str]:
 
 
 def _quality(candidate: Candidate) -> float:
-    return max(0.0, (candidate.similarity - _ALIKE) / (1 - _ALIKE))
+    return max(0.0, (candidate.similarity - ALIKE) / (1 - ALIKE))
 
 
 def _lead(one: Candidate, other: Candidate) -> float:

@@ -22,6 +22,7 @@ class Side:
     name: str
     old: Ontology
     new: Ontology
+    prefixes: Mapping[str, str]  # the alignment's, to name entities as its curators do
 
     @cached_property
     def changes(self) -> list[Change]:
@@ -86,7 +87,9 @@ class Step:
         """`source` and `target` each give the old release and the new."""
         owners = _owners(source[0], target[0])
         step = cls(
-            _side("source", source, target, owners), _side("target", target, source, owners), []
+            Side("source", *_own_parts("source", source, target, owners), alignment.prefixes),
+            Side("target", *_own_parts("target", target, source, owners), alignment.prefixes),
+            [],
         )
         mappings = step.mappings_in(alignment)
         _check(step, mappings, alignment)
@@ -118,15 +121,14 @@ class Step:
         mappings = []
         for mapping in alignment.asserted:
             if mapping.spelling:
-                mappings.append(self._located(mapping))
+                mappings.append(self.located(mapping))
             elif len({end.side for end in self.ends(mapping)}) == 2:
                 mappings.append(mapping)
         return mappings
 
-    def _located(self, mapping: Correspondence) -> Correspondence:
+    def located(self, mapping: Correspondence) -> Correspondence:
         """An OBO file does not say that EFO:1 has another IRI than OBO's, but a curie_map may."""
-        assert mapping.spelling is not None
-        for role in ("subject", "object"):
+        for role in ("subject", "object") if mapping.spelling else ():
             as_in_obo = obo_iri(getattr(mapping.spelling, role))
             if not self._knows(getattr(mapping, role)) and self._knows(as_in_obo):
                 mapping = replace(mapping, **{role: as_in_obo})  # type: ignore[arg-type]
@@ -151,9 +153,9 @@ def _owners(source: Ontology, target: Ontology) -> dict[str, str]:
     return owners
 
 
-def _side(
+def _own_parts(
     name: str, own: Sequence[Ontology], other: Sequence[Ontology], owners: Mapping[str, str]
-) -> Side:
+) -> tuple[Ontology, Ontology]:
     """What an ontology says of the other's entities is an alignment, perhaps the new one."""
 
     def is_foreign(iri: str) -> bool:
@@ -162,7 +164,7 @@ def _side(
         return _is_described(iri, other) and not _is_described(iri, own)
 
     old = _without(own[0], is_foreign)
-    return Side(name, old, old if own[1] is own[0] else _without(own[1], is_foreign))
+    return old, old if own[1] is own[0] else _without(own[1], is_foreign)
 
 
 def _is_described(iri: str, releases: Sequence[Ontology]) -> bool:

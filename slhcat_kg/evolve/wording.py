@@ -10,7 +10,9 @@ _LISTED = 3
 
 def named(side: Side, iri: str) -> str:
     entity = side.described(iri)
-    return abbreviated(iri) + (f" ({entity.label})" if entity and entity.labels else "")
+    return abbreviated(iri, side.prefixes) + (
+        f" ({entity.label})" if entity and entity.labels else ""
+    )
 
 
 def listed(side: Side, iris: Iterable[str], joint: str = "and") -> str:

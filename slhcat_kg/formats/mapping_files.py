@@ -73,8 +73,8 @@ def write_patched(file: IO[bytes], path: Path, original: MappingSet, edits: Sequ
     if kind is FileKind.RDF and path.suffix.lower() == original.path.suffix.lower() == ".rdf":
         write_triples(file, path.with_suffix(".owl"), patched_triples(original, edits))
     elif kind is not output_kind(path):
-        changed = {id(edit.old): edit.new for edit in edits}
-        mappings = (changed.get(id(mapping), mapping) for mapping in original.correspondences)
+        changed = {edit.old.place or edit.old: edit.new for edit in edits}  # triples have no place
+        mappings = (changed.get(m.place or m, m) for m in original.correspondences)
         write_mappings(file, path, list(filter(None, mappings)), original.prefixes)
     elif kind is FileKind.SSSOM:
         patch_sssom(file, original, edits)

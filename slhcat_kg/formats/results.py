@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from itertools import chain, islice
 from typing import IO, Any
@@ -106,10 +106,10 @@ def inert(cell: str) -> str:
     return f"'{cell}" if runs else cell
 
 
-def abbreviated(iri: str) -> str:
+def abbreviated(iri: str, prefixes: Mapping[str, str] | None = None) -> str:
     if curie := obo_curie(iri):
         return curie
-    for prefix, namespace in PREFIXES.items():
+    for prefix, namespace in chain((prefixes or {}).items(), PREFIXES.items()):
         if iri.startswith(namespace):
             return f"{prefix}:{iri.removeprefix(namespace)}"
     return iri

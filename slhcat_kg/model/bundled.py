@@ -11,4 +11,7 @@ QUERIES = _ROOT / "queries"
 
 EXAMPLE = ONTOLOGIES / "example.ttl"
 DBPEDIA = ONTOLOGIES / "dbpedia.ttl"
+EXAMPLE_ALIGNMENT = ONTOLOGIES / "example-shop.sssom.tsv"
+EXAMPLE_SOURCE = ONTOLOGIES / "example-shop.ttl"
+EXAMPLE_TARGETS = (ONTOLOGIES / "example-foods-1.ttl", ONTOLOGIES / "example-foods-2.ttl")
 LEXICON = ONTOLOGIES / "lexicon.tsv"

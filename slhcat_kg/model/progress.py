@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 log = logging.getLogger("slhcat_kg")
 T = TypeVar("T")
+_LINES_LISTED = 20
 
 
 def bars_hidden() -> bool | None:
@@ -19,6 +20,21 @@ def bars_hidden() -> bool | None:
 
 def track(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
     yield from tqdm(items, description, total, leave=False, delay=0.5, disable=bars_hidden())
+
+
+def report_repairs(file_name: str, encoded_iris: int, skipped_lines: Sequence[int]) -> None:
+    if encoded_iris:
+        log.warning("%s: repaired %s by percent-encoding", file_name, counted(encoded_iris, "IRI"))
+    if skipped_lines:
+        listed = ", ".join(map(str, skipped_lines[:_LINES_LISTED]))
+        listed += ", …" if len(skipped_lines) > _LINES_LISTED else ""
+        count = counted(len(skipped_lines), "bad line")
+        log.warning("%s: skipped %s (line %s)", file_name, count, listed)
+
+
+def counted(number: int, noun: str) -> str:
+    ending = "" if number == 1 else "es" if noun.endswith("s") else "s"
+    return f"{number:,} {noun}{ending}"
 
 
 @contextmanager

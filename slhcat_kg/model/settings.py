@@ -4,7 +4,10 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
+from slhcat_kg.model.errors import InputError
+
 DEFAULT_STORE = Path("slhcat-store")
+MAX_RADIUS = 20
 
 
 class Method(StrEnum):
@@ -89,9 +92,38 @@ class Forecasting:
     """The options that `impact` and `backtest` share."""
 
     radius: int = 2
-    links: frozenset[Link] = frozenset(Link)
+    links: frozenset[str] = frozenset(Link)
     embedding: Embedding = Embedding()
     seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.radius <= MAX_RADIUS:
+            raise InputError(f"the radius must be from 0 to {MAX_RADIUS}")
+        if unknown := set(self.links) - set(Link):
+            hint = "the kinds are " + ", ".join(Link)
+            raise InputError(f"there is no kind of edge called {min(unknown)!r}", hint=hint)
+
+
+PAPER_PREFIX = "rdf2vec-"
+_CLASSIFIERS = "lr nb knn cart forest svm-rbf svm-linear mlp-250 mlp-250-250 mlp-500 mlp-500-500"
+FORECASTING_METHODS = (
+    "constant",
+    "rule",
+    "auto",
+    *(PAPER_PREFIX + c for c in _CLASSIFIERS.split()),
+)
+
+
+def forecasting_method(name: str) -> str:
+    """
+    >>> forecasting_method("rdf2vec-lr"), forecasting_method("MLP-250")
+    ('rdf2vec-lr', 'rdf2vec-mlp-250')
+    """
+    for candidate in (name.lower(), PAPER_PREFIX + name.lower()):
+        if candidate in FORECASTING_METHODS:
+            return candidate
+    hint = "the methods are " + ", ".join(FORECASTING_METHODS)
+    raise InputError(f"there is no method called {name!r}", hint=hint)
 
 
 class Configuration(StrEnum):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 from urllib.request import url2pathname
 
 from slhcat_kg.formats.files import replacing
@@ -72,7 +72,7 @@ class Run:
 
 @dataclass(frozen=True)
 class Comparison:
-    """The place in the store of an `impact`, a `backtest` or a `diff`."""
+    """The place in the store of an `impact` or a `backtest`."""
 
     namespace: str  # of its results
     roles: dict[str, str]  # graphs by the names that `query --graph` takes
@@ -82,6 +82,10 @@ class Comparison:
     def namespace_for(*inputs: str) -> str:
         """The same for the same inputs, so that the later results replace the earlier."""
         return f"urn:slhcat-kg:run:{hashlib.sha256(repr(inputs).encode()).hexdigest()[:8]}:"
+
+    @staticmethod
+    def graph_in(namespace: str, role: str) -> str:
+        return namespace + quote(role)
 
 
 @dataclass(frozen=True)

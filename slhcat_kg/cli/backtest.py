@@ -1,0 +1,101 @@
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, astuple
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from slhcat_kg.cli import forecasting as shared
+from slhcat_kg.cli.options import (
+    AsJson,
+    Prefixes,
+    Seed,
+    SkipBadLines,
+    StoreFolder,
+    UmlsSources,
+    prefix_map,
+)
+from slhcat_kg.formats.results import printable, table_lines
+from slhcat_kg.model.reading import Reading
+from slhcat_kg.model.settings import DEFAULT_STORE, FORECASTING_METHODS, Embedding, Forecasting
+
+if TYPE_CHECKING:
+    from slhcat_kg.evolve import Trial
+    from slhcat_kg.evolve.scores import Scores
+
+
+def backtest(
+    series: Annotated[
+        Path,
+        typer.Argument(
+            metavar="SERIES",
+            help="A folder of releases, each a folder with source.*, target.* and alignment.*.",
+        ),
+    ],
+    method: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Only these, the baselines and auto. Repeatable."),
+    ] = None,
+    as_json: AsJson = False,
+    radius: shared.Radius = Forecasting.radius,
+    edges: shared.Edges = None,
+    dimensions: shared.Dimensions = Embedding.dimensions,
+    walk_length: shared.WalkLength = Embedding.walk_length,
+    walks: shared.Walks = Embedding.walks,
+    walker: shared.WalkerName = Embedding.walker,
+    seed: Seed = Forecasting.seed,
+    alignment_name: shared.AlignmentName = Reading.alignment,
+    prefix: Prefixes = None,
+    umls: UmlsSources = None,
+    skip_bad_lines: SkipBadLines = False,
+    store: StoreFolder = DEFAULT_STORE,
+) -> None:
+    """Score each method on past releases: it learns from one step, and is tested on the next."""
+    from slhcat_kg.evolve import backtest
+    from slhcat_kg.store import Store
+
+    embedding = Embedding(dimensions, walk_length, walks, walker=walker)
+    trials = backtest(
+        series,
+        methods=[name for names in method or FORECASTING_METHODS for name in names.split(",")],
+        store=Store(store),
+        settings=shared.forecasting(radius, edges, embedding, seed),
+        reading=Reading(skip_bad_lines, prefix_map(prefix), umls or (), alignment_name),
+    )
+    if as_json:
+        print(json.dumps({"steps": list(map(asdict, trials))}, indent=2))
+    else:
+        print(*(section for trial in trials for section in _sections(trial)), sep="\n\n")
+
+
+def _sections(trial: "Trial") -> Iterator[str]:
+    counts = trial.counts
+    yield printable(f"Trained on {trial.train}, tested on {trial.test}")
+    share = f" ({counts.affecting / counts.near:.0%})" if counts.near else ""
+    yield (
+        f"Of {counts.changes:,} changes, {counts.near:,} are near the alignment, "
+        f"and {counts.affecting:,} of those affect it{share}"
+    )
+    yield _table({**trial.changes, **trial.variants}, "affecting", "harmless")
+    yield f"Of {counts.mappings:,} mappings, {counts.removed:,} were removed or altered"
+    yield _table(trial.mappings, "removed", "kept")
+
+
+def _table(methods: Mapping[str, "Scores"], positive: str, negative: str) -> str:
+    def shown(*values: float | None, joint: str = " ") -> str:
+        return joint.join("n/a" if value is None else f"{value:.2f}" for value in values)
+
+    header = ("method", "avg. prec.", "95% interval", "top tenth", "accuracy")
+    rows = (
+        (
+            name,
+            shown(s.average_precision),
+            shown(*(s.interval or [None]), joint="–"),
+            shown(s.top_tenth),
+            shown(s.accuracy),
+            *(shown(*(astuple(c) if c else [None])) for c in (s.positive, s.negative)),
+        )
+        for name, s in methods.items()
+    )
+    return "\n".join(table_lines((*header, f"{positive} P R F1", f"{negative} P R F1"), rows))

@@ -1,0 +1,130 @@
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from slhcat_kg.cli import forecasting as shared
+from slhcat_kg.cli.options import (
+    Prefixes,
+    Seed,
+    SkipBadLines,
+    StoreFolder,
+    UmlsSources,
+    prefix_map,
+    report,
+)
+from slhcat_kg.formats.results import printable
+from slhcat_kg.model import bundled
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.progress import counted
+from slhcat_kg.model.reading import Reading
+from slhcat_kg.model.settings import DEFAULT_STORE, Embedding, Forecasting
+
+if TYPE_CHECKING:
+    from slhcat_kg.evolve import Impact
+
+_SHOWN = 5
+
+_Old = Annotated[Path | None, typer.Option(metavar="FILE", help="The release that was aligned.")]
+_New = Annotated[Path | None, typer.Option(metavar="FILE", help="Its new release, if it has one.")]
+
+
+def impact(
+    alignment: Annotated[
+        Path | None,
+        typer.Argument(metavar="[ALIGNMENT]", help="The mappings. Without any, a bundled example."),
+    ] = None,
+    source_old: _Old = None,
+    source_new: _New = None,
+    target_old: _Old = None,
+    target_new: _New = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="The ranking, as .tsv, .csv or .json. Default: print it."
+        ),
+    ] = None,
+    changes_out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The changes, and which need attention.")
+    ] = None,
+    patched: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A copy of the alignment, safely repaired.")
+    ] = None,
+    fail_above: Annotated[
+        float | None, typer.Option(metavar="RISK", help="Exit with 1 if a risk is above this.")
+    ] = None,
+    history: Annotated[
+        Path | None, typer.Option(metavar="SERIES", help="Earlier releases, to learn from.")
+    ] = None,
+    method: Annotated[
+        str, typer.Option(metavar="NAME", help="auto, rule, or a classifier such as rdf2vec-lr.")
+    ] = "auto",
+    radius: shared.Radius = Forecasting.radius,
+    edges: shared.Edges = None,
+    dimensions: shared.Dimensions = Embedding.dimensions,
+    walk_length: shared.WalkLength = Embedding.walk_length,
+    walks: shared.Walks = Embedding.walks,
+    walker: shared.WalkerName = Embedding.walker,
+    seed: Seed = Forecasting.seed,
+    alignment_name: shared.AlignmentName = Reading.alignment,
+    prefix: Prefixes = None,
+    umls: UmlsSources = None,
+    skip_bad_lines: SkipBadLines = False,
+    store: StoreFolder = DEFAULT_STORE,
+) -> None:
+    """Rank mappings by the risk that new releases break them, with reasons and repairs."""
+    from slhcat_kg.evolve import impact
+    from slhcat_kg.formats.risks import write_mapping_risks
+    from slhcat_kg.store import Store
+
+    if not any((alignment, source_old, source_new, target_old, target_new)):
+        alignment, source_old = bundled.EXAMPLE_ALIGNMENT, bundled.EXAMPLE_SOURCE
+        target_old, target_new = bundled.EXAMPLE_TARGETS
+    if not (alignment and source_old and target_old):
+        given = {"ALIGNMENT": alignment, "--source-old": source_old, "--target-old": target_old}
+        missing = " and ".join(name for name, path in given.items() if not path)
+        raise InputError(f"missing {missing}", hint="give the mappings and both their ontologies")
+    if fail_above is not None and not 0 <= fail_above <= 1:
+        raise InputError("--fail-above must be from 0 to 1")
+    embedding = Embedding(dimensions, walk_length, walks, walker=walker)
+    result = impact(
+        alignment,
+        source_old=source_old,
+        source_new=source_new,
+        target_old=target_old,
+        target_new=target_new,
+        history=history,
+        method=method,
+        out=out,
+        changes_out=changes_out,
+        patched=patched,
+        store=Store(store),
+        settings=shared.forecasting(radius, edges, embedding, seed),
+        reading=Reading(skip_bad_lines, prefix_map(prefix), umls or (), alignment_name),
+    )
+    if out is None:
+        write_mapping_risks(sys.stdout.buffer, Path("risks.tsv"), result.mappings)
+    _summarise(result, patched)
+    if fail_above is not None and (failed := result.above(fail_above)):
+        report(f"Failed: the risk of {counted(len(failed), 'mapping')} is above {fail_above:g}")
+        raise typer.Exit(1)
+
+
+def _summarise(result: "Impact", patched: Path | None) -> None:
+    report("")
+    for row in result.mappings[:_SHOWN]:
+        if row.suggestion != "keep":
+            report(printable(f"{row.risk:.2f}  {row.subject_label} → {row.object_label}"))
+            report(f"      {printable(row.reason)}\n      {printable(row.suggestion)}")
+    changes, urgent = result.changes, sum(change.needs_attention for change in result.changes)
+    if changes:
+        report(f"Changes that need attention: {urgent:,} of {len(changes):,}")
+    else:
+        report("No changes: the new releases have the same classes and properties as the old")
+    report(f"Mappings likely to break:    {len(result.above()):,} of {len(result.mappings):,}")
+    where = f"made in {patched}" if patched else "which --patched FILE would make"
+    report(
+        f"Safe repairs:                {len(result.repairs):,}"
+        + f", {where}" * bool(result.repairs)
+    )

@@ -1,0 +1,84 @@
+"""A prediction as the rows that curators read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from slhcat_kg.evolve.advice import Adviser
+from slhcat_kg.evolve.labels import Situation
+from slhcat_kg.evolve.methods import Prediction, by_entity
+from slhcat_kg.evolve.repairs import find_repairs, safe_edits
+from slhcat_kg.evolve.step import End
+from slhcat_kg.evolve.weighing import Scale
+from slhcat_kg.evolve.wording import named
+from slhcat_kg.model.correspondence import Edit, MappingSet
+from slhcat_kg.model.risk import LIKELY, ChangeRisk, MappingRisk
+from slhcat_kg.model.settings import PAPER_PREFIX
+
+
+@dataclass(frozen=True)
+class Impact:
+    mappings: list[MappingRisk]  # both lists have the highest risk first
+    changes: list[ChangeRisk]
+    repairs: list[Edit]  # the safe ones
+
+    @classmethod
+    def of(
+        cls, situation: Situation, alignment: MappingSet, prediction: Prediction, method: str
+    ) -> "Impact":
+        step = situation.step
+        repairs = find_repairs(step, alignment)
+        # The prior's weights, so that history changes the ranking and not what is worth saying.
+        adviser = Adviser(situation, Scale.prior("removal").weights)
+        scores = by_entity(situation, prediction.changes)
+        blamed = _blamed_changes(situation, scores) if method.startswith(PAPER_PREFIX) else {}
+        mappings = []
+        for number, mapping in enumerate(step.mappings):
+            subject, value = step.ends(mapping)
+            row = MappingRisk(
+                mapping,
+                _label(subject, mapping.subject_label),
+                _label(value, mapping.object_label),
+                round(float(prediction.mappings[number]), 5),
+                adviser.reason(number) + blamed.get(number, ""),
+                adviser.suggestion(number, repairs.get(number)),
+            )
+            mappings.append(row)
+        mappings.sort(key=lambda row: -row.risk)
+        return cls(mappings, _changes(situation, scores, mappings), safe_edits(step, repairs))
+
+    def above(self, risk: float = LIKELY) -> list[MappingRisk]:
+        return [row for row in self.mappings if row.risk > risk]
+
+
+def _label(end: End, in_the_alignment: str) -> str:
+    entity = end.side.described(end.iri)
+    return entity.label if entity and (entity.labels or not in_the_alignment) else in_the_alignment
+
+
+def _blamed_changes(situation: Situation, scores: Mapping[str, float]) -> dict[int, str]:
+    """A classifier of vectors gives no reasons, but can point at the change that it suspects."""
+    worst, sides = situation.neighbourhood.highest(scores), {i: s for s, i in situation.near}
+    found = {}
+    for number, mapping in enumerate(situation.step.mappings):
+        near = [worst[iri] for iri in (mapping.subject, mapping.object) if iri in worst]
+        if near and scores[iri := max(near, key=scores.__getitem__)] > LIKELY:
+            kinds = ", ".join(sides[iri].changed[iri])
+            found[number] = (
+                f"; the classifier suspects the change to {named(sides[iri], iri)}: {kinds}"
+            )
+    return found
+
+
+def _changes(
+    situation: Situation, scores: Mapping[str, float], mappings: list[MappingRisk]
+) -> list[ChangeRisk]:
+    """A change to an end of a mapping is at least as risky as that mapping."""
+    own = {iri: r.risk for r in reversed(mappings) for iri in (r.mapping.subject, r.mapping.object)}
+    rows = []
+    for side, iri in situation.step.changed():
+        changes, risk = side.changed[iri], round(float(max(scores.get(iri, 0), own.get(iri, 0))), 5)
+        label, distance = next(iter(changes.values())).label, situation.distances.get(iri)
+        rows.append(
+            ChangeRisk(iri, label, side.name, tuple(changes), distance, risk, risk > LIKELY)
+        )
+    return sorted(rows, key=lambda row: -row.risk)

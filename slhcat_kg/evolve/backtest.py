@@ -1,0 +1,174 @@
+"""How well each method would have done: it learns from one step, and is tested on the next."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from scipy.special import logit
+
+from slhcat_kg.evolve.classifiers import classify
+from slhcat_kg.evolve.labels import Lesson
+from slhcat_kg.evolve.methods import Forecaster, Prediction, by_entity
+from slhcat_kg.evolve.releases import Releases
+from slhcat_kg.evolve.results import change_triples
+from slhcat_kg.evolve.scores import Scores
+from slhcat_kg.evolve.walks import require_walker
+from slhcat_kg.formats.mapping_triples import as_triples
+from slhcat_kg.formats.series import Release, read_series
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.progress import log, stage
+from slhcat_kg.model.reading import Reading
+from slhcat_kg.model.settings import (
+    FORECASTING_METHODS,
+    PAPER_PREFIX,
+    Forecasting,
+    forecasting_method,
+)
+from slhcat_kg.store import Store
+from slhcat_kg.store.catalog import Comparison
+from slhcat_kg.store.inputs import FileName
+
+_ALWAYS = ("constant", "rule", "auto")
+_TRIED_STALE = (PAPER_PREFIX + "lr", PAPER_PREFIX + "forest")
+
+
+@dataclass(frozen=True)
+class Counts:
+    changes: int
+    near: int
+    affecting: int
+    mappings: int
+    removed: int
+
+
+@dataclass(frozen=True)
+class Trial:
+    train: str  # as "2019-07 to 2020-08"
+    test: str
+    counts: Counts  # of the test step
+    changes: Mapping[str, Scores]  # by method
+    mappings: Mapping[str, Scores]
+    variants: Mapping[str, Scores]  # on changes: what history, RDF2Vec and fresh vectors are worth
+
+
+def backtest(
+    series: FileName,
+    *,
+    methods: Sequence[str] = FORECASTING_METHODS,
+    store: Store | None = None,
+    settings: Forecasting | None = None,
+    reading: Reading | None = None,
+) -> list[Trial]:
+    """Score `methods`, and always the baselines and `auto`. The labels stay in the store."""
+    store, settings, reading = store or Store(), settings or Forecasting(), reading or Reading()
+    methods = list(dict.fromkeys([*_ALWAYS, *map(forecasting_method, methods)]))
+    require_walker(settings.embedding.walker)
+    points = read_series(folder := Path(series), reading.alignment)
+    if len(points) < 3:
+        problem = f"a backtest takes three releases or more, and there are {len(points)}"
+        raise InputError(problem, hint="one step is learnt from, and the next tested", path=folder)
+    names = [f"{old.name} to {new.name}" for old, new in pairwise(points)]
+    namespace = Comparison.namespace_for(str(folder.resolve()))
+    ontologies = [path for point in points for path in (point.source, point.target)]
+
+    trials, graphs = [], {}
+    with Releases.opened(store, ontologies, reading, namespace) as releases:
+        earlier: Lesson | None = None
+        for number, lesson in enumerate(releases.lessons(points, settings)):
+            situation, outcome = lesson
+            risks: Mapping[str, float] = {}
+            if earlier:
+                forecaster = Forecaster([earlier], situation, settings, store.cache)
+                predictions = dict(_predictions(forecaster, methods, names[number - 1]))
+                trials.append(
+                    _trial(names[number - 1 : number + 1], forecaster, predictions, lesson)
+                )
+                risks = by_entity(situation, predictions["auto"].changes)
+            old, new = points[number : number + 2]
+            results = {
+                f"alignment-{old.name}": as_triples(situation.step.mappings),
+                f"changes-{new.name}": change_triples(situation, risks, outcome),
+            }
+            if new is points[-1]:
+                last = situation.step.mappings_in(releases.alignment(new))
+                results[f"alignment-{new.name}"] = as_triples(last)
+            for role, triples in results.items():
+                graphs[role] = Comparison.graph_in(namespace, role)
+                releases.draft.add(graphs[role], triples)
+            earlier = lesson
+        releases.publish(_comparison(namespace, points, graphs, releases))
+    return trials
+
+
+def _predictions(
+    forecaster: Forecaster, methods: Sequence[str], train: str
+) -> Iterator[tuple[str, Prediction]]:
+    if len(set(forecaster.labels)) < 2:
+        note = (
+            "The changes from %s lack one class of label, so the paper's classifiers learn nothing"
+        )
+        log.warning(note, train)
+    for method in methods:
+        with stage(f"Tried {method}"):
+            prediction = forecaster.predict(method)
+        yield method, prediction
+
+
+def _trial(
+    names: Sequence[str],
+    forecaster: Forecaster,
+    predictions: Mapping[str, Prediction],
+    test: Lesson,
+) -> Trial:
+    (situation, outcome), seed = test, forecaster.settings.seed
+    counts = Counts(
+        sum(1 for _ in situation.step.changed()),
+        len(outcome.affecting),
+        sum(outcome.affecting),
+        len(outcome.removed),
+        sum(outcome.removed),
+    )
+    return Trial(
+        names[0],
+        names[1],
+        counts,
+        {name: Scores.of(outcome.affecting, p.changes, seed) for name, p in predictions.items()},
+        {name: Scores.of(outcome.removed, p.mappings, seed) for name, p in predictions.items()},
+        {
+            name: Scores.of(outcome.affecting, changes, seed)
+            for name, changes in _variants(forecaster, predictions)
+        },
+    )
+
+
+def _variants(
+    forecaster: Forecaster, predictions: Mapping[str, Prediction]
+) -> Iterator[tuple[str, Sequence[float]]]:
+    yield "auto-without-history", replace(forecaster, history=[]).predict("auto").changes
+    if not any(method.startswith(PAPER_PREFIX) for method in predictions):
+        return
+    [(past, _)] = forecaster.history
+    examples, unseen = (
+        np.column_stack([vectors, logit(forecaster.auto.changes(situation))])
+        for vectors, situation in zip(forecaster.vectors, (past, forecaster.present), strict=True)
+    )
+    seed = forecaster.settings.seed
+    yield "auto-with-rdf2vec", classify("lr", examples, forecaster.labels, unseen, seed)
+    stale = replace(forecaster, embedded=past)
+    for method in _TRIED_STALE:
+        if method in predictions:
+            yield f"{method}-stale", stale.predict(method).changes
+
+
+def _comparison(
+    namespace: str, points: Sequence[Release], results: Mapping[str, str], releases: Releases
+) -> Comparison:
+    graphs = dict(results)
+    for point in points:
+        graphs[f"source-{point.name}"] = releases.graph(point.source)
+        graphs[f"target-{point.name}"] = releases.graph(point.target)
+    old, new = points[-2].name, points[-1].name
+    default = [f"source-{old}", f"target-{old}", f"alignment-{old}", f"changes-{new}"]
+    return Comparison(namespace, graphs, [graphs[role] for role in default])

@@ -1,0 +1,21 @@
+"""The changes between two files."""
+
+from pathlib import Path
+
+from slhcat_kg.evolve.changes import compare
+from slhcat_kg.evolve.releases import Releases
+from slhcat_kg.model.change import Change
+from slhcat_kg.model.reading import Reading
+from slhcat_kg.store import Store
+from slhcat_kg.store.inputs import FileName
+
+
+def diff(
+    old: FileName, new: FileName, *, store: Store | None = None, skip_bad_lines: bool = False
+) -> list[Change]:
+    """By entity, then kind. Both releases stay in the store, as after `load`."""
+    paths = Path(old), Path(new)
+    with Releases.opened(store or Store(), paths, Reading(skip_bad_lines)) as releases:
+        changes = compare(*map(releases.ontology, paths))
+        releases.publish()
+    return changes

@@ -1,0 +1,155 @@
+"""What new releases do to an alignment, from input files to output files and the store."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+from slhcat_kg.evolve.assessment import Impact
+from slhcat_kg.evolve.labels import Lesson
+from slhcat_kg.evolve.methods import Forecaster
+from slhcat_kg.evolve.releases import Releases
+from slhcat_kg.evolve.results import change_triples, risk_triples
+from slhcat_kg.evolve.walks import require_walker
+from slhcat_kg.formats.files import replacing
+from slhcat_kg.formats.kinds import kind_of
+from slhcat_kg.formats.mapping_files import check_mapping_outputs, write_patched
+from slhcat_kg.formats.mapping_triples import as_triples
+from slhcat_kg.formats.risks import check_report, write_change_risks, write_mapping_risks
+from slhcat_kg.formats.series import Release, read_series
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.progress import log, stage
+from slhcat_kg.model.reading import Reading
+from slhcat_kg.model.settings import PAPER_PREFIX, Forecasting, forecasting_method
+from slhcat_kg.store import Store
+from slhcat_kg.store.catalog import Comparison
+from slhcat_kg.store.inputs import FileName
+
+
+def impact(
+    alignment: FileName,
+    *,
+    source_old: FileName,
+    source_new: FileName | None = None,
+    target_old: FileName,
+    target_new: FileName | None = None,
+    history: FileName | None = None,
+    method: str = "auto",
+    out: FileName | None = None,
+    changes_out: FileName | None = None,
+    patched: FileName | None = None,
+    store: Store | None = None,
+    settings: Forecasting | None = None,
+    reading: Reading | None = None,
+) -> Impact:
+    """Rank the mappings of `alignment` by the risk that the new releases break them.
+
+    A side without a new release is unchanged. If anything fails, the store and the output files
+    stay as they were.
+    """
+    store, settings, reading = store or Store(), settings or Forecasting(), reading or Reading()
+    method = _checked(method, history, settings)
+    old = Release("the old releases", Path(source_old), Path(target_old), Path(alignment))
+    source, target = Path(source_new or source_old), Path(target_new or target_old)
+    roles = {
+        "source-old": old.source,
+        "source-new": source,
+        "target-old": old.target,
+        "target-new": target,
+    }
+    series = read_series(Path(history), reading.alignment) if history else []
+    ontologies = [*roles.values(), *(path for r in series for path in (r.source, r.target))]
+    kind_of(old.alignment)
+    inputs = [*ontologies, *(release.alignment for release in (old, *series))]
+    _check_outputs(out, changes_out, patched, inputs)
+
+    namespace = Comparison.namespace_for(str(old.alignment.resolve()))
+    with Releases.opened(store, ontologies, reading, namespace) as releases:
+        with stage("Read the releases and the alignment"):
+            present = releases.situation(old, source, target, settings)
+        past = _before(series, old, [source, target], releases)
+        lessons = list(releases.lessons(past, settings))
+        if history:
+            _check_history(lessons, method, Path(history))
+        with stage(f"Assessed {len(present.step.mappings):,} mappings"):
+            prediction = Forecaster(lessons, present, settings, store.cache).predict(method)
+            result = Impact.of(present, releases.alignment(old), prediction, method)
+
+        results = {
+            "alignment": as_triples(present.step.mappings),
+            "changes": change_triples(present, {c.entity: c.risk for c in result.changes}),
+            "risks": risk_triples(result.mappings),
+        }
+        for role, triples in results.items():
+            releases.draft.add(namespace + role, triples)
+        original = releases.alignment(old)
+        _write(
+            {
+                out: partial(write_mapping_risks, risks=result.mappings),
+                changes_out: partial(write_change_risks, risks=result.changes),
+                patched: partial(write_patched, original=original, edits=result.repairs),
+            }
+        )
+        graphs = {role: releases.graph(path) for role, path in roles.items()}
+        graphs |= {role: namespace + role for role in results}
+        default = [graphs[role] for role in ("source-new", "target-new", *results)]
+        releases.publish(Comparison(namespace, graphs, list(dict.fromkeys(default))))
+    return result
+
+
+def _checked(method: str, history: FileName | None, settings: Forecasting) -> str:
+    method = forecasting_method(method)
+    if method not in ("auto", "rule") and not history:
+        hint = "add --history SERIES, or leave out --method"
+        raise InputError(f"{method} learns from earlier releases, and there are none", hint=hint)
+    require_walker(settings.embedding.walker)
+    return method
+
+
+def _check_outputs(
+    out: FileName | None,
+    changes_out: FileName | None,
+    patched: FileName | None,
+    inputs: Sequence[Path],
+) -> None:
+    for report in filter(None, (out, changes_out)):
+        check_report(Path(report), inputs)
+    check_mapping_outputs([Path(patched)] if patched else [], inputs)
+    paths = [Path(path).resolve() for path in (out, changes_out, patched) if path]
+    for path in paths:
+        if paths.count(path) > 1:
+            raise InputError("is named for two outputs", hint="give each its own file", path=path)
+
+
+def _before(
+    series: Sequence[Release], old: Release, new: Sequence[Path], releases: Releases
+) -> Sequence[Release]:
+    """A series may go on past the old releases, and would then give the answers away."""
+    for number, release in enumerate(series):
+        pair = releases.pair(release)
+        is_old = releases.pair(old) in (pair, pair[::-1])
+        if is_old or list(map(releases.ontology, new)) in (pair, pair[::-1]):
+            for later in series[number + is_old :][:1]:
+                log.info("The history is not used from %s on, which is not the past", later.name)
+            return series[: number + is_old]
+    return series
+
+
+def _check_history(lessons: Sequence[Lesson], method: str, path: Path) -> None:
+    labels = {affecting for _, outcome in lessons for affecting in outcome.affecting}
+    if not lessons:
+        problem = "the history has no step to learn from, which takes two earlier releases"
+    elif len(labels) < 2 and method.startswith(PAPER_PREFIX):
+        which = "every" if any(labels) else "no"
+        problem = f"the history has one class of label: {which} change near a mapping affected one"
+    else:
+        return
+    if method not in ("auto", "rule"):
+        raise InputError(problem, hint="add releases, or leave out --method", path=path)
+    log.warning("%s: %s", path, problem)
+
+
+def _write(outputs: Mapping[FileName | None, Callable[..., None]]) -> None:
+    wanted = {Path(name): fill for name, fill in outputs.items() if name}
+    with replacing(list(wanted)) as write:
+        for path, fill in wanted.items():
+            write(path, partial(fill, path=path))

@@ -1,0 +1,105 @@
+"""Releases as named graphs of the store, and the steps between them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+
+import pyoxigraph
+
+from slhcat_kg.evolve.labels import Lesson, Outcome, Situation
+from slhcat_kg.evolve.neighbourhood import Neighbourhood
+from slhcat_kg.evolve.step import Step
+from slhcat_kg.formats.kinds import MAPPINGS_ONLY, kind_of
+from slhcat_kg.formats.series import Release
+from slhcat_kg.model.correspondence import MappingSet
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.progress import report_repairs, stage
+from slhcat_kg.model.reading import Reading
+from slhcat_kg.model.settings import Forecasting
+from slhcat_kg.store import Store
+from slhcat_kg.store.graphs import Graphs
+from slhcat_kg.store.inputs import plan_inputs
+from slhcat_kg.store.loading import read_mappings
+from slhcat_kg.store.ontology import read_ontology
+from slhcat_kg.store.store import Writer
+
+
+class Releases:
+    """Each file is loaded and read once."""
+
+    def __init__(
+        self, writer: Writer, ontologies: Sequence[Path], reading: Reading, results: str
+    ) -> None:
+        self.publish = writer.publish
+        self._reading = reading
+        self._inputs = {path: plan_inputs([path])[0] for path in ontologies}
+        earlier = [iri for iri in writer.catalog.graphs if results and iri.startswith(results)]
+        self.draft = writer.draft_with(list(self._inputs.values()), reading, earlier)
+        self.draft.keep_as_earlier_snapshot()
+        for graph in dict.fromkeys(map(self.graph, ontologies)):
+            for file in self.draft.graphs[graph].files:
+                report_repairs(file.name, file.encoded_iris, file.skipped_lines)
+        self._ontologies: dict[str, Ontology] = {}
+        self._alignments: dict[Path, MappingSet] = {}
+
+    @classmethod
+    @contextmanager
+    def opened(
+        cls, store: Store, ontologies: Sequence[Path], reading: Reading, results: str = ""
+    ) -> Iterator["Releases"]:
+        """`results` is the namespace of the graphs that the caller is going to write anew."""
+        for path in ontologies:
+            if kind_of(path) in MAPPINGS_ONLY:
+                raise InputError("this file holds mappings, where an ontology is wanted", path=path)
+        with store.writing() as writer:
+            yield cls(writer, ontologies, reading, results)
+
+    def graph(self, path: Path) -> str:
+        return self._inputs[path].graph
+
+    def ontology(self, path: Path) -> Ontology:
+        [(_, checksum)] = self._inputs[path].files
+        if checksum not in self._ontologies:
+            graphs = Graphs(self.draft.database, [self.graph(path)])
+            self._ontologies[checksum] = read_ontology(graphs, path)
+        return self._ontologies[checksum]
+
+    def pair(self, release: Release) -> list[Ontology]:
+        return [self.ontology(release.source), self.ontology(release.target)]
+
+    def alignment(self, release: Release) -> MappingSet:
+        if (path := release.alignment) not in self._alignments:
+            self._alignments[path] = read_mappings(path, self._reading, self.pair(release))
+            report_repairs(path.name, 0, self._alignments[path].skipped_lines)
+        return self._alignments[path]
+
+    def situation(self, old: Release, source: Path, target: Path, how: Forecasting) -> Situation:
+        """After `old`, the new releases `source` and `target` arrive."""
+        sides = [self._versions(old.source, source), self._versions(old.target, target)]
+        step = Step.of(sides[0], sides[1], self.alignment(old))
+        return Situation(step, Neighbourhood(self._workspace, step, how.radius, how.links))
+
+    def lessons(self, series: Sequence[Release], how: Forecasting) -> Iterator[Lesson]:
+        for old, new in pairwise(series):
+            with stage(f"Labelled the changes from {old.name} to {new.name}"):
+                situation = self.situation(old, new.source, new.target, how)
+                outcome = Outcome.of(situation, situation.step.mappings_in(self.alignment(new)))
+            yield situation, outcome
+
+    @cached_property
+    def _workspace(self) -> pyoxigraph.Store:
+        return self.draft.workspace()
+
+    def _versions(self, old: Path, new: Path) -> tuple[Ontology, Ontology]:
+        before, after = self.ontology(old), self.ontology(new)
+        if not any(iri in after for iri in before):
+            problem = f"has no class or property in common with {old}"
+            hint = (
+                "are they releases of one ontology? "
+                f"One has IRIs such as {next(iter(before))}, the other {next(iter(after))}"
+            )
+            raise InputError(problem, hint=hint, path=new)
+        return before, after

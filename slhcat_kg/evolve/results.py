@@ -1,0 +1,43 @@
+"""Labels and risks as triples, for users to query."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from pyoxigraph import BlankNode, Literal, NamedNode, Triple
+
+from slhcat_kg.evolve.labels import Outcome, Situation
+from slhcat_kg.model.risk import MappingRisk
+from slhcat_kg.model.vocabulary import term
+
+
+def change_triples(
+    situation: Situation, risks: Mapping[str, float], outcome: Outcome | None = None
+) -> Iterator[Triple]:
+    for side, iri in situation.step.changed():
+        is_near = iri in situation.distances
+        facts = [
+            *(("change", kind.value) for kind in side.changed[iri]),
+            ("side", side.name),
+            ("near", is_near),
+            ("distance", situation.distances.get(iri)),
+            ("risk", risks.get(iri)),
+            ("affecting", iri in outcome.distances if outcome and is_near else None),
+        ]
+        yield from _described(NamedNode(iri), facts)
+
+
+def risk_triples(risks: Iterable[MappingRisk]) -> Iterator[Triple]:
+    for number, row in enumerate(risks):
+        node = BlankNode(f"r{number}")
+        for part, iri in row.mapping.statement._asdict().items():
+            yield Triple(node, term(f"sssom:{part}_id"), NamedNode(iri))
+        yield from _described(
+            node, ((n, getattr(row, n)) for n in ("risk", "reason", "suggestion"))
+        )
+
+
+def _described(
+    node: NamedNode | BlankNode, facts: Iterable[tuple[str, str | float | None]]
+) -> Iterator[Triple]:
+    for name, value in facts:
+        if value is not None:
+            yield Triple(node, term(f"slhcat:{name}"), Literal(value))

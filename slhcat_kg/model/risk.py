@@ -1,0 +1,30 @@
+"""What `impact` says of a mapping, and of a change."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from slhcat_kg.model.change import Kind
+from slhcat_kg.model.correspondence import Correspondence
+
+LIKELY = 0.5  # above this risk, a mapping or a change needs attention
+
+
+@dataclass(frozen=True, slots=True)
+class MappingRisk:
+    mapping: Correspondence
+    subject_label: str
+    object_label: str
+    risk: float  # from 0 to 1
+    reason: str
+    suggestion: str
+
+
+@dataclass(frozen=True, slots=True)
+class ChangeRisk:
+    entity: str
+    label: str
+    side: str  # "source" or "target"
+    kinds: Sequence[Kind]
+    distance: int | None  # from the nearest end of a mapping, or None beyond the radius
+    risk: float
+    needs_attention: bool
