@@ -3,6 +3,7 @@
 Commands import the rest of the package when they run, so that --help answers at once.
 """
 
+import gc
 import io
 import logging
 import sys
@@ -53,6 +54,7 @@ def _options(
 def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # labels are in any script, whatever the locale
+    gc.set_threshold(100_000)  # millions of small objects are made, and next to none form cycles
     log = logging.getLogger("slhcat_kg")
     handler = logging.StreamHandler()
     log.addHandler(handler)

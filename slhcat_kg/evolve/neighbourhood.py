@@ -44,12 +44,12 @@ def _links(iri: str, entity: Entity, side: Side) -> Iterator[tuple[str, Link, st
 
 
 class Neighbourhood:
-    def __init__(
-        self, database: pyoxigraph.Store, step: Step, radius: int, links: Collection[str]
-    ) -> None:
+    """The working graphs are small and short-lived, so Oxigraph keeps them in memory."""
+
+    def __init__(self, step: Step, radius: int, links: Collection[str]) -> None:
         self.radius = radius
         edges = ((a, _PREDICATES[link], b) for a, link, b in links_of(step) if link in links)
-        self._links = materialise(database, "links", edges)
+        self._links = materialise(pyoxigraph.Store(), "links", edges)
 
     def distances(self, starts: Iterable[str]) -> dict[str, int]:
         """Of all that is within the radius of a start, from the nearest one."""

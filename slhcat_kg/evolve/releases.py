@@ -2,11 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-
-import pyoxigraph
 
 from slhcat_kg.evolve.labels import Lesson, Outcome, Situation
 from slhcat_kg.evolve.neighbourhood import Neighbourhood
@@ -80,7 +77,7 @@ class Releases:
         """After `old`, the new releases `source` and `target` arrive."""
         sides = [self._versions(old.source, source), self._versions(old.target, target)]
         step = Step.of(sides[0], sides[1], self.alignment(old))
-        return Situation(step, Neighbourhood(self._workspace, step, how.radius, how.links))
+        return Situation(step, Neighbourhood(step, how.radius, how.links))
 
     def lessons(self, series: Sequence[Release], how: Forecasting) -> Iterator[Lesson]:
         for old, new in pairwise(series):
@@ -88,10 +85,6 @@ class Releases:
                 situation = self.situation(old, new.source, new.target, how)
                 outcome = Outcome.of(situation, situation.step.mappings_in(self.alignment(new)))
             yield situation, outcome
-
-    @cached_property
-    def _workspace(self) -> pyoxigraph.Store:
-        return self.draft.workspace()
 
     def _versions(self, old: Path, new: Path) -> tuple[Ontology, Ontology]:
         before, after = self.ontology(old), self.ontology(new)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.metrics import average_precision_score, precision_recall_fscore_support
 
 _RESAMPLES = 200
 
@@ -30,6 +29,8 @@ class Scores:
 
     @classmethod
     def of(cls, answers: Sequence[bool], predicted: Sequence[float], seed: int) -> "Scores":
+        from sklearn.metrics import average_precision_score, precision_recall_fscore_support
+
         if not answers:
             return cls(None, None, None, None, None, None)
         truth, values = np.array(answers), np.array(predicted)
@@ -52,6 +53,8 @@ class Scores:
 def _interval(
     truth: NDArray[np.bool_], values: NDArray[np.float64], seed: int
 ) -> tuple[float, float]:
+    from sklearn.metrics import average_precision_score
+
     chance = np.random.default_rng(seed)
     samples = (chance.integers(len(truth), size=len(truth)) for _ in range(_RESAMPLES))
     found = [average_precision_score(truth[s], values[s]) for s in samples if truth[s].any()]

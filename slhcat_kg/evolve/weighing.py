@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 from scipy.special import expit
 
 from slhcat_kg.model.bundled import ONTOLOGIES
@@ -32,6 +31,8 @@ class Scale:
 
     def taught(self, rows: Sequence[Features], labels: Iterable[bool]) -> "Scale":
         """The most probable weights. Few examples, or labels of one class, move them little."""
+        from scipy.optimize import minimize
+
         if not rows:
             return self
         matrix, answers = self._matrix(rows), np.fromiter(labels, float)

@@ -4,6 +4,7 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -66,7 +67,7 @@ def obo_triples(path: Path, skipped_lines: list[int] | None = None) -> Iterator[
     frames = _frames(path)
     header = _parse([next(frames)], path, skipped_lines).header
     # Relations are defined at the end of a file, and used long before.
-    typedefs = (lines for lines in _frames(path) if lines and lines[0][1] == "[Typedef]")
+    typedefs = (lines for lines in _frames(path, "[Typedef]") if lines)
     translator = _Translator(header, _parse(list(typedefs), path, []), path)
     yield from translator.header()
     terms = instances = 0
@@ -81,15 +82,16 @@ def obo_triples(path: Path, skipped_lines: list[int] | None = None) -> Iterator[
         log.warning("%s: [Instance] frames are not read (%d)", path.name, instances)
 
 
-def _frames(path: Path) -> Iterator[_Lines]:
-    """The header comes first, even if it is empty."""
+def _frames(path: Path, only: str = "") -> Iterator[_Lines]:
+    """The header comes first, even if it is empty. Frames of other kinds than `only` are empty."""
     lines: _Lines = []
+    is_wanted = not only
     for number, raw in enumerate(text_lines(path), 1):
         line = raw.strip()
         if line.startswith("["):
             yield lines
-            lines = []
-        if line and not _NOT_LOADED.match(line):
+            lines, is_wanted = [], line.startswith(only)
+        if is_wanted and line and not _NOT_LOADED.match(line):
             lines.append((number, _without_provenance(line)))
     yield lines
 
@@ -150,6 +152,11 @@ def _is_valid(lines: Iterable[str]) -> bool:
     except SyntaxError:
         return False
     return True
+
+
+@lru_cache(maxsize=2**16)
+def _named_node(iri: str) -> NamedNode:
+    return NamedNode(escaped(iri))
 
 
 class _Translator:
@@ -248,6 +255,6 @@ class _Translator:
 
     def _node(self, iri: str) -> NamedNode:
         try:
-            return NamedNode(escaped(iri))
+            return _named_node(iri)
         except ValueError as error:
             raise InputError(f"{iri!r} is not a valid IRI: {error}", path=self._path) from error

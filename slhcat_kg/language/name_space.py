@@ -3,6 +3,7 @@
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from math import log, sqrt
 
@@ -104,12 +105,13 @@ class NameIndex:
         return heapq.nlargest(_SHORTLIST, votes, key=lambda n: votes[n] / self._sizes[n])
 
 
-def names_of(entity: Entity) -> dict[_Words, float]:
+@lru_cache(maxsize=50_000)
+def names_of(entity: Entity) -> Mapping[_Words, float]:
     """The words of each distinct name, with the trust in it."""
     names: dict[_Words, float] = {}
     for name, trust in entity.names():
         if (words := words_of(name)) and len(names) < _NAMES_PER_ENTITY:
-            trust *= _ABBREVIATION if is_abbreviation(name) and trust < 1 else 1
+            trust *= _ABBREVIATION if trust < 1 and is_abbreviation(name) else 1
             names[words] = max(trust, names.get(words, 0))
     return names
 
