@@ -54,6 +54,9 @@ class Adviser:
         successors = side.successors(end.iri)
         if live := [iri for iri in successors if iri in side.live]:
             return f"replace the {role} with {listed(side, live, 'or')}"
+        if elsewhere := [iri for iri in successors if iri not in side]:
+            names = listed(side, elsewhere, "or")
+            return f"replace the {role} with {names}, which is not in the new {side.name}"
         entity = side.new.get(end.iri)
         if offered := [iri for iri in (entity.consider if entity else ()) if iri in side.live]:
             return f"consider {listed(side, offered, 'or')} as the {role}"

@@ -12,7 +12,7 @@ _NONE: frozenset[str] = frozenset()
 class Axiom:
     """What is said of an entity beyond its names, parents and named equivalents."""
 
-    text: str  # canonical, with IRIs in angle brackets: "subClassOf <…/partOf> some <…/Heart>"
+    text: str  # canonical, with IRIs in angle brackets: "subClassOf (<…/of> some <…/Heart>)"
     mentions: frozenset[str] = _NONE  # the named classes in it
     is_link: bool = True  # false of disjointness, domains and ranges, which make no neighbours
 
