@@ -26,6 +26,7 @@ lint: .venv/installed
 
 bench: install
 	$(BIN)/python benchmarks/corpora.py
+	$(BIN)/python benchmarks/evolution.py
 
 clean:
 	rm -rf .venv benchmarks/work

@@ -1,0 +1,138 @@
+"""The figures of docs/backtest.md. Name parts to run only those: accuracy, walkers, speed."""
+
+import json
+import random
+import shutil
+import sys
+import tempfile
+import time
+from dataclasses import asdict
+from pathlib import Path
+from statistics import mean
+
+from common import DATA, WORK, timed_command
+
+from slhcat_kg.evolve import Embedding, Forecasting, Walker, backtest, impact
+from slhcat_kg.evolve.rdf2vec import graph_of
+from slhcat_kg.evolve.scores import Scores
+from slhcat_kg.evolve.step import Step
+from slhcat_kg.evolve.walks import walk
+from slhcat_kg.formats.series import read_series
+from slhcat_kg.store import Store
+from slhcat_kg.store.loading import load_ontology, read_mappings
+
+SERIES = {name: DATA / "evolution" / name for name in ("mondo-doid", "oncotree-doid")}
+DBPEDIA = DATA / "evolution/dbpedia-schemaorg"
+STORE = Store(WORK / "evolution-store")
+
+
+def measured_steps():
+    for folder in SERIES.values():
+        releases = read_series(folder)
+        yield from (
+            (folder, old, new) for old, new in zip(releases[1:], releases[2:], strict=False)
+        )
+
+
+def files_of(old, new):
+    return {
+        "source_old": old.source,
+        "source_new": new.source,
+        "target_old": old.target,
+        "target_new": new.target,
+    }
+
+
+def accuracy():
+    for folder, old, new in measured_steps():
+        kept = {mapping.statement for mapping in read_mappings(new.alignment).asserted}
+        for history in (None, folder):
+            rows = impact(
+                old.alignment, **files_of(old, new), history=history, store=STORE
+            ).mappings
+            removed = [row.mapping.statement not in kept for row in rows]
+            scores = Scores.of(removed, [row.risk for row in rows], seed=0)
+            print("impact", folder.name, new.name, f"history={bool(history)}", scores, flush=True)
+    trials = [t for folder in (*SERIES.values(), DBPEDIA) for t in backtest(folder, store=STORE)]
+    (WORK / "backtests.json").write_text(json.dumps(list(map(asdict, trials)), indent=1))
+    for part in ("changes", "variants", "mappings"):
+        print(f"\n{part}: average precision on each step; means over the first three")
+        for method in getattr(trials[0], part):
+            steps = [getattr(trial, part)[method] for trial in trials]
+            means = (
+                mean(getattr(getattr(s, side) if side else s, name) for s in steps[:3])
+                for side, name in [
+                    *(("", name) for name in ("average_precision", "accuracy")),
+                    *(
+                        (c, n)
+                        for c in ("positive", "negative")
+                        for n in ("precision", "recall", "f1")
+                    ),
+                ]
+            )
+            values = [*(scores.average_precision for scores in steps), *means]
+            print(
+                f"| `{method}` |", " | ".join(f"{value:.2f}" for value in values), "|", flush=True
+            )
+
+
+def walkers():
+    for walker in Walker:
+        settings = Forecasting(embedding=Embedding(walker=walker))
+        methods = ["rdf2vec-lr", "rdf2vec-forest"]
+        trials = [
+            trial
+            for folder in SERIES.values()
+            for trial in backtest(folder, methods=methods, store=STORE, settings=settings)
+        ]
+        for method in methods:
+            scores = [trial.changes[method].average_precision for trial in trials]
+            print(
+                walker,
+                method,
+                [round(s, 2) for s in scores],
+                f"mean {mean(scores):.3f}",
+                flush=True,
+            )
+
+
+def speed():
+    old, new = read_series(SERIES["mondo-doid"])[-2:]
+    options = [f"--{name.replace('_', '-')}={path}" for name, path in files_of(old, new).items()]
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        options += [f"--store={scratch / 'store'}", f"--out={scratch / 'risks.tsv'}"]
+        for label, more in ("impact", []), ("with history", [f"--history={SERIES['mondo-doid']}"]):
+            print(label, timed_command("impact", old.alignment, *options, *more), flush=True)
+            shutil.rmtree(scratch / "store")
+        write_mrconso(scratch / "MRCONSO.RRF", 5_000_000)
+        options = ["--umls=FMA", "--umls=NCI", f"--store={scratch / 'store'}"]
+        print("UMLS", timed_command("load", scratch / "MRCONSO.RRF", *options), flush=True)
+
+    source, target = load_ontology(old.source), load_ontology(old.target)
+    graph = graph_of(Step.of([source] * 2, [target] * 2, read_mappings(old.alignment)))
+    for walker in Walker:
+        walk(graph.of("a", []), Embedding(walker=walker), seed=0)  # so that imports are not timed
+        start = time.perf_counter()
+        walks = walk(graph, Embedding(walker=walker), seed=0)
+        seconds = time.perf_counter() - start
+        print(
+            walker, f"{graph.entities:,} entities, {len(walks):,} distinct walks, {seconds:.2f} s"
+        )
+
+
+def write_mrconso(path, lines):
+    """Two fifths of the atoms are FMA's or NCI's, far more than in UMLS, and in no order."""
+    chance = random.Random(0)
+    with path.open("w") as file:
+        for atom in range(lines):
+            concept, source = chance.randrange(lines // 4), chance.choice(["FMA", "NCI", *"ABC"])
+            name = f"structure {chance.getrandbits(64):x} of concept {concept}"
+            cells = f"C{concept:07}|ENG|P|L{atom}|PF|S{atom}|Y|A{atom}||||{source}|PT|{concept}"
+            file.write(f"{cells}|{name}|0|N||\n")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (accuracy, walkers, speed)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()
