@@ -3,6 +3,7 @@
 import ast
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -43,13 +44,14 @@ def blocks(page, language):
     return re.findall(rf"(?ms)^```{language}\n(.*?)^```", (ROOT / page).read_text("utf-8"))
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/queries.md"])
-def test_console_examples_print_what_the_docs_show(cli, page):
-    cli("align", "--out", "mappings.ttl")
+@pytest.mark.parametrize("page", ["README.md", "docs/queries.md", "docs/impact.md"])
+def test_console_examples_print_what_the_docs_show(cli, page, example):
+    shutil.copytree(example.store.folder, "slhcat-store")
+    Path("ontologies").symlink_to(ROOT / "ontologies")
     examples = "".join(blocks(page, "console")).split("$ slhcat-kg ")[1:]
     assert examples
-    for example in examples:
-        command, _, shown = example.partition("\n")
+    for lines in examples:
+        command, _, shown = lines.partition("\n")
         done = cli(*shlex.split(command))
         assert done.status == 0, command
         assert (done.out + done.err).strip().endswith(shown.strip()), command

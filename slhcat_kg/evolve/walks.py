@@ -13,10 +13,7 @@ from slhcat_kg.model.settings import Embedding, Walker
 Walks = NDArray[np.int32]  # a row for each: entity, predicate, entity, …, and END after a dead end
 END = -1
 
-_PYRDF2VEC_HINT = (
-    "pip install --no-deps pyrdf2vec && pip install nest_asyncio aiohttp 'cachetools<5' networkx "
-    "python-louvain"
-)
+_PYRDF2VEC_HINT = "pip install 'slhcat-kg[pyrdf2vec]' && pip install --no-deps pyrdf2vec==0.2.3"
 
 
 @dataclass(frozen=True)
