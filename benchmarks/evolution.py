@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from dataclasses import asdict
+from itertools import pairwise
 from pathlib import Path
 from statistics import mean
 
@@ -30,7 +31,7 @@ def measured_steps():
     for folder in SERIES.values():
         releases = read_series(folder)
         yield from (
-            (folder, old, new) for old, new in zip(releases[1:], releases[2:], strict=False)
+            (folder, old, new) for old, new in pairwise(releases[1:])
         )
 
 

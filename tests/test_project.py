@@ -54,7 +54,7 @@ def test_console_examples_print_what_the_docs_show(cli, page, example):
         command, _, shown = lines.partition("\n")
         done = cli(*shlex.split(command))
         assert done.status == 0, command
-        assert (done.out + done.err).strip().endswith(shown.strip()), command
+        assert (done.out or done.err).strip().endswith(shown.strip()), command
 
 
 def test_the_python_examples_run():

@@ -9,7 +9,7 @@ from slhcat_kg.evolve.step import End
 from slhcat_kg.evolve.wording import listed, named
 from slhcat_kg.model.correspondence import Correspondence, Scope
 
-_MOST_REASONS = 3
+_MOST_REASONS = 2
 _WORTH_SAYING = 0.25  # in log-odds
 _WORTH_ACTING_ON = 0.75
 
