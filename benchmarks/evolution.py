@@ -30,9 +30,7 @@ STORE = Store(WORK / "evolution-store")
 def measured_steps():
     for folder in SERIES.values():
         releases = read_series(folder)
-        yield from (
-            (folder, old, new) for old, new in pairwise(releases[1:])
-        )
+        yield from ((folder, old, new) for old, new in pairwise(releases[1:]))
 
 
 def files_of(old, new):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from pyoxigraph import Literal, parse
 
-from slhcat_kg.formats.rdf_streams import syntax_of
+from slhcat_kg.formats.syntaxes import syntax_of
 from slhcat_kg.model.names import local_name, name_from_iri
 from slhcat_kg.model.vocabulary import PREFIXES
 

@@ -13,7 +13,14 @@ import pytest
 
 from tests.helpers import ROOT, links_in
 
-LAYERS = [{"model"}, {"formats"}, {"store", "language"}, {"align", "evolve", "evaluate"}, {"cli"}]
+LAYERS = [
+    {"model"},
+    {"formats"},
+    {"store", "language"},
+    {"align", "match", "evaluate"},
+    {"evolve"},
+    {"cli"},
+]
 
 
 def test_imports_point_one_way():

@@ -1,9 +1,9 @@
 """SLHCat: hanging a source hierarchy under the most specific classes of a target."""
 
-from slhcat_kg.align.alignment import Alignment
 from slhcat_kg.align.explain import Explanation, explain
 from slhcat_kg.align.export import export, export_graph
 from slhcat_kg.align.run import align
+from slhcat_kg.formats.alignment import Alignment
 from slhcat_kg.model.settings import Configuration, Method, Settings, Training
 
 __all__ = [

@@ -5,12 +5,12 @@ from difflib import get_close_matches
 
 from pyoxigraph import Literal, NamedNode
 
-from slhcat_kg.align.results import PHRASE_SEPARATOR, read_mappings, search_key
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Evidence, Mapping
 from slhcat_kg.store import Store
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.reader import Reader
+from slhcat_kg.store.results import PHRASE_SEPARATOR, read_mappings, search_key
 from slhcat_kg.store.source import label_of
 
 

@@ -8,15 +8,20 @@ from typing import TYPE_CHECKING
 
 from pyoxigraph import NamedNode, Triple
 
-from slhcat_kg.align.results import read_mappings
+from slhcat_kg.align.types import member_types
 from slhcat_kg.formats import owl
-from slhcat_kg.formats.rdf_writer import check_outputs, to_rdflib, write_rdf
+from slhcat_kg.formats.alignment import Alignment
+from slhcat_kg.formats.kinds import FileKind
+from slhcat_kg.formats.mapping_files import check_mapping_outputs, output_kind
+from slhcat_kg.formats.rdf_writer import to_rdflib
+from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Source, Target
 from slhcat_kg.model.mapping import Mapping, Relation
 from slhcat_kg.model.progress import stage
-from slhcat_kg.model.vocabulary import BROADER, DISJOINT_WITH, SUBCLASS_OF
+from slhcat_kg.model.vocabulary import BROADER, DISJOINT_WITH, SUBCLASS_OF, TYPE, iri_of
 from slhcat_kg.store import Store
 from slhcat_kg.store.inputs import FileName, one_or_many
+from slhcat_kg.store.results import read_mappings
 from slhcat_kg.store.source import read_source
 from slhcat_kg.store.target import read_target
 
@@ -24,18 +29,28 @@ if TYPE_CHECKING:
     import rdflib
 
 Edge = tuple[str, str]
+_INDIVIDUAL = iri_of("owl:NamedIndividual")
 
 
-def export(out: FileName | Sequence[FileName], *, store: Store | None = None) -> None:
+def export(
+    out: FileName | Sequence[FileName],
+    *,
+    store: Store | None = None,
+    types: bool = False,
+    skos: bool = False,
+) -> None:
+    """`types` adds each member with its classes. SSSOM and Alignment files hold only mappings."""
     store, paths = store or Store(), [Path(path) for path in one_or_many(out)]
-    check_outputs(paths, store.catalog().input_files())
-    content = _Export.read(store)
+    check_mapping_outputs(paths, store.catalog().input_files())
+    if types and not any(output_kind(path) is FileKind.RDF for path in paths):
+        raise InputError("only an RDF file can hold types", hint="add --out FILE.ttl")
+    content = _Export.read(store, types)
     with stage(f"Wrote {', '.join(map(str, paths))}"):
-        write_rdf(paths, content.triples)
+        content.alignment().write(*paths, skos=skos, as_rdf=lambda: content.triples(skos))
 
 
-def export_graph(*, store: Store | None = None) -> "rdflib.Graph":
-    return to_rdflib(_Export.read(store or Store()).triples())
+def export_graph(*, store: Store | None = None, types: bool = False) -> "rdflib.Graph":
+    return to_rdflib(_Export.read(store or Store(), types).triples())
 
 
 def subsumptions(source: Source, target: Target, mappings: Sequence[Mapping]) -> set[Edge]:
@@ -82,16 +97,23 @@ class _Export:
     target: Target
     mappings: Sequence[Mapping]
     annotations: Sequence[tuple[str, str]]
+    types: Sequence[tuple[str, Sequence[str]]]
 
     @classmethod
-    def read(cls, store: Store) -> "_Export":
+    def read(cls, store: Store, with_types: bool) -> "_Export":
         with store.reading() as reader, stage("Read the latest run"):
             target = read_target(reader.graphs("target"))
             source = read_source(reader.graphs("source"), target)
             mappings = read_mappings(reader.graphs("mappings"))
-            return cls(source, target, mappings, reader.latest_run().annotations)
+            types = member_types(reader.graphs("source"), source, target, mappings)
+            annotations = reader.latest_run().annotations
+            return cls(source, target, mappings, annotations, list(types) if with_types else [])
 
-    def triples(self) -> Iterator[Triple]:
+    def alignment(self) -> Alignment:
+        labels = {**self.source.labels, **self.target.labels}
+        return Alignment(self.mappings, {}, labels, self.annotations, [])
+
+    def triples(self, skos: bool = False) -> Iterator[Triple]:
         yield from owl.header("export", self.annotations)
         for iri, label in self.target.labels.items():
             yield from owl.declaration(iri, label)
@@ -104,7 +126,9 @@ class _Export:
             for parent in self.source.parents.get(iri, ()):
                 yield _edge(iri, SUBCLASS_OF if (iri, parent) in kept else BROADER, parent)
             yield from (_edge(iri, BROADER, link) for link in self.source.links.get(iri, ()))
-        yield from owl.statements(self.mappings)
+        yield from owl.statements(self.mappings, skos)
+        for member, classes in self.types:
+            yield from (_edge(member, TYPE, iri) for iri in (_INDIVIDUAL, *classes))
 
 
 def _edge(subject: str, predicate: NamedNode, value: str) -> Triple:

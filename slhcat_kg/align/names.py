@@ -16,6 +16,8 @@ _NEAR_EXACT_CONFIDENCE = 0.8
 
 
 def decide_by_name(context: Context) -> None:
+    for iri in context.source.obsolete:
+        context.cases[iri].decision = Decision.unmapped(Unmapped.OBSOLETE, "the source says so")
     gather(context, context.undecided(), "topics")
     for case in context.undecided():
         for found in case.evidence_from("topics"):
@@ -31,6 +33,11 @@ def decide_by_name(context: Context) -> None:
     gather(context, cases, "lexicon", "exact")
     for case in cases:
         case.decision = _longest_match(context, case)
+
+    cases = [case for case in context.undecided() if case.iri in context.source.synonyms]
+    gather(context, cases, "synonyms")
+    for case in cases:
+        case.decision = _by_synonyms(context, case)
 
     cases = context.undecided()
     gather(context, cases, "similarity")
@@ -107,6 +114,15 @@ def _covering_both_heads(
         return Decision.unmapped(Unmapped.NO_CLASS, reason)
     reason = f'the nearest class that holds both "{other}" and "{best.phrase.lower()}"'
     return Decision(shared, min(confidence, _NEAR_EXACT_CONFIDENCE), best.source, reason)
+
+
+def _by_synonyms(context: Context, case: Case) -> Decision | None:
+    """They decide if they agree, or differ only in how specific they are."""
+    found = case.evidence_from("synonyms")
+    best = max(found, key=lambda e: (context.target.depth(e.target or ""), e.score), default=None)
+    if best and all(context.target.is_under(best.target or "", e.target or "") for e in found):
+        return Decision.following(best)
+    return None
 
 
 def _near_exact(context: Context, case: Case) -> Decision | None:

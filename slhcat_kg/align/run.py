@@ -2,29 +2,37 @@
 
 import tempfile
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
-from slhcat_kg.align.alignment import Alignment
 from slhcat_kg.align.auto import decide_automatically
 from slhcat_kg.align.case import Context, Tools, names_of
 from slhcat_kg.align.evidence import SOURCES
 from slhcat_kg.align.own_labels import OwnLabels
-from slhcat_kg.align.provenance import describe
-from slhcat_kg.align.results import write_results
+from slhcat_kg.align.provenance import recorded
+from slhcat_kg.align.relations import mappings_of
 from slhcat_kg.align.rules import decide_by_rules
-from slhcat_kg.formats.rdf_writer import check_outputs
+from slhcat_kg.formats.alignment import Alignment
+from slhcat_kg.formats.mapping_files import check_mapping_outputs
 from slhcat_kg.model import bundled
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Decision, Unmapped
 from slhcat_kg.model.progress import stage
-from slhcat_kg.model.reading import Reading
+from slhcat_kg.model.reading import LoadedFile, Reading
 from slhcat_kg.model.settings import Method, Settings, Training
 from slhcat_kg.store import Store
 from slhcat_kg.store.catalog import Run, files_behind
 from slhcat_kg.store.graphs import Graphs
-from slhcat_kg.store.inputs import FileName, RdfInput, as_file, one_or_many, plan_inputs
+from slhcat_kg.store.inputs import (
+    FileName,
+    RdfInput,
+    as_file,
+    one_or_many,
+    plan_inputs,
+    plan_ontology,
+)
+from slhcat_kg.store.provenance import described, files_of
 from slhcat_kg.store.reader import find_graphs
+from slhcat_kg.store.results import write_results
 from slhcat_kg.store.target import load_target
 
 
@@ -37,6 +45,8 @@ def align(
     settings: Settings | None = None,
     graphs: Sequence[str] = (),
     skip_bad_lines: bool = False,
+    base: str = Reading.base,
+    skos: bool = False,
     save_model: FileName | None = None,
 ) -> Alignment:
     """Map each class of `sources`, and of the loaded `graphs`, to at most one class of `target`.
@@ -45,7 +55,7 @@ def align(
     classes are used. If anything fails, the store and the files in `out` stay as they were.
     """
     store, settings = store or Store(), settings or Settings()
-    reading = Reading(skip_bad_lines)
+    reading = Reading(skip_bad_lines, base=base)
     _check(settings)
     with tempfile.TemporaryDirectory() as scratch:
         files = [as_file(s, Path(scratch), "source") for s in one_or_many(sources)]
@@ -54,14 +64,14 @@ def align(
             bundled.DBPEDIA if target is None else target, Path(scratch), "target"
         )
         outputs = [Path(path) for path in one_or_many(out)]
-        check_outputs(outputs, [*files, target_file])
-        source_inputs, [target_input] = plan_inputs(files), plan_inputs([target_file])
+        check_mapping_outputs(outputs, [*files, target_file])
+        source_inputs, target_input = plan_inputs(files), plan_ontology(target_file, is_target=True)
 
         with store.writing() as writer:
             loaded = [
                 iri for name in one_or_many(graphs) for iri in find_graphs(writer.catalog, name)
             ]
-            check_outputs(outputs, files_behind(loaded))
+            check_mapping_outputs(outputs, files_behind(loaded))
             run = Run([given.graph for given in source_inputs] + loaded, target_input.graph)
             # All that can fail quickly comes before the source, which may take minutes to load.
             with stage("Loaded the target and the language models"):
@@ -85,20 +95,28 @@ def align(
             decide(context)
             _drop_the_uncertain(context)
 
-            inputs = [draft.graphs[iri] for iri in (*run.sources, run.target)]
-            run = replace(
-                run,
-                input_revisions={record.iri: record.revision for record in inputs},
-                annotations=list(describe(run, draft, settings)),
-            )
-            alignment = Alignment.of(context, run, [f for record in inputs for f in record.files])
+            run = described(run, draft, recorded(settings))
+            alignment = _alignment(context, run, files_of(run, draft))
             with stage("Stored the mappings and their evidence"):
-                write_results(draft, run, context, alignment.mappings)
+                cases, mended = context.cases.values(), context.target.mended_edges
+                write_results(draft, run, alignment.mappings, cases, mended)
             if outputs:
                 with stage(f"Wrote {', '.join(map(str, outputs))}"):
-                    alignment.write(*outputs)
+                    alignment.write(*outputs, skos=skos)
             writer.publish(run)
     return alignment
+
+
+def _alignment(context: Context, run: Run, files: Sequence[LoadedFile]) -> Alignment:
+    mappings = mappings_of(context)
+    labels = {iri: context.target.labels[iri] for iri in sorted({m.object for m in mappings})}
+    labels |= {mapping.subject: context.source.labels[mapping.subject] for mapping in mappings}
+    unmapped = {
+        case.iri: Unmapped(case.decision.method)
+        for case in context.cases.values()
+        if case.decision and not case.target
+    }
+    return Alignment(mappings, unmapped, labels, run.annotations, files)
 
 
 def _check(settings: Settings) -> None:

@@ -13,6 +13,7 @@ from slhcat_kg.model.mapping import Decision, Evidence, Unmapped
 # judgements from reading unlabelled output, and were fitted to no answers.
 _RELIABILITY = {
     "lexicon": 1.0,
+    "synonyms": 0.85,
     "members": 0.85,
     "siblings": 0.85,
     "wordnet": 0.85,

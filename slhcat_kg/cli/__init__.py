@@ -13,7 +13,19 @@ from typing import Annotated
 import typer
 
 from slhcat_kg import __version__
-from slhcat_kg.cli import align, backtest, diff, evaluate, explain, export, impact, load, query
+from slhcat_kg.cli import (
+    align,
+    backtest,
+    check,
+    diff,
+    evaluate,
+    explain,
+    export,
+    impact,
+    load,
+    match,
+    query,
+)
 from slhcat_kg.model.errors import InputError
 
 app = typer.Typer(
@@ -24,6 +36,8 @@ app = typer.Typer(
 )
 for command in (
     align.align,
+    match.match,
+    check.check,
     impact.impact,
     diff.diff,
     backtest.backtest,

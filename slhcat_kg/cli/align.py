@@ -1,32 +1,30 @@
-from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from slhcat_kg.cli.options import (
+    Base,
     Outputs,
     Seed,
     SkipBadLines,
+    Skos,
     StoreFolder,
     names_in,
-    report,
-    report_files,
 )
+from slhcat_kg.cli.summary import summarise
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.mapping import Relation
-from slhcat_kg.model.progress import counted
+from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import DEFAULT_STORE, Configuration, Method, Settings, Training
-
-if TYPE_CHECKING:
-    from slhcat_kg.align import Alignment
 
 
 def align(
     out: Outputs,
     sources: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[SOURCE]...", help="RDF files. Without any, the bundled example."),
+        typer.Argument(
+            metavar="[SOURCE]...", help="RDF, OBO, tables or lists. Default: an example."
+        ),
     ] = None,
     target: Annotated[
         Path | None,
@@ -44,9 +42,9 @@ def align(
         list[str] | None,
         typer.Option(
             metavar="SOURCE",
-            help="Switch off a source of evidence: topics, exact, lexicon, similarity, wordnet, "
-            "hypernyms, inheritance, siblings, ner, field, members, neighbours or labels. "
-            "Repeatable.",
+            help="Switch off a source of evidence: topics, exact, lexicon, synonyms, similarity, "
+            "wordnet, hypernyms, inheritance, siblings, ner, field, members, neighbours or "
+            "labels. Repeatable.",
         ),
     ] = None,
     lexicon: Annotated[
@@ -91,6 +89,8 @@ def align(
         int | None, typer.Option(min=1, help="bert, prompt. Default: to suit the model.")
     ] = None,
     seed: Seed = Settings.seed,
+    skos: Skos = False,
+    base: Base = Reading.base,
     skip_bad_lines: SkipBadLines = False,
     store: StoreFolder = DEFAULT_STORE,
 ) -> None:
@@ -122,20 +122,8 @@ def align(
         settings=settings.as_in_paper(paper) if paper else settings,
         graphs=graph or (),
         skip_bad_lines=skip_bad_lines,
+        base=base,
+        skos=skos,
         save_model=save_model,
     )
-    _summarise(alignment)
-
-
-def _summarise(alignment: "Alignment") -> None:
-    mappings, unmapped = alignment.mappings, alignment.unmapped
-    equivalences = sum(mapping.relation is Relation.EQUIVALENT for mapping in mappings)
-    report("")
-    report_files(alignment.files)
-    total = counted(len(mappings) + len(unmapped), "class")
-    report(f"Mapped {len(mappings):,} of {total} ({counted(equivalences, 'equivalence')})")
-    for method, count in Counter(mapping.method for mapping in mappings).most_common():
-        report(f"{count:>11,}  {method}")
-    report(f"Left {len(unmapped):,} unmapped")
-    for why, count in Counter(unmapped.values()).most_common():
-        report(f"{count:>11,}  {why}")
+    summarise(alignment)

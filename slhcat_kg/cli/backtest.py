@@ -9,6 +9,7 @@ import typer
 from slhcat_kg.cli import forecasting as shared
 from slhcat_kg.cli.options import (
     AsJson,
+    Base,
     Prefixes,
     Seed,
     SkipBadLines,
@@ -46,6 +47,7 @@ def backtest(
     walker: shared.WalkerName = Embedding.walker,
     seed: Seed = Forecasting.seed,
     alignment_name: shared.AlignmentName = Reading.alignment,
+    base: Base = Reading.base,
     prefix: Prefixes = None,
     umls: UmlsSources = None,
     skip_bad_lines: SkipBadLines = False,
@@ -61,7 +63,7 @@ def backtest(
         methods=[name for names in method or FORECASTING_METHODS for name in names.split(",")],
         store=Store(store),
         settings=shared.forecasting(radius, edges, embedding, seed),
-        reading=Reading(skip_bad_lines, prefix_map(prefix), umls or (), alignment_name),
+        reading=Reading(skip_bad_lines, prefix_map(prefix), umls or (), alignment_name, base),
     )
     if as_json:
         print(json.dumps({"steps": list(map(asdict, trials))}, indent=2))

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from slhcat_kg.cli.options import AsJson, StoreFolder
+from slhcat_kg.cli.options import AsJson, Prefixes, SkipBadLines, StoreFolder, prefix_map
 from slhcat_kg.formats.results import table_lines
+from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import DEFAULT_STORE
 
 if TYPE_CHECKING:
@@ -15,9 +16,11 @@ if TYPE_CHECKING:
 
 def evaluate(
     mappings: Annotated[
-        Path, typer.Argument(metavar="MAPPINGS", help="Anyone's mappings, as RDF.")
+        Path, typer.Argument(metavar="MAPPINGS", help="Anyone's mappings, in any format.")
     ],
-    gold: Annotated[Path, typer.Option(metavar="FILE", help="A table of right answers.")],
+    gold: Annotated[
+        Path, typer.Option(metavar="FILE", help="Right mappings, or a table of answers.")
+    ],
     target: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Default: the latest run's, or else the bundled one."),
@@ -29,15 +32,30 @@ def evaluate(
         ),
     ] = None,
     as_json: AsJson = False,
+    prefix: Prefixes = None,
+    skip_bad_lines: SkipBadLines = False,
     store: StoreFolder = DEFAULT_STORE,
 ) -> None:
     """Score mappings against right answers."""
-    from slhcat_kg.evaluate import evaluate
+    from slhcat_kg.evaluate import Agreement, evaluate
     from slhcat_kg.store import Store
 
-    scores = evaluate(mappings, gold, target=target, inherit=inherit or (), store=Store(store))
+    scores = evaluate(
+        mappings,
+        gold,
+        target=target,
+        inherit=inherit or (),
+        store=Store(store),
+        reading=Reading(skip_bad_lines, prefix_map(prefix)),
+    )
     if as_json:
         print(json.dumps(asdict(scores), indent=2))
+    elif isinstance(scores, Agreement):
+        rows = (
+            (name.replace("_", " "), f"{value:.3f}" if isinstance(value, float) else f"{value:,}")
+            for name, value in asdict(scores).items()
+        )
+        print(*table_lines(("score", "value"), rows), sep="\n")
     else:
         _print(scores)
 

@@ -6,6 +6,7 @@ import typer
 
 from slhcat_kg.cli import forecasting as shared
 from slhcat_kg.cli.options import (
+    Base,
     Prefixes,
     Seed,
     SkipBadLines,
@@ -68,6 +69,7 @@ def impact(
     walker: shared.WalkerName = Embedding.walker,
     seed: Seed = Forecasting.seed,
     alignment_name: shared.AlignmentName = Reading.alignment,
+    base: Base = Reading.base,
     prefix: Prefixes = None,
     umls: UmlsSources = None,
     skip_bad_lines: SkipBadLines = False,
@@ -101,7 +103,7 @@ def impact(
         patched=patched,
         store=Store(store),
         settings=shared.forecasting(radius, edges, embedding, seed),
-        reading=Reading(skip_bad_lines, prefix_map(prefix), umls or (), alignment_name),
+        reading=Reading(skip_bad_lines, prefix_map(prefix), umls or (), alignment_name, base),
     )
     if out is None:
         write_mapping_risks(sys.stdout.buffer, Path("risks.tsv"), result.mappings)
@@ -123,6 +125,8 @@ def _summarise(result: "Impact", patched: Path | None) -> None:
     else:
         report("No changes: the new releases have the same classes and properties as the old")
     report(f"Mappings likely to break:    {len(result.above()):,} of {len(result.mappings):,}")
+    if result.stale:
+        report(f"Mappings broken already:     {result.stale:,}, on which `slhcat-kg check` fails")
     where = f"made in {patched}" if patched else "which --patched FILE would make"
     report(
         f"Safe repairs:                {len(result.repairs):,}"

@@ -1,48 +1,78 @@
+import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from slhcat_kg.cli.options import (
+    Base,
+    EndpointUrl,
     Prefixes,
     SkipBadLines,
     StoreFolder,
+    Timeout,
     UmlsSources,
     prefix_map,
     report,
     report_files,
 )
+from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import counted
-from slhcat_kg.model.settings import DEFAULT_STORE
+from slhcat_kg.model.reading import Reading
+from slhcat_kg.model.settings import DEFAULT_DEPTH, DEFAULT_STORE, DEFAULT_TIMEOUT
 
 
 def load(
     files: Annotated[
-        list[Path],
+        list[Path] | None,
         typer.Argument(
-            metavar="FILE...",
-            help="RDF, OBO, SSSOM, the Alignment format or MRCONSO.RRF, plain or compressed.",
+            metavar="[FILE]...",
+            help="Ontologies, tables, lists or mappings, plain or compressed.",
         ),
-    ],
+    ] = None,
     graph: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="One graph for all the files. Default: one for each."),
     ] = None,
+    endpoint: EndpointUrl = None,
+    root: Annotated[
+        str | None,
+        typer.Option(metavar="IRI", help="Load only what lies under this class or category."),
+    ] = None,
+    depth: Annotated[
+        int, typer.Option(min=0, metavar="N", help="How many levels under the root.")
+    ] = DEFAULT_DEPTH,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    base: Base = Reading.base,
     prefix: Prefixes = None,
     umls: UmlsSources = None,
     skip_bad_lines: SkipBadLines = False,
     store: StoreFolder = DEFAULT_STORE,
 ) -> None:
     """Load ontologies and mappings into the store, in place of what their graphs held."""
-    from slhcat_kg.store import Store
+    from slhcat_kg.store import Endpoint, Store
 
-    records = Store(store).load(
-        files,
-        graph=graph,
-        skip_bad_lines=skip_bad_lines,
-        prefixes=prefix_map(prefix),
-        umls=umls or (),
-    )
+    if bool(files) == bool(endpoint):
+        raise InputError("give either files or --endpoint")
+    if root:
+        origin = Endpoint(endpoint, timeout) if endpoint else files or []
+        reading = Reading(skip_bad_lines, base=base)
+        records = [
+            Store(store).load_subtree(origin, root, depth=depth, graph=graph, reading=reading)
+        ]
+    elif files:
+        records = Store(store).load(
+            files,
+            graph=graph,
+            skip_bad_lines=skip_bad_lines,
+            prefixes=prefix_map(prefix),
+            umls=umls or (),
+            base=base,
+        )
+    else:
+        raise InputError("--endpoint needs --root", hint="for example --root Category:Lakes")
     for record in records:
         report_files(record.files)
         report(f"{record.iri} holds {counted(record.triples, 'triple')}")
+    if root:
+        report(f"Next: slhcat-kg align --graph {shlex.quote(records[0].iri)} --out mappings.ttl")

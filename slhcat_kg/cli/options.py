@@ -3,21 +3,28 @@
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import report_repairs
-
-if TYPE_CHECKING:
-    from slhcat_kg.store.catalog import LoadedFile
-
+from slhcat_kg.model.reading import LoadedFile
 
 StoreFolder = Annotated[Path, typer.Option("--store", metavar="DIR", help="The store's folder.")]
 Outputs = Annotated[
     list[Path],
-    typer.Option("--out", metavar="FILE", help="A .ttl, .nt or .owl file to write. Repeatable."),
+    typer.Option(
+        "--out",
+        metavar="FILE",
+        help="A file to write: .ttl, .nt, .owl, .sssom.tsv or .rdf (Alignment format). Repeatable.",
+    ),
+]
+Skos = Annotated[
+    bool, typer.Option("--skos", help="Write skos:broadMatch and skos:exactMatch, not OWL's terms.")
+]
+Base = Annotated[
+    str, typer.Option(metavar="IRI", help="What the IRIs for a list or table of names start with.")
 ]
 SkipBadLines = Annotated[
     bool,
@@ -39,6 +46,13 @@ UmlsSources = Annotated[
     ),
 ]
 Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="For all that is random.")]
+EndpointUrl = Annotated[
+    str | None, typer.Option("--endpoint", metavar="URL", help="A remote SPARQL endpoint.")
+]
+Timeout = Annotated[
+    float,
+    typer.Option(min=0.1, max=86400, metavar="SECONDS", help="For each request to the endpoint."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -65,6 +79,6 @@ def report(text: str) -> None:
     print(text, file=sys.stderr)
 
 
-def report_files(files: Iterable["LoadedFile"]) -> None:
+def report_files(files: Iterable[LoadedFile]) -> None:
     for file in files:
         report_repairs(file.name, file.encoded_iris, file.skipped_lines)

@@ -3,9 +3,9 @@ from typing import Annotated
 
 import typer
 
-from slhcat_kg.cli.options import StoreFolder, pairs
+from slhcat_kg.cli.options import EndpointUrl, StoreFolder, Timeout, pairs
 from slhcat_kg.formats.results import ResultFormat, table_lines, write_results
-from slhcat_kg.model.settings import DEFAULT_STORE
+from slhcat_kg.model.settings import DEFAULT_STORE, DEFAULT_TIMEOUT
 
 
 def query(
@@ -31,11 +31,13 @@ def query(
     form: Annotated[
         ResultFormat, typer.Option("--format", help="Triples come as Turtle by default.")
     ] = ResultFormat.TABLE,
+    endpoint: EndpointUrl = None,
+    timeout: Timeout = DEFAULT_TIMEOUT,
     store: StoreFolder = DEFAULT_STORE,
 ) -> None:
     """Run a SELECT, ASK, CONSTRUCT or DESCRIBE query."""
-    from slhcat_kg.store import Store
-    from slhcat_kg.store.reader import named_queries
+    from slhcat_kg.store import Endpoint, Store, query_endpoint
+    from slhcat_kg.store.queries import named_queries
 
     if query is None:
         rows = [
@@ -46,5 +48,9 @@ def query(
         return
     given = pairs("--bind", bind, "VARIABLE=VALUE")
     bindings = {variable.lstrip("?"): value for variable, value in given.items()}
+    if endpoint:
+        remote = Endpoint(endpoint, timeout, graph or ())
+        write_results(query_endpoint(remote, query, bindings), form, sys.stdout.buffer)
+        return
     with Store(store).query(query, graphs=graph or (), bindings=bindings) as results:
         write_results(results, form, sys.stdout.buffer)

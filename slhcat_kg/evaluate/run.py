@@ -6,16 +6,20 @@ from collections.abc import Collection, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
+from slhcat_kg.evaluate.reference import Agreement, agreement
 from slhcat_kg.evaluate.scores import Judged, Scores, score
 from slhcat_kg.formats.gold import NO_CLASS, GoldRow, read_gold
+from slhcat_kg.formats.kinds import FileKind, kind_of
 from slhcat_kg.model import bundled
+from slhcat_kg.model.correspondence import MappingSet
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Target
 from slhcat_kg.model.names import local_name, split_iri
-from slhcat_kg.model.progress import log
+from slhcat_kg.model.progress import log, report_repairs
+from slhcat_kg.model.reading import Reading
 from slhcat_kg.store import Store
 from slhcat_kg.store.inputs import RdfInput, as_file
-from slhcat_kg.store.loading import temporary_graphs
+from slhcat_kg.store.loading import read_mappings, temporary_graphs
 from slhcat_kg.store.source import asserted_ancestors
 from slhcat_kg.store.target import load_target, read_target
 
@@ -27,21 +31,27 @@ def evaluate(
     target: RdfInput | None = None,
     inherit: Sequence[RdfInput] = (),
     store: Store | None = None,
-) -> Scores:
-    """Score the links from source classes to `target`'s in any RDF file.
+    reading: Reading | None = None,
+) -> Scores | Agreement:
+    """Score anyone's mappings against a reference alignment, or against a table of answers.
 
-    `target` defaults to that of the store's latest run, or else to the bundled DBpedia classes.
+    For a table, only links to the classes of `target` count. That defaults to the target of the
+    store's latest run, or else to the bundled DBpedia classes.
     With the source's hierarchy as `inherit`, a class also has the links of its ancestors.
     """
-    rows = read_gold(Path(gold))
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
+        path = as_file(mappings, scratch, "mappings")
+        if kind_of(Path(gold)) is not FileKind.NAMES:
+            if inherit:
+                raise InputError("--inherit needs a table of answers as --gold", path=Path(gold))
+            return agreement(_read(path, reading), _read(Path(gold), reading))
+        rows = read_gold(Path(gold))
         classes = _target(None if target is None else as_file(target, scratch, "target"), store)
         # A class of another release is no less a prediction.
         namespaces = {split_iri(iri)[0] for iri in classes.labels}
-        path = as_file(mappings, scratch, "mappings")
         links = defaultdict(set)
-        with temporary_graphs([path]) as graphs:
+        with temporary_graphs([path], reading) as graphs:
             for subject, value in graphs.rows("results/links"):
                 if split_iri(value)[0] in namespaces and subject not in classes:
                     links[subject].add(value)
@@ -82,6 +92,12 @@ def judge(
         names = ", ".join(map(local_name, unknown[:5]))
         log.warning("%d answers are not in the target (%s); see --target", len(unknown), names)
     return judged
+
+
+def _read(path: Path, reading: Reading | None) -> MappingSet:
+    mappings = read_mappings(path, reading)
+    report_repairs(path.name, 0, mappings.skipped_lines)
+    return mappings
 
 
 def _target(path: Path | None, store: Store | None) -> Target:

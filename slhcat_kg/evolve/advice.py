@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from slhcat_kg.evolve.labels import Situation
 from slhcat_kg.evolve.repairs import Repair
-from slhcat_kg.evolve.signals import ALIKE, Signal
+from slhcat_kg.evolve.replacements import replacement
+from slhcat_kg.evolve.signals import Signal
 from slhcat_kg.evolve.step import End
 from slhcat_kg.evolve.wording import listed, named
 from slhcat_kg.model.correspondence import Correspondence, Scope
@@ -21,6 +22,8 @@ class Adviser:
     def reason(self, number: int) -> str:
         reasons = dict.fromkeys(s.reason for s in self._weightiest(number, _WORTH_SAYING))
         ends = self._step.ends(self._step.mappings[number])
+        if outside := [end.role for end in ends if end.is_outside]:
+            return f"not assessed, as neither ontology has the {' or the '.join(outside)}"
         is_touched = any(end.iri in end.side.changed for end in ends)
         calm = "no sign of trouble" if is_touched else "neither end changed"
         return "; ".join(list(reasons)[:_MOST_REASONS]) or calm
@@ -28,6 +31,8 @@ class Adviser:
     def suggestion(self, number: int, repair: Repair | None) -> str:
         mapping = self._step.mappings[number]
         ends = self._step.ends(mapping)
+        if any(end.is_outside for end in ends):
+            return "keep"
         if repair:
             return _as_repaired(ends, repair)
         if retired := [end for end in ends if end.iri not in end.side.live]:
@@ -36,11 +41,15 @@ class Adviser:
         for signal in signals:
             if signal.others:
                 [end] = (end for end in ends if end.role == signal.role)
-                return f"consider {listed(end.side, signal.others, 'or')} as the {end.role}"
+                if mapping.scope is not Scope.EQUAL or self._is_matched(mapping, end, signal):
+                    return f"consider {listed(end.side, signal.others, 'or')} as the {end.role}"
             if signal.name == "outmatched":
                 return "remove the mapping, or make it a broader or narrower one"
         is_doubtful = any(signal.name not in ("several", "unlike") for signal in signals)
         return "check that the mapping still holds" if is_doubtful else "keep"
+
+    def _is_matched(self, mapping: Correspondence, end: End, rival: Signal) -> bool:
+        return replacement(self._step, self._signals.partners, mapping, end) in rival.others
 
     def _weightiest(self, number: int, least: float) -> list[Signal]:
         def weight(signal: Signal) -> float:
@@ -60,7 +69,7 @@ class Adviser:
         entity = side.new.get(end.iri)
         if offered := [iri for iri in (entity.consider if entity else ()) if iri in side.live]:
             return f"consider {listed(side, offered, 'or')} as the {role}"
-        if alike := self._alike(mapping, end):
+        if alike := replacement(self._step, self._signals.partners, mapping, end):
             return f"consider {named(side, alike)} as the {role}, for its name"
         is_broad = mapping.scope is (Scope.NARROWER if role == "object" else Scope.BROADER)
         if parents := _live_ancestors(end):
@@ -68,25 +77,13 @@ class Adviser:
             return fallback if is_broad else f"remove the mapping, or {fallback} as a broader match"
         return "remove the mapping"
 
-    def _alike(self, mapping: Correspondence, end: End) -> str | None:
-        """The entity in use whose name is most like the retired end's, or its equivalent's."""
-        models = self._step.ends(mapping) if mapping.scope is Scope.EQUAL else [end]
-        found = [
-            (similarity, iri)
-            for model in models
-            if (entity := model.side.described(model.iri))
-            for iri, similarity in self._signals.partners.nearest(end.side, entity)
-            if similarity > (1 + ALIKE) / 2
-        ]
-        return max(found)[1] if found else None
-
 
 def _as_repaired(ends: Sequence[End], repair: Repair) -> str:
     new = " and ".join(_replacements(ends, repair.replacement))
     if repair.obstacle:
         return f"remove the mapping, or replace {new}, but {repair.obstacle}"
     if repair.is_duplicate:
-        return f"remove the mapping: to replace {new} would repeat another one"
+        return f"replace {new}, or remove the mapping, as another row already says that"
     return f"replace {new}"
 
 

@@ -20,6 +20,7 @@ class Impact:
     mappings: list[MappingRisk]  # both lists have the highest risk first
     changes: list[ChangeRisk]
     repairs: list[Edit]  # the safe ones
+    stale: int  # the mappings with an end that was retired or unknown before the new releases
 
     @classmethod
     def of(
@@ -44,7 +45,10 @@ class Impact:
             )
             mappings.append(row)
         mappings.sort(key=lambda row: -row.risk)
-        return cls(mappings, _changes(situation, scores, mappings), safe_edits(step, repairs))
+        signals = situation.signals.of_mappings
+        stale = sum(any(signal.name == "long retired" for signal in row) for row in signals)
+        changes = _changes(situation, scores, mappings)
+        return cls(mappings, changes, safe_edits(step, repairs), stale)
 
     def above(self, risk: float = LIKELY) -> list[MappingRisk]:
         return [row for row in self.mappings if row.risk > risk]

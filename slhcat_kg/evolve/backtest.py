@@ -71,10 +71,10 @@ def backtest(
         raise InputError(problem, hint="one step is learnt from, and the next tested", path=folder)
     names = [f"{old.name} to {new.name}" for old, new in pairwise(points)]
     namespace = Comparison.namespace_for(str(folder.resolve()))
-    ontologies = [path for point in points for path in (point.source, point.target)]
+    sources, targets = [point.source for point in points], [point.target for point in points]
 
     trials, graphs = [], {}
-    with Releases.opened(store, ontologies, reading, namespace) as releases:
+    with Releases.opened(store, sources, targets, reading, namespace) as releases:
         earlier: Lesson | None = None
         for number, lesson in enumerate(releases.lessons(points, settings)):
             situation, outcome = lesson

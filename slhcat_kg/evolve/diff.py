@@ -5,6 +5,7 @@ from pathlib import Path
 from slhcat_kg.evolve.changes import compare
 from slhcat_kg.evolve.releases import Releases
 from slhcat_kg.model.change import Change
+from slhcat_kg.model.progress import log
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.store import Store
 from slhcat_kg.store.inputs import FileName
@@ -15,7 +16,10 @@ def diff(
 ) -> list[Change]:
     """By entity, then kind. Both releases stay in the store, as after `load`."""
     paths = Path(old), Path(new)
-    with Releases.opened(store or Store(), paths, Reading(skip_bad_lines)) as releases:
-        changes = compare(*map(releases.ontology, paths))
+    with Releases.opened(store or Store(), paths, [], Reading(skip_bad_lines)) as releases:
+        before, after = map(releases.ontology, paths)
+        if not any(iri in after for iri in before):
+            log.warning("The files have no entity in common. Are they releases of one ontology?")
+        changes = compare(before, after)
         releases.publish()
     return changes

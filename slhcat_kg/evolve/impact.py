@@ -10,9 +10,9 @@ from slhcat_kg.evolve.methods import Forecaster
 from slhcat_kg.evolve.releases import Releases
 from slhcat_kg.evolve.results import change_triples, risk_triples
 from slhcat_kg.evolve.walks import require_walker
-from slhcat_kg.formats.files import replacing
+from slhcat_kg.formats.files import replacing, require_writable
 from slhcat_kg.formats.kinds import kind_of
-from slhcat_kg.formats.mapping_files import check_mapping_outputs, write_patched
+from slhcat_kg.formats.mapping_files import patched_kind, write_patched
 from slhcat_kg.formats.mapping_triples import as_triples
 from slhcat_kg.formats.risks import check_report, write_change_risks, write_mapping_risks
 from slhcat_kg.formats.series import Release, read_series
@@ -57,13 +57,14 @@ def impact(
         "target-new": target,
     }
     series = read_series(Path(history), reading.alignment) if history else []
-    ontologies = [*roles.values(), *(path for r in series for path in (r.source, r.target))]
+    sources = [old.source, source, *(release.source for release in series)]
+    targets = [old.target, target, *(release.target for release in series)]
     kind_of(old.alignment)
-    inputs = [*ontologies, *(release.alignment for release in (old, *series))]
-    _check_outputs(out, changes_out, patched, inputs)
+    inputs = [*sources, *targets, *(release.alignment for release in (old, *series))]
+    _check_outputs(out, changes_out, patched, old.alignment, inputs)
 
     namespace = Comparison.namespace_for(str(old.alignment.resolve()))
-    with Releases.opened(store, ontologies, reading, namespace) as releases:
+    with Releases.opened(store, sources, targets, reading, namespace) as releases:
         with stage("Read the releases and the alignment"):
             present = releases.situation(old, source, target, settings)
         past = _before(series, old, [source, target], releases)
@@ -109,11 +110,14 @@ def _check_outputs(
     out: FileName | None,
     changes_out: FileName | None,
     patched: FileName | None,
+    alignment: Path,
     inputs: Sequence[Path],
 ) -> None:
     for report in filter(None, (out, changes_out)):
         check_report(Path(report), inputs)
-    check_mapping_outputs([Path(patched)] if patched else [], inputs)
+    if patched:
+        patched_kind(Path(patched), alignment)
+        require_writable(Path(patched), inputs)
     paths = [Path(path).resolve() for path in (out, changes_out, patched) if path]
     for path in paths:
         if paths.count(path) > 1:
@@ -124,10 +128,12 @@ def _before(
     series: Sequence[Release], old: Release, new: Sequence[Path], releases: Releases
 ) -> Sequence[Release]:
     """A series may go on past the old releases, and would then give the answers away."""
+    before = releases.pair(old)
+    arrivals = [ontology for ontology in map(releases.ontology, new) if ontology not in before]
     for number, release in enumerate(series):
         pair = releases.pair(release)
-        is_old = releases.pair(old) in (pair, pair[::-1])
-        if is_old or list(map(releases.ontology, new)) in (pair, pair[::-1]):
+        is_old = before in (pair, pair[::-1])
+        if is_old or any(ontology in arrivals for ontology in pair):
             for later in series[number + is_old :][:1]:
                 log.info("The history is not used from %s on, which is not the past", later.name)
             return series[: number + is_old]

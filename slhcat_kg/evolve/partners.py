@@ -31,6 +31,8 @@ class Partners:
         self.mapped: dict[str, set[str]] = {}
         self.equal: dict[str, set[str]] = {}
         for mapping in step.mappings:
+            if any(end.is_outside for end in step.ends(mapping)):
+                continue
             for one, other in (ends := (mapping.subject, mapping.object)), ends[::-1]:
                 self.mapped.setdefault(one, set()).add(other)
                 if mapping.scope is Scope.EQUAL:

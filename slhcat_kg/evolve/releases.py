@@ -1,6 +1,6 @@
 """Releases as named graphs of the store, and the steps between them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
@@ -8,7 +8,6 @@ from pathlib import Path
 from slhcat_kg.evolve.labels import Lesson, Outcome, Situation
 from slhcat_kg.evolve.neighbourhood import Neighbourhood
 from slhcat_kg.evolve.step import Step
-from slhcat_kg.formats.kinds import MAPPINGS_ONLY, kind_of
 from slhcat_kg.formats.series import Release
 from slhcat_kg.model.correspondence import MappingSet
 from slhcat_kg.model.errors import InputError
@@ -18,7 +17,7 @@ from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import Forecasting
 from slhcat_kg.store import Store
 from slhcat_kg.store.graphs import Graphs
-from slhcat_kg.store.inputs import plan_inputs
+from slhcat_kg.store.inputs import Input, plan_ontology
 from slhcat_kg.store.loading import read_mappings
 from slhcat_kg.store.ontology import read_ontology
 from slhcat_kg.store.store import Writer
@@ -28,15 +27,15 @@ class Releases:
     """Each file is loaded and read once."""
 
     def __init__(
-        self, writer: Writer, ontologies: Sequence[Path], reading: Reading, results: str
+        self, writer: Writer, inputs: Mapping[Path, Input], reading: Reading, results: str
     ) -> None:
         self.publish = writer.publish
         self._reading = reading
-        self._inputs = {path: plan_inputs([path])[0] for path in ontologies}
+        self._inputs = inputs
         earlier = [iri for iri in writer.catalog.graphs if results and iri.startswith(results)]
         self.draft = writer.draft_with(list(self._inputs.values()), reading, earlier)
         self.draft.keep_as_earlier_snapshot()
-        for graph in dict.fromkeys(map(self.graph, ontologies)):
+        for graph in dict.fromkeys(map(self.graph, inputs)):
             for file in self.draft.graphs[graph].files:
                 report_repairs(file.name, file.encoded_iris, file.skipped_lines)
         self._ontologies: dict[str, Ontology] = {}
@@ -45,14 +44,17 @@ class Releases:
     @classmethod
     @contextmanager
     def opened(
-        cls, store: Store, ontologies: Sequence[Path], reading: Reading, results: str = ""
+        cls,
+        store: Store,
+        sources: Sequence[Path],
+        targets: Sequence[Path],
+        reading: Reading,
+        results: str = "",
     ) -> Iterator["Releases"]:
         """`results` is the namespace of the graphs that the caller is going to write anew."""
-        for path in ontologies:
-            if kind_of(path) in MAPPINGS_ONLY:
-                raise InputError("this file holds mappings, where an ontology is wanted", path=path)
+        inputs = {path: plan_ontology(path, path in targets) for path in (*sources, *targets)}
         with store.writing() as writer:
-            yield cls(writer, ontologies, reading, results)
+            yield cls(writer, inputs, reading, results)
 
     def graph(self, path: Path) -> str:
         return self._inputs[path].graph

@@ -33,14 +33,12 @@ def find_repairs(step: Step, alignment: MappingSet) -> dict[int, Repair]:
             repairs[number] = Repair(new, "the alignment relates that pair in another way")
         else:
             repairs[number] = Repair(new)
-            claims.add(claim)
-            pairs.add(pair)
     return repairs
 
 
 def safe_edits(step: Step, repairs: Mapping[int, Repair]) -> list[Edit]:
     return [
-        Edit(step.mappings[number], None if repair.is_duplicate else repair.replacement)
+        Edit(step.mappings[number], repair.replacement)
         for number, repair in repairs.items()
         if not repair.obstacle
     ]

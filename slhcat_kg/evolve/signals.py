@@ -51,6 +51,8 @@ class Signals:
 
     def _assess(self, mapping: Correspondence) -> Iterator[Signal]:
         ends = self._step.ends(mapping)
+        if any(end.is_outside for end in ends):
+            return
         if retired := [end for end in ends if end.iri not in end.side.live]:
             for end in retired:
                 yield from _retirement(end)

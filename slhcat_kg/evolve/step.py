@@ -43,6 +43,10 @@ class Side:
     def absorbed_by(self) -> Mapping[str, Set[str]]:
         return absorbers(self.new)
 
+    @cached_property
+    def vocabularies(self) -> Set[str]:
+        return set(map(vocabulary_of, self.old))
+
     def __contains__(self, iri: str) -> bool:
         return iri in self.old or iri in self.new or iri in self.absorbed_by
 
@@ -72,6 +76,11 @@ class End(NamedTuple):
     role: str  # "subject" or "object"
     iri: str
     side: Side
+
+    @property
+    def is_outside(self) -> bool:
+        """A file may also map to a third ontology, of which these releases say nothing."""
+        return self.iri not in self.side and vocabulary_of(self.iri) not in self.side.vocabularies
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,7 +183,7 @@ def _is_described(iri: str, releases: Sequence[Ontology]) -> bool:
 def _without(ontology: Ontology, is_foreign: Callable[[str], bool]) -> Ontology:
     kept = {iri: entity for iri, entity in ontology.items() if not is_foreign(iri)}
     for iri, entity in kept.items():
-        for facet in ("parents", "equivalents", "replaced_by", "consider", "absorbed"):
+        for facet in ("parents", "equivalents", "consider", "absorbed"):
             # A parent or equivalent in a third ontology is a cross-reference, and may be a bridge.
             only_own = facet in ("parents", "equivalents")
             values = getattr(entity, facet)

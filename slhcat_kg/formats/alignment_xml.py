@@ -1,6 +1,5 @@
 """The Alignment format of the OAEI. Published files are seldom valid RDF, so it is read as XML."""
 
-import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -52,6 +51,7 @@ def read_alignment(path: Path) -> MappingSet:
 def write_alignment(file: IO[bytes], mappings: Sequence[Correspondence]) -> None:
     """The format has no negation, so negated mappings are left out."""
     signs = {iri: sign for sign, iri in _PREDICATES.items() if len(sign) == 1}
+    signs[iri_of("skos:closeMatch")] = iri_of("skos:closeMatch")  # "=" would claim more
     file.write(
         f'<?xml version="1.0" encoding="utf-8"?>\n<rdf:RDF xmlns="{NAMESPACE}"\n'
         f'  xmlns:rdf="{PREFIXES["rdf"]}">\n<Alignment>\n'
@@ -76,9 +76,10 @@ def patch_alignment(file: IO[bytes], original: MappingSet, edits: Iterable[Edit]
     assert original.path is not None
     document = minidom.parse(as_stream(chunks_of(original.path, RdfFormat.RDF_XML)))
     cells = document.getElementsByTagNameNS("*", "Cell")
+    present = {(m.statement, m.confidence) for m in original.correspondences}
     for edit in edits:
         cell = cells[edit.old.place - 1]
-        if edit.new is None:
+        if (edit.new.statement, edit.new.confidence) in present:
             holder = cell.parentNode
             gone = (
                 holder
@@ -88,6 +89,7 @@ def patch_alignment(file: IO[bytes], original: MappingSet, edits: Iterable[Edit]
             assert gone.parentNode is not None
             gone.parentNode.removeChild(gone)
             continue
+        present.add((edit.new.statement, edit.new.confidence))
         for name, iri in ("entity1", edit.new.subject), ("entity2", edit.new.object):
             [entity, *_] = cell.getElementsByTagNameNS("*", name)
             for element in (entity, *entity.getElementsByTagName("*")):
@@ -122,9 +124,11 @@ def _correspondence(cell: Element, number: int) -> Correspondence:
         raise ValueError(f"the relation {sign!r} is none of {' '.join(_PREDICATES)}")
     confidence = None
     if "measure" in parts and (text := (parts["measure"].text or "").strip()):
-        if not math.isfinite(measure := float(text)):
-            raise ValueError(f"the measure is {text}")
-        confidence = min(max(measure, 0.0), 1.0)  # some systems give a little over 1
+        if not re.fullmatch(r"[+-]?(\d+[.,]?\d*|\.\d+)([eE][+-]?\d+)?", text):
+            raise ValueError(f"the measure {text!r} is no number")
+        confidence = min(
+            max(float(text.replace(",", ".")), 0.0), 1.0
+        )  # some systems give a little over 1
     iris = [NamedNode(escaped(iri)).value for iri in (subject, predicate or sign, value)]
     spelling = Statement(subject, sign, value)
     return Correspondence(iris[0], iris[1], iris[2], confidence, spelling=spelling, place=number)

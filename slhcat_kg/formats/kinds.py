@@ -7,13 +7,15 @@ from pyoxigraph import RdfFormat
 
 from slhcat_kg.formats.alignment_xml import is_alignment
 from slhcat_kg.formats.files import format_suffix, require_readable
-from slhcat_kg.formats.rdf_streams import RDF_SUFFIXES, syntax_of
+from slhcat_kg.formats.syntaxes import RDF_SUFFIXES, syntax_of
+from slhcat_kg.formats.tables import has_column
 from slhcat_kg.model.errors import InputError
 
 
 class FileKind(Enum):
     RDF = auto()
     OBO = auto()
+    NAMES = auto()
     SSSOM = auto()
     ALIGNMENT = auto()
     UMLS = auto()
@@ -22,8 +24,9 @@ class FileKind(Enum):
 MAPPINGS_ONLY = frozenset({FileKind.SSSOM, FileKind.ALIGNMENT, FileKind.UMLS})
 SUFFIXES = dict.fromkeys(RDF_SUFFIXES, FileKind.RDF) | {
     ".obo": FileKind.OBO,
-    ".tsv": FileKind.SSSOM,
-    ".csv": FileKind.SSSOM,
+    ".txt": FileKind.NAMES,
+    ".tsv": FileKind.NAMES,
+    ".csv": FileKind.NAMES,
     ".rrf": FileKind.UMLS,
 }
 
@@ -36,4 +39,6 @@ def kind_of(path: Path) -> FileKind:
         raise InputError("the extension names no format that can be read", hint=hint, path=path)
     if kind is FileKind.RDF and syntax_of(path) == RdfFormat.RDF_XML and is_alignment(path):
         return FileKind.ALIGNMENT
+    if kind is FileKind.NAMES and (".sssom." in path.name.lower() or has_column(path, "object_id")):
+        return FileKind.SSSOM
     return kind

@@ -8,13 +8,14 @@ from typing import IO
 from slhcat_kg import __version__
 from slhcat_kg.formats import owl
 from slhcat_kg.formats.alignment_xml import patch_alignment, write_alignment
-from slhcat_kg.formats.files import require_writable
+from slhcat_kg.formats.files import format_suffix, require_writable
 from slhcat_kg.formats.kinds import FileKind, kind_of
 from slhcat_kg.formats.mapping_triples import as_triples, patched_triples
 from slhcat_kg.formats.rdf_writer import OUTPUT_SUFFIXES, write_triples
 from slhcat_kg.formats.sssom import patch_sssom, write_sssom
 from slhcat_kg.model.correspondence import Correspondence, Edit, MappingSet
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.progress import log
 
 _KINDS = dict.fromkeys(OUTPUT_SUFFIXES, FileKind.RDF) | {
     ".tsv": FileKind.SSSOM,
@@ -42,7 +43,7 @@ def write_mappings(
     file: IO[bytes],
     path: Path,
     mappings: Sequence[Correspondence],
-    prefixes: Mapping[str, str],
+    prefixes: Mapping[str, str] | None = None,
     about: Mapping[str, str] | None = None,
 ) -> None:
     """`about` is added to the metadata of an SSSOM file."""
@@ -57,28 +58,43 @@ def write_mappings(
             "mapping_tool": "slhcat-kg",
             "mapping_tool_version": __version__,
         }
-        separator = "," if path.suffix.lower() == ".csv" else "\t"
-        write_sssom(file, mappings, prefixes, metadata | dict(about or {}), separator)
+        write_sssom(file, mappings, prefixes or {}, metadata | dict(about or {}), _separator(path))
     elif kind is FileKind.ALIGNMENT:
+        if negated := sum(mapping.negated for mapping in mappings):
+            log.warning("%s: the format cannot hold negated mappings (%d)", path.name, negated)
         write_alignment(file, mappings)
     else:
         header = owl.header("mappings", [("owl:versionInfo", digest.hexdigest()[:16])])
         write_triples(file, path, [*header, *owl.declarations(mappings), *as_triples(mappings)])
 
 
+def patched_kind(path: Path, original: Path) -> FileKind:
+    """With the original's extension, it has the original's format."""
+    kind = kind_of(original)
+    is_alike = path.suffix.lower() == format_suffix(original)
+    is_writable = kind is not FileKind.UMLS and not path.suffix.lower().startswith(".json")
+    return kind if is_alike and is_writable else output_kind(path)
+
+
 def write_patched(file: IO[bytes], path: Path, original: MappingSet, edits: Sequence[Edit]) -> None:
     """In the original's own format, all that is not edited is kept. Others hold mappings only."""
     assert original.path is not None
-    kind = kind_of(original.path)
-    if kind is FileKind.RDF and path.suffix.lower() == original.path.suffix.lower() == ".rdf":
-        write_triples(file, path.with_suffix(".owl"), patched_triples(original, edits))
-    elif kind is not output_kind(path):
+    kind = patched_kind(path, original.path)
+    if kind is not kind_of(original.path):
         changed = {edit.old.place or edit.old: edit.new for edit in edits}  # triples have no place
-        mappings = (changed.get(m.place or m, m) for m in original.correspondences)
-        write_mappings(file, path, list(filter(None, mappings)), original.prefixes)
+        mappings = dict.fromkeys(changed.get(m.place or m, m) for m in original.correspondences)
+        write_mappings(file, path, list(mappings), original.prefixes)
     elif kind is FileKind.SSSOM:
-        patch_sssom(file, original, edits)
+        is_alike = path.suffix.lower() == format_suffix(original.path)
+        patch_sssom(file, original, edits, None if is_alike else _separator(path))
     elif kind is FileKind.ALIGNMENT:
         patch_alignment(file, original, edits)
     else:
-        write_triples(file, path, patched_triples(original, edits))
+        as_xml = path.suffix.lower() not in OUTPUT_SUFFIXES
+        write_triples(
+            file, path.with_suffix(".owl") if as_xml else path, patched_triples(original, edits)
+        )
+
+
+def _separator(path: Path) -> str:
+    return "," if path.suffix.lower() == ".csv" else "\t"

@@ -80,10 +80,10 @@ def patched_triples(original: MappingSet, edits: Iterable[Edit]) -> list[Triple]
         edit = changed.get(triple) or edited_nodes.get(triple.subject)
         if edit is None:
             result.append(triple)
-        elif edit.new is not None and triple in changed:
+        elif triple in changed:
             result.append(plain_triple(edit.new))
             result.extend(_new_declarations(edit.old, edit.new, declarations))
-        elif edit.new is not None:
+        else:
             parts = dict(zip(_PARTS, plain_triple(edit.new), strict=True))
             value = parts.get(triple.predicate, triple.object)
             result.append(Triple(triple.subject, triple.predicate, value))
@@ -93,7 +93,7 @@ def patched_triples(original: MappingSet, edits: Iterable[Edit]) -> list[Triple]
         is_blank = isinstance(node, BlankNode)
         return names.setdefault(node, BlankNode(f"b{len(names)}")) if is_blank else node
 
-    return [Triple(*map(stable, triple)) for triple in result]
+    return [Triple(*map(stable, triple)) for triple in dict.fromkeys(result)]
 
 
 def _new_declarations(

@@ -10,7 +10,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Triple, parse
 from slhcat_kg.model.bundled import ONTOLOGIES
 from slhcat_kg.model.correspondence import Correspondence
 from slhcat_kg.model.hierarchy import Label
-from slhcat_kg.model.mapping import Mapping
+from slhcat_kg.model.mapping import Mapping, Relation
 from slhcat_kg.model.names import name_from_iri
 from slhcat_kg.model.vocabulary import BUILT_IN, CLASS, LABEL, TYPE, term
 
@@ -34,9 +34,10 @@ def header(kind: str, annotations: Sequence[tuple[str, str]]) -> Iterator[Triple
         yield quad.triple
 
 
-def declaration(iri: str, label: Label) -> Iterator[Triple]:
+def declaration(iri: str, label: Label, is_class: bool = True) -> Iterator[Triple]:
     node = NamedNode(iri)
-    yield Triple(node, TYPE, CLASS)
+    if is_class:
+        yield Triple(node, TYPE, CLASS)
     yield Triple(node, LABEL, Literal(label.text, language=label.language))
 
 
@@ -56,11 +57,13 @@ def declarations(mappings: Sequence[Correspondence]) -> Iterator[Triple]:
         yield from declaration(iri, Label(label or name_from_iri(iri)))
 
 
-def statements(mappings: Iterable[Mapping]) -> Iterator[Triple]:
+def statements(mappings: Iterable[Mapping], skos: bool = False) -> Iterator[Triple]:
     """Each plain triple, then its annotations."""
+    for kind in Relation if skos else ():
+        yield Triple(NamedNode(kind.in_skos), TYPE, term("owl:AnnotationProperty"))
     for number, mapping in enumerate(mappings):
         subject, target = NamedNode(mapping.subject), NamedNode(mapping.object)
-        relation = NamedNode(mapping.relation.value)
+        relation = NamedNode(mapping.relation.in_skos if skos else mapping.relation.value)
         axiom = BlankNode(f"m{number}")
         yield Triple(subject, relation, target)
         yield Triple(axiom, TYPE, _AXIOM)
@@ -68,11 +71,11 @@ def statements(mappings: Iterable[Mapping]) -> Iterator[Triple]:
         yield Triple(axiom, _PROPERTY, relation)
         yield Triple(axiom, _TARGET, target)
         yield Triple(axiom, _CONFIDENCE, Literal(mapping.confidence))
-        yield Triple(axiom, _JUSTIFICATION, _justification(mapping.method))
+        yield Triple(axiom, _JUSTIFICATION, justification(mapping.method))
         yield Triple(axiom, _METHOD, Literal(mapping.method))
 
 
 @cache
-def _justification(method: str) -> NamedNode:
+def justification(method: str) -> NamedNode:
     table = tomllib.loads((ONTOLOGIES / "justifications.toml").read_text("utf-8"))
     return term(table.get(method, "semapv:CompositeMatching"))

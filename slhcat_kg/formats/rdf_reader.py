@@ -1,4 +1,4 @@
-"""Loading Turtle, N-Triples and RDF/XML, with repairs where a strict parse fails."""
+"""Loading Turtle, N-Triples, RDF/XML and JSON-LD, with repairs where a strict parse fails."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -12,7 +12,8 @@ import pyoxigraph
 from pyoxigraph import DefaultGraph, NamedNode, Quad, RdfFormat, Triple, parse, serialize
 
 from slhcat_kg.formats.files import as_stream
-from slhcat_kg.formats.rdf_streams import chunks_of, syntax_of
+from slhcat_kg.formats.rdf_streams import chunks_of
+from slhcat_kg.formats.syntaxes import syntax_of
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.names import escaped
 
@@ -40,7 +41,11 @@ def load_rdf(
     """Stream a file into `graph`. A bulk load that fails adds nothing, so it can be retried."""
 
     def load(stream: IO[bytes], syntax: RdfFormat, base: str) -> None:
-        database.bulk_load(stream, syntax, base_iri=base, to_graph=graph)
+        if syntax == RdfFormat.JSON_LD:  # it may name graphs of its own, which are merged
+            quads = list(parse(stream, syntax, base_iri=base, rename_blank_nodes=True))
+            database.bulk_extend(Quad(q.subject, q.predicate, q.object, graph) for q in quads)
+        else:
+            database.bulk_load(stream, syntax, base_iri=base, to_graph=graph)
 
     return _with_repairs(path, load, skip_bad_lines)[1]
 

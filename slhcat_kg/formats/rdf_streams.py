@@ -1,6 +1,5 @@
 """RDF files as streams of bytes that Oxigraph's parsers can safely be given."""
 
-import codecs
 import io
 import re
 import xml.sax
@@ -8,45 +7,61 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, cast
 from xml.sax.saxutils import XMLGenerator
+from xml.sax.xmlreader import AttributesImpl
 
 from pyoxigraph import RdfFormat
 
-from slhcat_kg.formats.files import CHUNK_BYTES, format_suffix, open_input, whole_lines
+from slhcat_kg.formats.files import CHUNK_BYTES, open_input, read_text, whole_lines
 from slhcat_kg.model.errors import InputError
 
-MAX_NESTING = 100  # of triple terms, which Oxigraph handles by recursion
+MAX_NESTING = 100  # of triple terms and JSON, which Oxigraph handles by recursion
+MAX_XML_NESTING = 1000
 
-RDF_SUFFIXES = {
-    ".ttl": RdfFormat.TURTLE,
-    ".nt": RdfFormat.N_TRIPLES,
-    ".owl": RdfFormat.RDF_XML,
-    ".rdf": RdfFormat.RDF_XML,
-    ".xml": RdfFormat.RDF_XML,
-}
-_TURTLE_START = re.compile(rb"\s*(#|@prefix|@base|prefix\s|base\s|<[a-z]+://)", re.IGNORECASE)
 _NESTING_TOKEN = re.compile(rb'"(?:[^"\\\n]|\\.)*+"|<<|>>|<[^<>\s]*+>|#[^\n]*|\.[ \r]*\n')
-
-
-def syntax_of(path: Path) -> RdfFormat:
-    syntax = RDF_SUFFIXES.get(format_suffix(path))
-    if syntax is None:
-        hint = f"use one of {', '.join(RDF_SUFFIXES)}, plain or followed by .gz, .bz2 or .xz"
-        raise InputError("the extension names no RDF format", hint=hint, path=path)
-    if syntax == RdfFormat.RDF_XML:
-        # Protégé calls a file .owl in whichever syntax it saves it.
-        with open_input(path) as file:
-            if _TURTLE_START.match(file.read(4096).removeprefix(codecs.BOM_UTF8)):
-                return RdfFormat.TURTLE
-    return syntax
+_JSON_TOKEN = re.compile(
+    r""""@(?:context|import)"\s*:\s*\[?\s*"([^"]*)"|"(?:[^"\\]|\\.)*+"|[][{}]"""
+)
 
 
 def chunks_of(path: Path, syntax: RdfFormat) -> Iterator[bytes]:
     """The file in UTF-8. Chunks of Turtle and N-Triples end at line breaks."""
+    if syntax == RdfFormat.JSON_LD:
+        yield _self_contained_json(read_text(path), path).encode()
+        return
     with open_input(path) as file:
         if syntax == RdfFormat.RDF_XML:
             yield from _plain_xml(file, path)
         else:
             yield from _within_nesting_limit(whole_lines(file, path), path)
+
+
+def _self_contained_json(text: str, path: Path) -> str:
+    depth = 0
+    for token in _JSON_TOKEN.finditer(text):
+        depth += (token[0] in "[{") - (token[0] in "]}")
+        if depth > MAX_NESTING:
+            raise InputError(f"the JSON is nested over {MAX_NESTING} deep", path=path)
+        if token[1] is not None:
+            problem = f"the JSON-LD context {token[1]} is not read, as nothing is fetched"
+            hint = "put the content of that context in its place"
+            raise InputError(
+                problem, hint=hint, path=path, line=text.count("\n", 0, token.end()) + 1
+            )
+    return text
+
+
+class _Copier(XMLGenerator):
+    depth = 0
+
+    def startElement(self, name: str, attrs: AttributesImpl) -> None:  # noqa: N802
+        self.depth += 1
+        if self.depth > MAX_XML_NESTING:
+            raise RecursionError
+        super().startElement(name, attrs)
+
+    def endElement(self, name: str) -> None:  # noqa: N802
+        self.depth -= 1
+        super().endElement(name)
 
 
 def _within_nesting_limit(chunks: Iterator[bytes], path: Path) -> Iterator[bytes]:
@@ -68,7 +83,7 @@ def _plain_xml(file: IO[bytes], path: Path) -> Iterator[bytes]:
     """Expat reads any declared encoding, bounds entity expansion and knows line numbers."""
     text = io.StringIO()
     parser = cast(xml.sax.xmlreader.IncrementalParser, xml.sax.make_parser())
-    parser.setContentHandler(XMLGenerator(text, "utf-8"))
+    parser.setContentHandler(_Copier(text, "utf-8"))
     try:
         while chunk := file.read(CHUNK_BYTES):
             parser.feed(chunk)
@@ -79,6 +94,8 @@ def _plain_xml(file: IO[bytes], path: Path) -> Iterator[bytes]:
     except xml.sax.SAXParseException as error:
         problem = f"malformed XML: {error.getMessage()}"
         raise InputError(problem, path=path, line=error.getLineNumber()) from error
+    except RecursionError as error:
+        raise InputError(f"elements are nested over {MAX_XML_NESTING:,} deep", path=path) from error
     except (LookupError, ValueError) as error:
         raise InputError(f"malformed XML: {error}", hint="save it as UTF-8", path=path) from error
     yield text.getvalue().encode()

@@ -2,16 +2,13 @@
 
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, cast
 
 from pyoxigraph import RdfFormat, Triple, serialize
 
-from slhcat_kg.formats.files import replacing, require_writable
-from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.vocabulary import PREFIXES
 
 if TYPE_CHECKING:
@@ -19,23 +16,6 @@ if TYPE_CHECKING:
 
 OUTPUT_SUFFIXES = {".ttl": RdfFormat.TURTLE, ".nt": RdfFormat.N_TRIPLES, ".owl": RdfFormat.RDF_XML}
 _FORBIDDEN_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
-
-
-def check_outputs(paths: Iterable[Path], inputs: Sequence[Path] = ()) -> None:
-    """Fail now if one of the files could not be written later."""
-    for path in paths:
-        if path.suffix.lower() not in OUTPUT_SUFFIXES:
-            hint = f"use one of {', '.join(OUTPUT_SUFFIXES)}"
-            raise InputError("the extension names no output format", hint=hint, path=path)
-        require_writable(path, inputs)
-
-
-def write_rdf(paths: Sequence[Path], triples: Callable[[], Iterable[Triple]]) -> None:
-    """Write the same triples to each file. If one fails, none of the files changes."""
-    check_outputs(paths)
-    with replacing(paths) as write:
-        for path in paths:
-            write(path, partial(write_triples, path=path, triples=triples()))
 
 
 def write_triples(file: IO[bytes], path: Path, triples: Iterable[Triple]) -> None:

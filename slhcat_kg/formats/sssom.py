@@ -35,7 +35,7 @@ def read_sssom(path: Path, reading: Reading) -> MappingSet:
             without_an_end += 1
             continue
         try:
-            mapping = _correspondence(row, expand)
+            mapping = _correspondence(row, table.header, expand)
         except ValueError as error:
             if not reading.skip_bad_lines:
                 hint = "mend the row, or pass --skip-bad-lines to go on without it"
@@ -83,25 +83,40 @@ def write_sssom(
         file.write(_line(cells, separator, "\n").encode())
 
 
-def patch_sssom(file: IO[bytes], original: MappingSet, edits: Iterable[Edit]) -> None:
-    """Every line that holds no edited mapping is copied as it is."""
+def patch_sssom(
+    file: IO[bytes], original: MappingSet, edits: Iterable[Edit], separator: str | None = None
+) -> None:
+    """Without another `separator`, every line that holds no edited mapping is copied as it is.
+
+    An edited row goes only if another row is the same in every cell.
+    """
     assert original.path is not None
     table = parse_table(original.path, COLUMNS)
     rows = {row.line: row for row in table.rows}
     lines = list(table.lines)
     newline = "\r\n" if lines[table.header_index].endswith("\r\n") else "\n"
     short = Abbreviator(original.prefixes)
+    present = {tuple(row.as_written) for row in table.rows}
+    rewritten = {line: row.as_written for line, row in rows.items()} if separator else {}
     for edit in edits:
-        row = rows[edit.old.place]
-        lines[row.first_line - 1 : row.line] = [""] * (row.line - row.first_line + 1)
-        if edit.new is not None:
-            cells = _edited_cells(table, row, edit.old, edit.new, short)
-            lines[row.line - 1] = _line(cells, table.separator, newline, table.has_quoting)
+        cells = _edited_cells(table, rows[edit.old.place], edit.old, edit.new, short)
+        rewritten[edit.old.place] = [] if tuple(cells) in present else cells
+        present.add(tuple(cells))
+    style = separator or table.separator, newline, table.has_quoting or separator == ","
+    if separator:
+        header = next(csv.reader([lines[table.header_index]], delimiter=table.separator))
+        lines[table.header_index :] = [""] * (len(lines) - table.header_index)
+        lines[table.header_index] = _line(header, *style)
+    for line, written in rewritten.items():
+        first = rows[line].first_line
+        lines[first - 1 : line] = [""] * (line - first) + [
+            _line(written, *style) if written else ""
+        ]
 
     about = _metadata(table, original.path)
     declared = metadata.curie_map(about, original.path)
     needed = {p: iri for p, iri in short.used.items() if p not in declared | BUILT_IN_PREFIXES}
-    if needed or metadata.external_file(original.path):
+    if needed or separator or metadata.external_file(original.path):
         about = metadata.with_curie_map(about, declared | needed) if needed else about
         lines[: table.header_index] = [f"# {line}{newline}" for line in about]
     file.write("".join(lines).encode())
@@ -131,7 +146,9 @@ def _line(cells: Sequence[str], separator: str, newline: str, quoting: bool = Tr
     if not quoting:
         return separator.join(" ".join(cell.split()) for cell in cells) + newline
     text = io.StringIO()
-    csv.writer(text, delimiter=separator).writerow(cells)
+    is_padded = any(cell.startswith(" ") for cell in cells)  # readers drop bare leading spaces
+    style: Any = csv.QUOTE_ALL if is_padded else csv.QUOTE_MINIMAL
+    csv.writer(text, delimiter=separator, quoting=style).writerow(cells)
     return text.getvalue().removesuffix("\r\n") + newline
 
 
@@ -161,8 +178,8 @@ class _Expander:
             raise ValueError(f"{column} is not a valid IRI: {name}") from error
 
 
-def _correspondence(row: Row, expand: _Expander) -> Correspondence:
-    cells = row.cells
+def _correspondence(row: Row, header: Sequence[str], expand: _Expander) -> Correspondence:
+    cells, exact = row.cells, dict(zip(header, row.as_written, strict=False))
     columns = ("subject_id", "predicate_id", "object_id")
     subject, predicate, value = (expand(row, column) for column in columns)
     modifier = cells.get("predicate_modifier", "")
@@ -176,8 +193,8 @@ def _correspondence(row: Row, expand: _Expander) -> Correspondence:
         confidence=_confidence(cells.get("confidence", "")),
         justification=expand(row, "mapping_justification") if justified else None,
         negated=bool(modifier),
-        subject_label=cells.get("subject_label", ""),
-        object_label=cells.get("object_label", ""),
+        subject_label=exact.get("subject_label", ""),
+        object_label=exact.get("object_label", ""),
         comment=cells.get("comment", ""),
         spelling=Statement(*(cells[column] for column in columns)),
         place=row.line,

@@ -3,14 +3,17 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from slhcat_kg.formats.files import read_text
+from slhcat_kg.formats.files import read_text, text_lines
 from slhcat_kg.model.errors import InputError
 
+SEPARATORS = "\t,;|"
+
+_Test = Callable[[Sequence[str]], bool]
 _HEADER_WITHIN_LINES = 50  # not counting comments
 _Records = list[tuple[int, list[str]]]
 
@@ -45,17 +48,27 @@ def parse_table(path: Path, required: Sequence[str]) -> Table:
     return table
 
 
-def find_table(path: Path, is_header: Callable[[Sequence[str]], bool]) -> Table | None:
+def find_table(path: Path, is_header: _Test, separators: str = SEPARATORS) -> Table | None:
     lines = io.StringIO(read_text(path), newline="").readlines()
-    candidates = (n for n, line in enumerate(lines) if not re.match(r'"?#(?![\t,;|"])', line))
-    for index in islice(candidates, _HEADER_WITHIN_LINES):
-        for separator in sorted("\t,;|", key=lines[index].count, reverse=True):
-            header = [_column_name(cell) for cell in lines[index].split(separator)]
-            if is_header(header):
-                records, has_quoting = _records(path, lines, index + 1, separator)
-                rows = list(_rows(path, records, index + 1, header, separator))
-                return Table(lines, index, header, separator, has_quoting, rows)
+    for index, header, separator in _possible_headers(lines, separators):
+        if is_header(header):
+            records, has_quoting = _records(path, lines, index + 1, separator)
+            rows = list(_rows(path, records, index + 1, header, separator))
+            return Table(lines, index, header, separator, has_quoting, rows)
     return None
+
+
+def has_column(path: Path, name: str) -> bool:
+    return any(name in header for _, header, _ in _possible_headers(text_lines(path), SEPARATORS))
+
+
+def _possible_headers(
+    lines: Iterable[str], separators: str
+) -> Iterator[tuple[int, list[str], str]]:
+    candidates = (pair for pair in enumerate(lines) if not re.match(r'"?#(?![\t,;|"])', pair[1]))
+    for index, line in islice(candidates, _HEADER_WITHIN_LINES):
+        for separator in sorted(separators, key=line.count, reverse=True):
+            yield index, [_column_name(cell) for cell in line.split(separator)], separator
 
 
 def _column_name(cell: str) -> str:

@@ -78,6 +78,24 @@ def _senses(phrase: str) -> tuple[Sense, ...]:
     )
 
 
+def synonyms(noun: str) -> set[str]:
+    """The other nouns for a likely sense, where it is a likely sense of theirs too."""
+    likely = [sense.synset for sense in senses(noun) if sense.weight >= _LIKELY_SENSE]
+    return {
+        other
+        for synset in likely
+        for other in lemma_phrases(synset)
+        if " " not in other
+        and any(s.synset == synset and s.weight >= _LIKELY_SENSE for s in senses(other))
+    } - {noun}
+
+
+def pertains_to(adjective: str) -> set[str]:
+    """The nouns behind a relational adjective: "renal" is of the kidney."""
+    lemmas = reader().lemmas(adjective, "a") if is_adjective(adjective) else ()
+    return {noun.name().lower() for lemma in lemmas for noun in lemma.pertainyms()}
+
+
 def share_of_kind(phrase: str, kind: str) -> float:
     return sum(sense.weight for sense in senses(phrase) if sense.kind == kind)
 

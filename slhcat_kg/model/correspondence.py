@@ -78,4 +78,4 @@ class Edit:
     """A change to one mapping of a file."""
 
     old: Correspondence
-    new: Correspondence | None  # None removes it
+    new: Correspondence

@@ -21,6 +21,8 @@ class Source:
     parents: Mapping[str, Sequence[str]]
     links: Mapping[str, Sequence[str]]  # target classes that the source itself names as parents
     concepts: frozenset[str]  # SKOS concepts: unlike OWL classes, they need not be sets of things
+    synonyms: Mapping[str, Sequence[str]]
+    obsolete: frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,8 @@ class Target:
     ancestors: Mapping[str, frozenset[str]]  # strict, unless the class is on a cycle
     disjoint: Sequence[tuple[str, str]]
     mended_edges: Sequence[tuple[str, str]]  # child and parent, where the file misspells the parent
-    rejected: frozenset[str]  # declared in the file, but bogus or a misspelt double
+    rejected: frozenset[str]  # declared in the file, but bogus, obsolete or a misspelt double
+    synonyms: Mapping[str, Sequence[str]]
 
     def __contains__(self, iri: object) -> bool:
         return iri in self.labels

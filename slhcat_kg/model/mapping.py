@@ -3,10 +3,16 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from slhcat_kg.model.vocabulary import iri_of
+
 
 class Relation(StrEnum):
     SUBCLASS = "http://www.w3.org/2000/01/rdf-schema#subClassOf"
     EQUIVALENT = "http://www.w3.org/2002/07/owl#equivalentClass"
+
+    @property
+    def in_skos(self) -> str:
+        return iri_of("skos:broadMatch" if self is Relation.SUBCLASS else "skos:exactMatch")
 
 
 class Unmapped(StrEnum):
@@ -14,9 +20,12 @@ class Unmapped(StrEnum):
 
     TOPIC = "topic"
     HOUSEKEEPING = "housekeeping"
+    OBSOLETE = "obsolete"
     NO_CLASS = "no class covers it"
     NO_EVIDENCE = "too little evidence"
     LOW_CONFIDENCE = "below the minimum confidence"
+    TAKEN = "its partner has a better one"
+    CLASH = "clashes with disjointness"
 
 
 @dataclass(frozen=True, slots=True)

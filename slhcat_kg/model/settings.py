@@ -7,6 +7,8 @@ from pathlib import Path
 from slhcat_kg.model.errors import InputError
 
 DEFAULT_STORE = Path("slhcat-store")
+DEFAULT_TIMEOUT = 60.0  # seconds, for one request to an endpoint
+DEFAULT_DEPTH = 2
 MAX_RADIUS = 20
 
 
@@ -60,6 +62,18 @@ class Settings:
             without=self.without | {"hypernyms", *without},
             training=replace(self.training, hint=hint),
         )
+
+
+@dataclass(frozen=True)
+class Matching:
+    """The options of `match`."""
+
+    threshold: float = 0.7  # the least score for a mapping
+    one_to_one: bool = False
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.threshold <= 1:
+            raise InputError("the least confidence must be from 0 to 1")
 
 
 class Link(StrEnum):

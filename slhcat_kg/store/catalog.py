@@ -11,19 +11,12 @@ from urllib.request import url2pathname
 
 from slhcat_kg.formats.files import replacing
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.reading import LoadedFile
 
 FORMAT_VERSION = 1
 GRAPH_NAMESPACE = "urn:slhcat-kg:graph:"
 INPUT_ROLES = ("source", "target")
 RESULT_ROLES = ("mappings", "evidence", "repairs")
-
-
-@dataclass(frozen=True)
-class LoadedFile:
-    name: str
-    sha256: str
-    encoded_iris: int
-    skipped_lines: list[int]
 
 
 @dataclass(frozen=True)

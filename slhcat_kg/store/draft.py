@@ -13,9 +13,9 @@ from pathlib import Path
 import pyoxigraph
 from pyoxigraph import NamedNode, Triple
 
-from slhcat_kg.model.progress import stage
-from slhcat_kg.model.reading import Reading
-from slhcat_kg.store.catalog import Catalog, Comparison, GraphRecord, LoadedFile, Run, Snapshot
+from slhcat_kg.model.progress import log, stage
+from slhcat_kg.model.reading import TARGET_BASE, LoadedFile, Reading
+from slhcat_kg.store.catalog import Catalog, Comparison, GraphRecord, Run, Snapshot
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs import Input
 from slhcat_kg.store.loading import add_triples, load_file
@@ -49,7 +49,11 @@ class Draft:
         """Add the inputs whose graphs are not there."""
         for given in inputs:
             if given.graph not in self.graphs:
-                self._load(given, reading)
+                self._load(
+                    given, replace(reading, base=TARGET_BASE) if given.is_target else reading
+                )
+            for (imported,) in Graphs(self.database, [given.graph]).rows("hierarchy/imports"):
+                log.warning("%s imports %s, which is not read", given.files[0][0].name, imported)
 
     def add(self, graph: str, triples: Iterable[Triple]) -> None:
         add_triples(self.database, NamedNode(graph), triples)

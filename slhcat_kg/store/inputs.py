@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, Union
@@ -29,12 +29,13 @@ _FROM_RDFLIB = ".from-rdflib.nt"
 class Input:
     graph: str
     files: Sequence[tuple[Path, str]]  # each with its checksum
+    is_target: bool = False  # if it is a list of names, its IRIs must differ from a source's
 
     def is_loaded_as(self, record: GraphRecord | None, reading: Reading) -> bool:
-        """Mappings depend on options and on other files too, so they are always read again."""
+        """Mappings and lists depend on options too, so they are always read again."""
         return (
             record is not None
-            and not any(kind_of(path) in MAPPINGS_ONLY for path, _ in self.files)
+            and all(kind_of(path) in (FileKind.RDF, FileKind.OBO) for path, _ in self.files)
             and [(f.name, f.sha256) for f in record.files] == [(p.name, s) for p, s in self.files]
             and (reading.skip_bad_lines or not any(file.skipped_lines for file in record.files))
         )
@@ -50,10 +51,14 @@ def graph_iri(name: str) -> str:
         raise InputError(f"{name!r} is not a valid IRI: {error}") from error
 
 
+def named_graph(name: str) -> str:
+    if name in (*INPUT_ROLES, *RESULT_ROLES):
+        raise InputError(f"the graph name {name!r} is reserved", hint="choose another name")
+    return graph_iri(name)
+
+
 def plan_inputs(paths: Sequence[Path], graph: str | None = None) -> list[Input]:
     """One graph for each file, or all files in `graph`. The order of `paths` does not matter."""
-    if graph in (*INPUT_ROLES, *RESULT_ROLES):
-        raise InputError(f"the graph name {graph!r} is reserved", hint="choose another name")
     files = []
     for path in {path.resolve(): path for path in paths}.values():
         kind_of(path)
@@ -61,8 +66,14 @@ def plan_inputs(paths: Sequence[Path], graph: str | None = None) -> list[Input]:
     # UMLS's codes are looked up in the ontologies, so those come first.
     files.sort(key=lambda file: (kind_of(file[0]) is FileKind.UMLS, file[0].name, file[1]))
     if graph is not None:
-        return [Input(graph_iri(graph), files)]
+        return [Input(named_graph(graph), files)]
     return [Input(_graph_of(file[0]), [file]) for file in files]
+
+
+def plan_ontology(path: Path, is_target: bool = False) -> Input:
+    if kind_of(path) in MAPPINGS_ONLY:
+        raise InputError("this file holds mappings, where an ontology is wanted", path=path)
+    return replace(plan_inputs([path])[0], is_target=is_target)
 
 
 def one_or_many(given: Any) -> list[Any]:

@@ -25,6 +25,18 @@ def read_labels(graphs: Graphs, iris: Collection[str]) -> dict[str, Label]:
     return choose_labels(graphs.terms("hierarchy/labels"), iris)
 
 
+def read_synonyms(graphs: Graphs, iris: Collection[str]) -> dict[str, list[str]]:
+    found: dict[str, set[str]] = {}
+    for thing, synonym in graphs.terms("hierarchy/synonyms"):
+        if (
+            thing.value in iris
+            and synonym.value.strip()
+            and language_rank(synonym.language) < FOREIGN
+        ):
+            found.setdefault(thing.value, set()).add(synonym.value)
+    return {iri: sorted(synonyms) for iri, synonyms in found.items()}
+
+
 def choose_labels(solutions: Iterable[Any], iris: Collection[str]) -> dict[str, Label]:
     best: dict[str, tuple[int, bool, str, str | None]] = {}
     for thing, label, preferred in solutions:

@@ -13,6 +13,7 @@ from slhcat_kg.formats.alignment_xml import read_alignment
 from slhcat_kg.formats.files import as_stream
 from slhcat_kg.formats.kinds import FileKind, kind_of
 from slhcat_kg.formats.mapping_triples import as_triples, read_mapping_triples
+from slhcat_kg.formats.name_lists import name_list_triples
 from slhcat_kg.formats.obo import obo_triples
 from slhcat_kg.formats.rdf_reader import Repairs, load_rdf
 from slhcat_kg.formats.rdf_writer import as_n_triples
@@ -21,6 +22,7 @@ from slhcat_kg.formats.umls import UmlsSource, umls_mappings
 from slhcat_kg.model.correspondence import MappingSet
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.progress import report_repairs
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.ontology import read_ontology
@@ -40,6 +42,9 @@ def load_file(
     skipped = repairs.skipped_lines if reading.skip_bad_lines else None
     if kind is FileKind.OBO:
         add_triples(database, graph, obo_triples(path, skipped))
+        return repairs
+    if kind is FileKind.NAMES:
+        add_triples(database, graph, name_list_triples(path, reading.base))
         return repairs
     if kind is FileKind.UMLS:
         is_known = _presence_in(database)
@@ -68,7 +73,9 @@ def temporary_graphs(paths: Sequence[Path], reading: Reading | None = None) -> I
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         database = pyoxigraph.Store(folder)
         for path in paths:
-            load_file(database, path, graph, reading or Reading())
+            repairs = load_file(database, path, graph, reading or Reading())
+            if repairs.skipped_lines:
+                report_repairs(path.name, 0, repairs.skipped_lines)
         yield Graphs(database, [graph.value])
 
 
@@ -83,7 +90,7 @@ def read_mappings(
     """`ontologies` are the two that UMLS's codes are joined to."""
     reading = reading or Reading()
     match kind_of(path):
-        case FileKind.SSSOM:
+        case FileKind.SSSOM | FileKind.NAMES:  # a table without SSSOM's columns is told so
             return read_sssom(path, reading)
         case FileKind.ALIGNMENT:
             return read_alignment(path)

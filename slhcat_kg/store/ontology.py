@@ -41,6 +41,7 @@ def read_ontology(graphs: Graphs, path: Path | None = None) -> Ontology:
         for entity, facet, value in graphs.terms(query):
             if (known := facets.get(entity.value)) is not None:
                 known.setdefault(facet.value, []).append(value)
+    _mend_letter_case(facets, is_property)
     expressions = Expressions(graphs)
     groups = defaultdict(list)
     try:
@@ -54,6 +55,15 @@ def read_ontology(graphs: Graphs, path: Path | None = None) -> Ontology:
         }
     except InputError as error:
         raise InputError(error.problem, path=path) from error
+
+
+def _mend_letter_case(facets: dict[str, _Facets], is_property: dict[str, bool]) -> None:
+    """Some releases of DBpedia put Novel under book, which is a property or nothing."""
+    classes = {iri.casefold(): iri for iri in facets if not is_property[iri]}
+    for iri, known in facets.items():
+        for number, parent in enumerate(() if is_property[iri] else known.get("subClassOf", ())):
+            if is_property.get(parent.value, True) and parent.value.casefold() in classes:
+                known["subClassOf"][number] = NamedNode(classes[parent.value.casefold()])
 
 
 def _entity(

@@ -1,35 +1,32 @@
 """Reading one snapshot of a store: finding graphs by name, and running users' queries."""
 
-import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
 from urllib.parse import quote
 
 import pyoxigraph
-from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples, Variable
+from pyoxigraph import Literal, NamedNode, Variable
 
-from slhcat_kg.formats.files import read_text
-from slhcat_kg.model.bundled import QUERIES
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.names import obo_iri
+from slhcat_kg.model.progress import log
 from slhcat_kg.model.vocabulary import PREFIXES
 from slhcat_kg.store.catalog import INPUT_ROLES, RESULT_ROLES, Catalog, Comparison, Run
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs import graph_iri
+from slhcat_kg.store.queries import (
+    Results,
+    bad_query,
+    keywords_of,
+    require_shallow,
+    term_for,
+    text_and_file,
+)
 
-Results: TypeAlias = QuerySolutions | QueryBoolean | QueryTriples
-
-MAX_QUERY_NESTING = 100  # Oxigraph's parser recurses on brackets
-_BRACKET = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|<[^<>\s]*+>|#.*|[][(){}]""")
 _FROM = re.compile(r"(?i)(?<![\w?$:-])FROM\s*(NAMED\s*)?(<|\w*:)")
 _SERVICE = re.compile(r"(?i)(?<![\w?$:-])SERVICE(?![\w:-])")
-_UPDATE = re.compile(r"(?i)(^|[\s>])(insert|delete)\s*(data|where|\{)|^\s*(drop|clear|load)\s")
-
-
-def named_queries() -> dict[str, Path]:
-    return {path.stem: path for path in sorted((QUERIES / "named").glob("*.rq"))}
 
 
 def find_graphs(catalog: Catalog, name: str) -> list[str]:
@@ -69,9 +66,9 @@ class Reader:
         return Graphs(self.database, [iri for role in roles for iri in run.graphs(role)])
 
     def query(self, query: str, graphs: Sequence[str], bindings: Mapping[str, str]) -> Results:
-        text, path = _text_and_file(query)
-        _require_shallow(text, path)
-        keywords = _BRACKET.sub(_mask, text)
+        text, path = text_and_file(query)
+        require_shallow(text, path)
+        keywords = keywords_of(text)
         if _SERVICE.search(keywords):
             raise InputError("SERVICE is not supported: queries stay in the store", path=path)
         comparison = self.catalog.latest_comparison
@@ -80,6 +77,9 @@ class Reader:
             default = [iri for name in graphs for iri in find_graphs(self.catalog, name)]
         elif isinstance(run, Comparison):
             default = run.default
+            if self.catalog.latest_run:
+                note = "Querying the latest impact or backtest. For the latest alignment, add %s"
+                log.info(note, "--graph source --graph target --graph mappings --graph evidence")
         elif run:
             default = list(self.graphs(*INPUT_ROLES, *RESULT_ROLES).iris)
         else:
@@ -88,60 +88,24 @@ class Reader:
             if variable not in bindings:
                 hint = f"add --bind {variable}=IRI, for example --bind {variable}=dbo:Lake"
                 raise InputError(f"the query needs a value for ?{variable}", hint=hint)
+        run = self.catalog.latest_run or run
         prefixes = PREFIXES | ({"run": run.namespace} if run else {})
         try:
             return self.database.query(
                 text,
                 prefixes=prefixes,
                 default_graph=None if _FROM.search(keywords) else [NamedNode(g) for g in default],
-                substitutions={Variable(k): _term(v, prefixes) for k, v in bindings.items()},
+                substitutions={Variable(k): self._term(v, prefixes) for k, v in bindings.items()},
             )
         except SyntaxError as error:
-            raise _bad_query(error, text, path) from error
+            raise bad_query(error, text, path) from error
         except (ValueError, RuntimeError, OSError) as error:
             raise InputError(f"the query cannot be run: {error}", path=path) from error
 
-
-def _text_and_file(query: str) -> tuple[str, Path | None]:
-    if query in named_queries():
-        return read_text(named_queries()[query]), None
-    # Unlike Path.is_file, this takes text of any length.
-    if os.path.isfile(query) or query.lower().endswith((".rq", ".sparql")):  # noqa: PTH113
-        return read_text(Path(query)), Path(query)
-    if re.fullmatch(r"[\w./-]*", query):
-        hint = "the named queries are " + ", ".join(named_queries())
-        raise InputError(f"{query!r} is not SPARQL, a file or a named query", hint=hint)
-    return query, None
-
-
-def _require_shallow(text: str, path: Path | None) -> None:
-    depth = 0
-    for token in _BRACKET.findall(text):
-        depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
-        if depth > MAX_QUERY_NESTING:
-            raise InputError(f"the query is nested over {MAX_QUERY_NESTING} deep", path=path)
-
-
-def _mask(token: re.Match[str]) -> str:
-    """Empties strings, IRIs and comments, so that only keywords are left to search."""
-    return token.group()[0]
-
-
-def _term(value: str, prefixes: Mapping[str, str]) -> NamedNode | Literal:
-    prefix, colon, name = value.partition(":")
-    if colon and prefix in prefixes:
-        return NamedNode(prefixes[prefix] + name)
-    if re.match(r"<.*>$|urn:|[a-z]+://", value):
-        return NamedNode(value.strip("<>"))
-    return Literal(value)
-
-
-def _bad_query(error: SyntaxError, text: str, path: Path | None) -> InputError:
-    if _UPDATE.search(text):
-        return InputError("updates are not allowed", hint="use SELECT, ASK or CONSTRUCT", path=path)
-    position = re.match(r"error at (\d+):(\d+): (.*)", str(error), re.DOTALL)
-    if position is None:
-        return InputError(f"bad query: {error}", path=path)
-    line, column, expected = position.groups()
-    problem = f"bad query at line {line}, column {column}: {' '.join(expected.split())[:120]}"
-    return InputError(problem, path=path, line=int(line))
+    def _term(self, value: str, prefixes: Mapping[str, str]) -> NamedNode | Literal:
+        """Results show OBO's terms as DOID:4, so that is understood where the store has one."""
+        if re.fullmatch(r"[A-Za-z]+:[\w-]+", value):
+            node = NamedNode(obo_iri(value))
+            if any(self.database.quads_for_pattern(node, None, None)):
+                return node
+        return term_for(value, prefixes)

@@ -10,7 +10,7 @@ from pyoxigraph import NamedNode
 from slhcat_kg.model.hierarchy import Source, Target
 from slhcat_kg.model.vocabulary import BUILT_IN, PREFIXES
 from slhcat_kg.store.graphs import Graphs
-from slhcat_kg.store.labels import choose_labels, read_labels
+from slhcat_kg.store.labels import choose_labels, read_labels, read_synonyms
 
 MEMBERS_PER_CLASS = 50
 _CONCEPT = PREFIXES["skos"] + "Concept"
@@ -65,6 +65,8 @@ def read_source(graphs: Graphs, target: Target) -> Source:
         parents={child: sorted(above & labels.keys()) for child, above in parents.items()},
         links={child: sorted(linked) for child, linked in links.items()},
         concepts=frozenset(concepts - classes),
+        synonyms=read_synonyms(graphs, labels),
+        obsolete=frozenset(iri for (iri,) in graphs.rows("hierarchy/retired") if iri in labels),
     )
 
 

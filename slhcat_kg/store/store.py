@@ -6,17 +6,30 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
+from urllib.parse import unquote
 
 import portalocker
 import pyoxigraph
 
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.names import local_name
 from slhcat_kg.model.reading import Reading
-from slhcat_kg.model.settings import DEFAULT_STORE
+from slhcat_kg.model.settings import DEFAULT_DEPTH, DEFAULT_STORE
 from slhcat_kg.store.catalog import Catalog, Comparison, GraphRecord, Run
 from slhcat_kg.store.draft import SNAPSHOT_PREFIX, Draft
-from slhcat_kg.store.inputs import Input, RdfInput, as_file, one_or_many, plan_inputs
-from slhcat_kg.store.reader import Reader, Results
+from slhcat_kg.store.endpoint import Endpoint
+from slhcat_kg.store.inputs import (
+    FileName,
+    Input,
+    RdfInput,
+    as_file,
+    named_graph,
+    one_or_many,
+    plan_inputs,
+)
+from slhcat_kg.store.queries import Results
+from slhcat_kg.store.reader import Reader
+from slhcat_kg.store.subtree import root_iri, subtree_of
 
 _CATALOG, _WRITE_LOCK, _READ_LOCK = "catalog.json", "write.lock", "read.lock"
 _CACHE = "stage-cache"
@@ -43,6 +56,7 @@ class Store:
         skip_bad_lines: bool = False,
         prefixes: Mapping[str, str] | None = None,
         umls: Sequence[str] = (),
+        base: str = Reading.base,
     ) -> list[GraphRecord]:
         """Put each file in a graph of its own, or all in `graph`, in place of what was there."""
         files = one_or_many(files)
@@ -52,9 +66,29 @@ class Store:
             paths = [as_file(file, Path(scratch), "graph") for file in files]
             inputs = plan_inputs(paths, graph)
             with self.writing() as writer:
-                draft = writer.draft_with(inputs, Reading(skip_bad_lines, prefixes or {}, umls))
+                reading = Reading(skip_bad_lines, prefixes or {}, umls, base=base)
+                draft = writer.draft_with(inputs, reading)
                 writer.publish()
         return [draft.graphs[given.graph] for given in inputs]
+
+    def load_subtree(
+        self,
+        origin: Endpoint | FileName | Sequence[FileName],
+        root: str,
+        *,
+        depth: int = DEFAULT_DEPTH,
+        graph: str | None = None,
+        reading: Reading | None = None,
+    ) -> GraphRecord:
+        """Put what lies under `root`, at an endpoint or in dumps, in a graph named after it."""
+        root = root_iri(root)
+        iri = named_graph(graph or unquote(local_name(root)))
+        with self.writing() as writer:
+            triples = subtree_of(origin, root, depth, reading)
+            draft = writer.draft_with([], Reading(), without=[iri])
+            draft.add(iri, triples)
+            writer.publish()
+        return draft.graphs[iri]
 
     @contextmanager
     def query(

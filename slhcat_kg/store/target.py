@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Set
+from dataclasses import replace
 from difflib import SequenceMatcher
 from pathlib import Path
 
@@ -11,10 +12,10 @@ import pyoxigraph
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Label, Target
 from slhcat_kg.model.names import local_name, split_iri
-from slhcat_kg.model.reading import Reading
+from slhcat_kg.model.reading import TARGET_BASE, Reading
 from slhcat_kg.model.vocabulary import BUILT_IN, CLASS, SUBCLASS_OF, TYPE
 from slhcat_kg.store.graphs import Graphs, materialise
-from slhcat_kg.store.labels import read_labels
+from slhcat_kg.store.labels import read_labels, read_synonyms
 from slhcat_kg.store.loading import temporary_graphs
 
 _UNEXPANDED_PREFIX = re.compile(r"(prov|foaf|dcterms|dct?|schema|skos|owl|rdfs?|wgs84_pos):")
@@ -41,6 +42,9 @@ def read_target(graphs: Graphs, path: Path | None = None) -> Target:
 
     rejected = _misspelt_doubles(labels, parents)
     rejected |= {iri for iri in labels if _UNEXPANDED_PREFIX.match(local_name(iri))}
+    rejected |= {iri for (iri,) in graphs.rows("hierarchy/retired") if iri in labels}
+    # Like owl:Thing, schema.org's root says nothing.
+    rejected |= {iri for iri in labels if local_name(iri) == "Thing" and not parents[iri]}
     kept = {iri: label for iri, label in labels.items() if iri not in rejected}
     ancestors = _ancestors(parents)
     return Target(
@@ -57,12 +61,13 @@ def read_target(graphs: Graphs, path: Path | None = None) -> Target:
         ),
         mended_edges=sorted(mended),
         rejected=frozenset(rejected),
+        synonyms=read_synonyms(graphs, kept),
     )
 
 
 def load_target(path: Path, reading: Reading | None = None) -> Target:
     """Read a target from its file, without touching the user's store."""
-    with temporary_graphs([path], reading) as graphs:
+    with temporary_graphs([path], replace(reading or Reading(), base=TARGET_BASE)) as graphs:
         return read_target(graphs, path)
 
 

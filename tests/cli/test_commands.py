@@ -10,7 +10,7 @@ import pytest
 import rdflib
 
 from slhcat_kg.align.evidence import SOURCES
-from slhcat_kg.store.reader import named_queries
+from slhcat_kg.store.queries import named_queries
 from tests.helpers import folder_content, hierarchy, iri, links_in, shared
 
 AWKWARD = [

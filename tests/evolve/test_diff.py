@@ -101,3 +101,8 @@ def test_a_change_deep_in_an_expression_is_seen(edit):
 def test_the_shared_case_changes_only_the_wall():
     changes = diff(shared("cases/reordered-old.ttl"), shared("cases/reordered-new.ttl"))
     assert {name for name, _ in kinds(changes)} == {"Wall"}
+
+
+def test_a_parent_in_the_wrong_letter_case_is_no_move():
+    body = ":Book a owl:Class . :book a owl:ObjectProperty . :Novel rdfs:subClassOf :%s ."
+    assert diff(turtle(Path("a.ttl"), body % "Book"), turtle(Path("b.ttl"), body % "book")) == []

@@ -10,7 +10,17 @@ from slhcat_kg.model import bundled
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.names import obo_curie
 from slhcat_kg.store.loading import read_mappings
-from tests.evolve.worlds import OBO, QUICK, command_for, obo, series, sssom, step_of, table
+from tests.evolve.worlds import (
+    OBO,
+    QUICK,
+    SSSOM_HEADER,
+    command_for,
+    obo,
+    series,
+    sssom,
+    step_of,
+    table,
+)
 from tests.helpers import DBO, folder_content, select, shared, turtle
 
 NAMES = ["organ", "heart", "lung", "liver", "kidney", "spleen"]
@@ -206,8 +216,9 @@ def test_swapped_sides_give_the_same_result():
 
 
 def test_ends_in_neither_ontology():
-    [first, *_] = impact(**files(rows=[*ROWS, ("S:2", "T:404")])).mappings
-    assert first.reason == "object is in neither release of the target"
+    result = impact(**files(rows=[*ROWS, ("S:2", "T:404")]))
+    assert result.mappings[0].reason == "object is in neither release of the target"
+    assert result.stale == 1
     with pytest.raises(InputError, match=r"no mapping has an end among the .* of the source"):
         impact(**files(rows=[("S:404", "T:404")]))
 
@@ -308,3 +319,36 @@ def test_a_real_step_ranks_better_than_chance():
     removed = [row.mapping.statement not in kept for row in result.mappings]
     assert (len(removed), sum(removed)) == (380, 21)
     assert sum(removed[:38]) >= 10
+
+
+def test_rows_that_differ_in_any_cell_are_all_repaired_and_kept():
+    given = files(REPLACED)
+    rows = ["S:2\tT:2\tAda", "S:2\tT:2\tBo", "S:2\tT:9\tCy", "T:2\tS:2\tDi"]
+    header = SSSOM_HEADER + "subject_id\tobject_id\tauthor_label\tpredicate_id\n"
+    text = header + "".join(f"{row}\tskos:exactMatch\n" for row in rows)
+    given["alignment"].write_text(text)
+    impact(**given, patched="patched.tsv")
+    assert Path("patched.tsv").read_text() == text.replace("T:2", "T:9")
+    impact(**given, patched="patched.csv")
+    assert Path("patched.csv").read_text() == text.replace("T:2", "T:9").replace("\t", ",")
+
+
+def test_a_second_replacement_in_the_other_ontology_leaves_the_choice_open():
+    assert not impact(**files(REPLACED | {"T:2": REPLACED["T:2"] + "; replaced_by: S:3"})).repairs
+
+
+def test_a_mapping_to_a_third_ontology_is_left_alone():
+    rows = impact(**files(rows=[*ROWS, ("S:2", "http://example.org/lung")])).mappings
+    assert {(row.risk, row.suggestion) for row in rows} == {(rows[0].risk, "keep")}
+    assert rows[-1].reason == "not assessed, as neither ontology has the object"
+
+
+def test_a_history_is_cut_at_a_new_release_even_if_the_other_side_differs():
+    step = step_of(series("past", releases=4), "v2", "v3")
+    shutil.copytree("past", "other")
+    for name in ("v2", "v3", "v4"):
+        with Path("other", name, "target.obo").open("a") as file:
+            file.write("\n[Term]\nid: T:1000\n")
+    first = impact(**step, history="other")
+    shutil.copy("other/v2/alignment.sssom.tsv", "other/v3")
+    assert impact(**step, history="other") == first

@@ -6,13 +6,17 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from pyoxigraph import Literal, NamedNode, Triple
 
-from slhcat_kg.formats.rdf_writer import write_rdf
+from slhcat_kg.formats.alignment import Alignment
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.vocabulary import LABEL
 
 TEXT = st.text(
     st.characters(codec="utf-8", exclude_categories=["Cc", "Cn"]) | st.sampled_from("\t\r\n")
 )
+
+
+def write_rdf(paths, triples):
+    Alignment([], {}, {}, [], []).write(*paths, as_rdf=triples)
 
 
 def labelled(text):

@@ -16,6 +16,7 @@ from slhcat_kg.align.evidence import (
     neighbours,
     siblings,
     similarity,
+    synonyms,
     topics,
 )
 from slhcat_kg.model.progress import stage
@@ -24,6 +25,7 @@ SOURCES: dict[str, EvidenceSource] = {
     "topics": topics.assess,
     "exact": exact.assess,
     "lexicon": lexicon.assess,
+    "synonyms": synonyms.assess,
     "similarity": similarity.assess,
     "wordnet": lexical_type.assess,
     "hypernyms": hypernyms.assess,

@@ -1,11 +1,10 @@
 """Writing a run's mappings and reasons into the store, and reading mappings back."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, Protocol
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
-from slhcat_kg.align.case import Case, Context
 from slhcat_kg.formats import owl
 from slhcat_kg.model.mapping import Decision, Evidence, Mapping, Relation
 from slhcat_kg.model.vocabulary import SUBCLASS_OF, term
@@ -18,12 +17,27 @@ _NAME, _PHRASES = term("slhcat:name"), term("slhcat:rootPhrases")
 _DECISION, _EVIDENCE = term("slhcat:decision"), term("slhcat:evidence")
 
 
-def write_results(draft: Draft, run: Run, context: Context, mappings: Sequence[Mapping]) -> None:
+class Case(Protocol):
+    """A source class, and what became of it."""
+
+    iri: str
+    name: str
+    phrases: tuple[str, ...]
+    evidence: list[Evidence]
+    decision: Decision | None
+
+
+def write_results(
+    draft: Draft,
+    run: Run,
+    mappings: Sequence[Mapping],
+    cases: Iterable[Case],
+    mended: Iterable[tuple[str, str]] = (),
+) -> None:
     [mappings_graph], [evidence_graph] = run.graphs("mappings"), run.graphs("evidence")
     [repairs_graph] = run.graphs("repairs")
     draft.add(mappings_graph, owl.statements(mappings))
-    draft.add(evidence_graph, _reasons(context.cases.values()))
-    mended = context.target.mended_edges
+    draft.add(evidence_graph, _reasons(cases))
     draft.add(repairs_graph, (Triple(NamedNode(a), SUBCLASS_OF, NamedNode(b)) for a, b in mended))
 
 

@@ -1,0 +1,40 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from slhcat_kg.cli.options import Base, Outputs, SkipBadLines, Skos, StoreFolder
+from slhcat_kg.cli.summary import summarise
+from slhcat_kg.model.reading import Reading
+from slhcat_kg.model.settings import DEFAULT_STORE, Matching
+
+
+def match(
+    source: Annotated[Path, typer.Argument(metavar="SOURCE", help="RDF, OBO, a table or a list.")],
+    target: Annotated[Path, typer.Argument(metavar="TARGET", help="Another, of like detail.")],
+    out: Outputs,
+    one_to_one: Annotated[
+        bool, typer.Option("--one-to-one", help="Give no class a second, nearly tied partner.")
+    ] = False,
+    min_confidence: Annotated[
+        float, typer.Option(help="Leave out pairs that score less.")
+    ] = Matching.threshold,
+    skos: Skos = False,
+    base: Base = Reading.base,
+    skip_bad_lines: SkipBadLines = False,
+    store: StoreFolder = DEFAULT_STORE,
+) -> None:
+    """Find the equivalent classes of two ontologies."""
+    from slhcat_kg.match import match
+    from slhcat_kg.store import Store
+
+    alignment = match(
+        source,
+        target,
+        out=out,
+        store=Store(store),
+        settings=Matching(min_confidence, one_to_one),
+        reading=Reading(skip_bad_lines, base=base),
+        skos=skos,
+    )
+    summarise(alignment)

@@ -1,0 +1,26 @@
+"""The closing summary of `align` and `match`."""
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from slhcat_kg.cli.options import report, report_files
+from slhcat_kg.model.mapping import Relation
+from slhcat_kg.model.progress import counted
+
+if TYPE_CHECKING:
+    from slhcat_kg.formats.alignment import Alignment
+
+
+def summarise(alignment: "Alignment") -> None:
+    mappings, unmapped = alignment.mappings, alignment.unmapped
+    equivalences = sum(mapping.relation is Relation.EQUIVALENT for mapping in mappings)
+    report("")
+    report_files(alignment.files)
+    mapped = len({mapping.subject for mapping in mappings})
+    total = counted(mapped + len(unmapped), "class")
+    report(f"Mapped {mapped:,} of {total} ({counted(equivalences, 'equivalence')})")
+    for method, count in Counter(mapping.method for mapping in mappings).most_common():
+        report(f"{count:>11,}  {method}")
+    report(f"Left {len(unmapped):,} unmapped")
+    for why, count in Counter(unmapped.values()).most_common():
+        report(f"{count:>11,}  {why}")

@@ -1,0 +1,73 @@
+"""The subclass and disjointness axioms between named classes, and what follows from them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import pyoxigraph
+
+from slhcat_kg.model.vocabulary import SUBCLASS_OF, TYPE
+from slhcat_kg.store.graphs import WORK, Graphs, materialise
+
+Edge = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Axioms:
+    edges: Sequence[Edge]  # child and parent
+    exclusions: Sequence[Sequence[str]]  # the classes of each are disjoint from each other
+
+    @classmethod
+    def read(cls, graphs: Graphs) -> "Axioms":
+        groups = defaultdict(set)
+        for group, iri in graphs.rows("hierarchy/exclusions"):
+            groups[group].add(iri)
+        edges = sorted((child, parent) for child, parent in graphs.rows("hierarchy/subsumptions"))
+        return cls(edges, sorted({tuple(sorted(g)) for g in groups.values() if len(g) > 1}))
+
+    def plus(self, edges: Iterable[Edge]) -> "Axioms":
+        return Axioms([*self.edges, *edges], self.exclusions)
+
+    @cached_property
+    def groups_of(self) -> dict[str, set[int]]:
+        """For each class that excludes others, its places in `exclusions`."""
+        found = defaultdict(set)
+        for number, group in enumerate(self.exclusions):
+            for iri in group:
+                found[iri].add(number)
+        return dict(found)
+
+    def clash_among(self, classes: Iterable[str]) -> Edge | None:
+        """Two of them that are disjoint."""
+        ordered = sorted(classes)
+        for number, one in enumerate(ordered):
+            for other in ordered[:number]:
+                if not self.groups_of[one].isdisjoint(self.groups_of[other]):
+                    return other, one
+        return None
+
+    def below(self, starts: Iterable[str]) -> dict[str, list[str]]:
+        return self._ask("match/below", starts)
+
+    def excluders_above(self) -> dict[str, frozenset[str]]:
+        """For each class, those over it that are disjoint from something."""
+        found = defaultdict(set)
+        for start, classes in self.below(self.groups_of).items():
+            for iri in classes:
+                found[iri].add(start)
+        return {iri: frozenset(starts) for iri, starts in found.items()}
+
+    def cycles(self, starts: Iterable[str]) -> set[frozenset[str]]:
+        return {frozenset([start, *on]) for start, on in self._ask("match/cycles", starts).items()}
+
+    def _ask(self, query: str, starts: Iterable[str]) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        if marks := [(iri, TYPE.value, WORK + "Start") for iri in starts]:
+            graph = materialise(pyoxigraph.Store(), "axioms", [*marks, *self._triples()])
+            for start, iri in graph.rows(query):
+                found[start].append(iri)
+        return {start: sorted(classes) for start, classes in found.items()}
+
+    def _triples(self) -> Iterator[tuple[str, str, str]]:
+        return ((child, SUBCLASS_OF.value, parent) for child, parent in self.edges)

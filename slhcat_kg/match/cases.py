@@ -1,0 +1,46 @@
+"""What the store keeps of each source class, for `explain`."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from slhcat_kg.match.candidates import Candidate
+from slhcat_kg.model.mapping import Decision, Evidence, Unmapped
+from slhcat_kg.model.ontology import Ontology
+
+_RUNNERS_UP = 3
+
+
+@dataclass(slots=True)
+class Case:
+    iri: str
+    name: str
+    phrases: tuple[str, ...] = ()
+    evidence: list[Evidence] = field(default_factory=list)
+    decision: Decision | None = None
+
+
+def cases_of(
+    classes: Ontology,
+    candidates: Sequence[Candidate],
+    verdicts: Iterable[tuple[Candidate, Decision]],
+) -> list[Case]:
+    nothing = Decision.unmapped(Unmapped.NO_EVIDENCE, "no class of the target is alike enough")
+    cases = {iri: Case(iri, entity.label, decision=nothing) for iri, entity in classes.items()}
+    decided = set()
+    for candidate, decision in verdicts:
+        case = cases[candidate.source]
+        if case.decision is nothing or (decision.target and case.iri not in decided):
+            case.decision = decision
+        if decision.target:
+            decided.add(case.iri)
+        else:
+            case.evidence.append(Evidence("selection", candidate.target, 0, decision.reason))
+    shown: dict[str, int] = defaultdict(int)
+    for candidate in candidates:
+        shown[candidate.source] += 1
+        for kind, likeness in (
+            candidate.evidence.items() if shown[candidate.source] <= _RUNNERS_UP else ()
+        ):
+            cases[candidate.source].evidence.append(Evidence(kind, candidate.target, *likeness))
+    return list(cases.values())

@@ -1,0 +1,175 @@
+"""The faults of anyone's mappings, told apart from those that the ontologies had already."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+from pathlib import Path
+
+from slhcat_kg.formats.results import abbreviated
+from slhcat_kg.match.axioms import Axioms, Edge
+from slhcat_kg.match.reasoner import Reasoner, require_reasoner
+from slhcat_kg.model.correspondence import Correspondence, Scope
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.progress import report_repairs, stage
+from slhcat_kg.model.reading import Reading
+from slhcat_kg.model.vocabulary import iri_of
+from slhcat_kg.store import Store
+from slhcat_kg.store.graphs import Graphs
+from slhcat_kg.store.inputs import FileName, plan_ontology
+from slhcat_kg.store.loading import read_mappings
+from slhcat_kg.store.ontology import read_ontology
+
+_NO_AXIOM = frozenset(map(iri_of, ("skos:closeMatch", "slhcat:undecidedMatch")))
+_THING = iri_of("owl:Thing")
+_LISTED = 5
+
+
+class FaultKind(StrEnum):
+    DANGLING = "dangling"
+    CLASH = "clash"
+    COLLAPSED = "collapsed"
+    UNSATISFIABLE = "unsatisfiable"
+    INCONSISTENT = "inconsistent"
+
+
+@dataclass(frozen=True)
+class Fault:
+    kind: FaultKind
+    entity: str
+    others: tuple[str, ...]  # the other end, the disjoint classes, or those that it is one with
+    is_new: bool  # false if the ontologies have it without the mappings
+    reason: str
+
+
+def check(
+    mappings: FileName,
+    *,
+    source: FileName,
+    target: FileName,
+    reasoner: bool = False,
+    store: Store | None = None,
+    reading: Reading | None = None,
+) -> list[Fault]:
+    """The new faults first. Both ontologies stay in the store, as after `load`."""
+    store, reading, paths = store or Store(), reading or Reading(), (Path(source), Path(target))
+    if reasoner:
+        require_reasoner()
+    inputs = [plan_ontology(paths[0]), plan_ontology(paths[1], is_target=True)]
+    with store.writing() as writer:
+        draft = writer.draft_with(inputs, reading)
+        for file in (file for given in inputs for file in draft.graphs[given.graph].files):
+            report_repairs(file.name, file.encoded_iris, file.skipped_lines)
+        sides = [
+            read_ontology(Graphs(draft.database, [given.graph]), path)
+            for given, path in zip(inputs, paths, strict=True)
+        ]
+        read = read_mappings(Path(mappings), reading, sides)
+        report_repairs(Path(mappings).name, 0, read.skipped_lines)
+        entities = {**sides[1], **sides[0]}
+        _require_some_ends(read.asserted, entities, Path(mappings))
+        checker = _Checker(sides, entities, read.prefixes)
+        edges = [edge for m in read.asserted for edge in checker.edges_of(m)]
+        both = Graphs(draft.database, list(dict.fromkeys(given.graph for given in inputs)))
+        with stage(f"Checked {len(read.asserted):,} mappings"):
+            before = Axioms.read(both)
+            faults = [
+                *checker.dangling(read.asserted),
+                *checker.clashes(before, before.plus(edges)),
+                *checker.collapses(before, edges),
+            ]
+        if reasoner:
+            with stage("Ran HermiT without the mappings, and with them"):
+                faults += checker.reasoned(Reasoner(both), read.asserted, edges)
+        writer.publish()
+    return sorted(faults, key=lambda fault: not fault.is_new)
+
+
+def _require_some_ends(mappings: Sequence[Correspondence], known: Ontology, path: Path) -> None:
+    if not mappings:
+        raise InputError("the file holds no mappings", path=path)
+    if not any(m.subject in known or m.object in known for m in mappings):
+        hint = f"it has IRIs such as {mappings[0].subject}, and they have {next(iter(known))}"
+        raise InputError("no mapping has an end in either ontology", hint=hint, path=path)
+
+
+@dataclass(frozen=True)
+class _Checker:
+    sides: Sequence[Ontology]
+    entities: Ontology
+    prefixes: Mapping[str, str]
+
+    def edges_of(self, mapping: Correspondence) -> Iterator[Edge]:
+        """SKOS's exact, broad and narrow matches are read as the OWL that they stand for."""
+        ends = mapping.subject, mapping.object
+        are_classes = all(
+            iri in self.entities and not self.entities[iri].is_property for iri in ends
+        )
+        if are_classes and mapping.predicate not in _NO_AXIOM:
+            if mapping.scope in (Scope.EQUAL, Scope.NARROWER):
+                yield ends
+            if mapping.scope in (Scope.EQUAL, Scope.BROADER):
+                yield ends[1], ends[0]
+
+    def dangling(self, mappings: Sequence[Correspondence]) -> Iterator[Fault]:
+        for m in mappings:
+            for iri, other in (m.subject, m.object), (m.object, m.subject):
+                entity = self.entities.get(iri)
+                if iri != _THING and (entity is None or entity.obsolete):
+                    state = "obsolete" if entity else "in neither ontology"
+                    reason = f"{self._named(iri)} is {state}, and mapped to {self._named(other)}"
+                    yield Fault(FaultKind.DANGLING, iri, (other,), True, reason)
+
+    def clashes(self, before: Axioms, after: Axioms) -> Iterator[Fault]:
+        clash_among, earlier = cache(after.clash_among), before.excluders_above()
+        for iri, above in sorted(after.excluders_above().items()):
+            if pair := clash_among(above):
+                old_pair = clash_among(earlier.get(iri, frozenset()))
+                one, other = map(self._named, old_pair or pair)
+                reason = f"{self._named(iri)} lies under {one} and {other}, which are disjoint"
+                yield Fault(FaultKind.CLASH, iri, old_pair or pair, not old_pair, reason)
+
+    def collapses(self, before: Axioms, edges: Sequence[Edge]) -> Iterator[Fault]:
+        """A cycle that crosses to the other side must come back, so the rarer way finds it."""
+        forth = {child for child, parent in edges if child in self.sides[0]}
+        back = {child for child, parent in edges if child not in self.sides[0]}
+        within = {a for a, b in edges if (a in self.sides[0]) == (b in self.sides[0])}
+        cycles = before.plus(edges).cycles(min(forth, back, key=len) | within)
+        groups = {
+            tuple(sorted(group))
+            for cycle in cycles
+            for side in self.sides
+            if len(group := {iri for iri in cycle if iri in side}) > 1
+        }
+        own = {iri: cycle for cycle in before.cycles(group[0] for group in groups) for iri in cycle}
+        for first, *others in sorted(groups):
+            names = ", ".join(map(self._named, others[:_LISTED]))
+            names += f" and {len(others) - _LISTED} more" * (len(others) > _LISTED)
+            is_new = not own.get(first, frozenset()).issuperset(others)
+            reason = f"{self._named(first)} is the same class as {names}"
+            yield Fault(FaultKind.COLLAPSED, first, tuple(others), is_new, reason)
+
+    def reasoned(
+        self, reasoner: Reasoner, mappings: Sequence[Correspondence], edges: Sequence[Edge]
+    ) -> Iterator[Fault]:
+        properties = [
+            m for m in mappings if all(self._is_property(iri) for iri in (m.subject, m.object))
+        ]
+        before = reasoner.unsatisfiable([], [])
+        after = None if before is None else reasoner.unsatisfiable(edges, properties)
+        if after is None:
+            reason = "HermiT finds the ontologies inconsistent, so that no class is satisfiable"
+            yield Fault(FaultKind.INCONSISTENT, _THING, (), before is not None, reason)
+        for iri in sorted(after or before or ()):
+            reason = f"HermiT finds that {self._named(iri)} can have no members"
+            yield Fault(FaultKind.UNSATISFIABLE, iri, (), iri not in (before or ()), reason)
+
+    def _is_property(self, iri: str) -> bool:
+        return iri in self.entities and self.entities[iri].is_property
+
+    def _named(self, iri: str) -> str:
+        entity = self.entities.get(iri)
+        return abbreviated(iri, self.prefixes) + (
+            f" ({entity.label})" if entity and entity.labels else ""
+        )

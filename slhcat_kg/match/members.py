@@ -1,0 +1,74 @@
+"""Candidate pairs by the names of their members."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import numpy as np
+from pyoxigraph import NamedNode
+
+from slhcat_kg.language.terms import words_of
+from slhcat_kg.match.names import Likeness
+from slhcat_kg.model.names import name_from_iri
+from slhcat_kg.store.graphs import Graphs
+
+MemberNames = Mapping[str, Sequence[str]]  # by class
+
+_FEWEST = 3
+_ENOUGH = 10  # members, for full weight
+_CLEAR_COSINE = 0.2
+_CLASSES_PER_FEATURE = 200  # a word that more classes share would pair everything with everything
+_CANDIDATES = 5
+
+
+def member_names(graphs: Graphs, classes: Iterable[str]) -> MemberNames:
+    found = {}
+    for iri in classes:
+        labels: dict[str, list[str]] = defaultdict(list)
+        for _, member, label in graphs.rows("match/members", **{"class": NamedNode(iri)}):
+            labels[member] += [label] if label else []
+        if labels:
+            # In an IRI such as …/city:oslo, what stands before the colon is not the name.
+            names = (
+                min(t, default=re.sub(r"^(\w+:)+(?=\w)", "", name_from_iri(m)))
+                for m, t in labels.items()
+            )
+            found[iri] = sorted(names)
+    return found
+
+
+def alike_in_members(source: MemberNames, target: MemberNames) -> dict[tuple[str, str], Likeness]:
+    """Near 1 for classes whose members are clearly alike, and more so than any others'."""
+    ours, theirs = ([iri for iri in side if len(side[iri]) >= _FEWEST] for side in (source, target))
+    if not ours or not theirs:
+        return {}
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    documents = [*(source[iri] for iri in ours), *(target[iri] for iri in theirs)]
+    vectors = TfidfVectorizer(analyzer=_features, sublinear_tf=True).fit_transform(documents)
+    vectors = vectors[:, vectors.getnnz(axis=0) <= _CLASSES_PER_FEATURE]
+    cosines = (vectors[: len(ours)] @ vectors[len(ours) :].T).tocsr()
+    best_of_theirs = cosines.max(axis=0).toarray().ravel()
+    found = {}
+    for iri, row in zip(ours, cosines, strict=True):
+        for place in np.argsort(-row.data, kind="stable")[:_CANDIDATES]:
+            cosine, column = row.data[place], row.indices[place]
+            other = theirs[column]
+            standing = cosine / np.sqrt(row.data.max() * best_of_theirs[column])
+            size = min(1, min(len(source[iri]), len(target[other])) / _ENOUGH) ** 0.5
+            score = round(float(standing * size * min(1, cosine / _CLEAR_COSINE) ** 0.5), 4)
+            found[iri, other] = Likeness(score, _reason(source[iri], target[other], cosine))
+    return found
+
+
+def _features(names: Sequence[str]) -> Iterator[str]:
+    """Whole names find the same things, and words find things of the same kind."""
+    for name in names:
+        words = words_of(name)
+        yield "=" + "".join(words)
+        yield from words
+
+
+def _reason(ours: Sequence[str], theirs: Sequence[str], cosine: float) -> str:
+    shared = len(set(map(words_of, ours)) & set(map(words_of, theirs)))
+    return f"the names of their members are alike (cosine {cosine:.2f}; {shared:,} in common)"

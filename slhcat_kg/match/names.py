@@ -1,0 +1,191 @@
+"""Candidate pairs by name, found through an index."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Set
+from dataclasses import dataclass
+from functools import cached_property
+from math import log
+from typing import NamedTuple
+
+from slhcat_kg.language.name_space import is_abbreviation
+from slhcat_kg.language.terms import words_of
+from slhcat_kg.match.words import Thesaurus, Words, taken_apart
+from slhcat_kg.model.names import name_from_iri
+from slhcat_kg.model.ontology import Entity, Ontology
+
+_NAMES_PER_CLASS = 40
+_MOST_WORDS = 30
+_NAMES_PER_WORD = 300  # a word that more names share is no way to find one of them
+_NAMESAKES = 20
+_SHORTLIST = 8
+_ABBREVIATION = 0.6  # too little for a mapping, unless the hierarchies or the members agree
+_SECOND_LABEL = 0.97
+_REORDERED, _INEXACT = 0.98, 0.95
+_IMPLIED = 0.75  # the credit for a word that only one name has, and that goes without saying
+_LEAST = 0.4
+
+
+class Name(NamedTuple):
+    iri: str
+    text: str
+    words: Words
+    trust: float
+
+
+class Likeness(NamedTuple):
+    score: float
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Names:
+    """Those of one ontology's classes."""
+
+    ontology: Ontology
+    known_words: Set[str]
+
+    @cached_property
+    def of_class(self) -> dict[str, list[Name]]:
+        labels = [entity.label for entity in self.ontology.values()]
+        shouts = 2 * sum(label.isupper() for label in labels) > len(labels) > 2
+        return {iri: self._names(iri, entity, shouts) for iri, entity in self.ontology.items()}
+
+    def namesakes(self, words: Words) -> list[Name]:
+        found = {name for key in _spellings(words) for name in self._by_spelling.get(key, ())}
+        return sorted(found, key=lambda name: (-name.trust, name))[:_NAMESAKES]
+
+    def context(self, iri: str) -> set[str]:
+        """The words of the classes that one lies directly under."""
+        parents = self.ontology[iri].parents
+        return {w for parent in parents for n in self.of_class.get(parent, ())[:1] for w in n.words}
+
+    @cached_property
+    def by_word(self) -> Mapping[str, list[Name]]:
+        found = defaultdict(list)
+        for names in self.of_class.values():
+            for name in names:
+                for word in dict.fromkeys(name.words):
+                    found[word].append(name)
+        return dict(found)
+
+    @cached_property
+    def _by_spelling(self) -> Mapping[str, list[Name]]:
+        found: dict[str, list[Name]] = defaultdict(list)
+        for names in self.of_class.values():
+            for name in names:
+                for key in _spellings(name.words):
+                    if len(found[key]) < 10 * _NAMESAKES:
+                        found[key].append(name)
+        return dict(found)
+
+    def _names(self, iri: str, entity: Entity, shouts: bool) -> list[Name]:
+        local = words_of(name_from_iri(iri))
+        has_main = len(entity.labels) > 1 and local in map(words_of, entity.labels)
+        found: dict[Words, Name] = {}
+        for text, trust in entity.names():
+            words = words_of(text)[:_MOST_WORDS]
+            if is_abbreviation(text) and not (shouts and trust == 1):
+                trust = _ABBREVIATION
+            elif has_main and words != local:
+                trust *= _SECOND_LABEL
+            is_run_together = len(words) == 1 and trust > _ABBREVIATION
+            words = (is_run_together and taken_apart(words[0], self.known_words)) or words
+            if words and (words not in found or found[words].trust < trust):
+                found[words] = Name(iri, text, words, trust)
+        return sorted(found.values(), key=lambda name: -name.trust)[:_NAMES_PER_CLASS]
+
+
+class NameMatcher:
+    def __init__(self, source: Ontology, target: Ontology) -> None:
+        every = (
+            words_of(name) for o in (source, target) for e in o.values() for name, _ in e.names()
+        )
+        known = {word for words in every if len(words) > 1 for word in words}
+        self.source, self.target = Names(source, known), Names(target, known)
+        classes = [*self.source.of_class.values(), *self.target.of_class.values()]
+        self._thesaurus = Thesaurus([name.words for name in names] for names in classes)
+        self._weights = {
+            word: 1 + log((1 + len(classes)) / count)
+            for word, count in self._thesaurus.uses.items()
+        }
+
+    def candidates(self) -> dict[tuple[str, str], Likeness]:
+        """A class that has a namesake is not looked for any further."""
+        found: dict[tuple[str, str], Likeness] = {}
+
+        def consider(one: Name, other: Name) -> None:
+            likeness, pair = self._compare(one, other), (one.iri, other.iri)
+            if likeness.score >= _LEAST and likeness > found.get(pair, (0, "")):
+                found[pair] = likeness
+
+        for names in self.source.of_class.values():
+            for name in names:
+                for other in self.target.namesakes(name.words):
+                    consider(name, other)
+        settled = {iri for pair, like in found.items() if like.score >= _INEXACT for iri in pair}
+        for ours, theirs in (self.source, self.target), (self.target, self.source):
+            for iri, names in ours.of_class.items():
+                for name in names if iri not in settled else ():
+                    for other in self._alike(name, theirs):
+                        consider(*((name, other) if ours is self.source else (other, name)))
+        return found
+
+    def between(self, source: str, target: str) -> Likeness:
+        pairs = ((a, b) for a in self.source.of_class[source] for b in self.target.of_class[target])
+        return max((self._compare(*pair) for pair in pairs), default=Likeness(0, ""))
+
+    def _alike(self, name: Name, among: Names) -> Iterator[Name]:
+        votes: Counter[Name] = Counter()
+        for word in dict.fromkeys(name.words) if name.trust > _ABBREVIATION else ():
+            lists = (
+                among.by_word.get(kin, ()) for kin in (word, *sorted(self._thesaurus.kin(word)))
+            )
+            sharing = (other for names in lists if len(names) <= _NAMES_PER_WORD for other in names)
+            votes.update(dict.fromkeys(sharing, self._weights[word]))
+        own = self._weight(name.words)
+        ranked = sorted(votes, key=lambda other: -votes[other] / (own + self._weight(other.words)))
+        return iter(ranked[:_SHORTLIST])
+
+    def _compare(self, one: Name, other: Name) -> Likeness:
+        trust = (
+            min(one.trust, other.trust)
+            if _ABBREVIATION in (one.trust, other.trust)
+            else one.trust * other.trust
+        )
+        if "".join(one.words) == "".join(other.words):
+            how = "abbreviation" if trust == _ABBREVIATION else "name"
+            return Likeness(trust, f'both have the {how} "{one.text}"')
+        alike = (
+            _REORDERED if sorted(one.words) == sorted(other.words) else self._overlap(one, other)
+        )
+        return Likeness(round(trust * alike, 4), f'"{one.text}" is like "{other.text}"')
+
+    def _overlap(self, one: Name, other: Name) -> float:
+        """The weight of the words that answer each other, as a share of that of all words."""
+        weights, ours, theirs = self._weights, set(one.words), set(other.words)
+        shared = total = sum(weights[word] for word in sorted(ours & theirs))
+        ours, theirs = ours - theirs, theirs - ours
+        links = ((self._thesaurus.likeness(a, b), a, b) for a in ours for b in theirs)
+        for likeness, a, b in sorted((link for link in links if link[0]), reverse=True):
+            if a in ours and b in theirs:
+                ours.remove(a)
+                theirs.remove(b)
+                total += (weight := (weights[a] + weights[b]) / 2)
+                shared += likeness * weight
+        if not shared:
+            return 0
+        if not (ours and theirs) and (extra := ours or theirs):
+            shorter, names = (other, self.target) if ours else (one, self.source)
+            implied = extra & (names.context(shorter.iri) | self._thesaurus.optional)
+            shared += _IMPLIED * sum(weights[word] for word in sorted(implied))
+        total += sum(weights[word] for word in sorted(ours | theirs))
+        # "Rib 3" is not "rib 4", nor "rib", however long the rest of the name.
+        is_numbered = any(len(word) == 1 or word.isdigit() for word in ours | theirs)
+        return _INEXACT * shared / total * (0.6 if is_numbered else 1)
+
+    def _weight(self, words: Words) -> float:
+        return sum(map(self._weights.__getitem__, words))
+
+
+def _spellings(words: Words) -> set[str]:
+    return {"".join(words), "".join(sorted(words))}

@@ -1,0 +1,76 @@
+"""Users' queries as text: where they come from, their keywords, their values and their faults."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TypeAlias
+
+from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples
+
+from slhcat_kg.formats.files import read_text
+from slhcat_kg.model.bundled import QUERIES
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.names import escaped
+
+Results: TypeAlias = QuerySolutions | QueryBoolean | QueryTriples
+
+MAX_QUERY_NESTING = 100  # Oxigraph's parser recurses on brackets
+_BRACKET = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|<[^<>\s]*+>|#.*|[][(){}]""")
+_UPDATE = re.compile(r"(?i)(^|[\s>])(insert|delete)\s*(data|where|\{)|^\s*(drop|clear|load)\s")
+
+
+def named_queries() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((QUERIES / "named").glob("*.rq"))}
+
+
+def text_and_file(query: str) -> tuple[str, Path | None]:
+    if query in named_queries():
+        return read_text(named_queries()[query]), None
+    # Unlike Path.is_file, this takes text of any length.
+    if os.path.isfile(query) or query.lower().endswith((".rq", ".sparql")):  # noqa: PTH113
+        return read_text(Path(query)), Path(query)
+    if re.fullmatch(r"[\w./-]*", query):
+        hint = "the named queries are " + ", ".join(named_queries())
+        raise InputError(f"{query!r} is not SPARQL, a file or a named query", hint=hint)
+    return query, None
+
+
+def require_shallow(text: str, path: Path | None) -> None:
+    depth = 0
+    for token in _BRACKET.findall(text):
+        depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
+        if depth > MAX_QUERY_NESTING:
+            raise InputError(f"the query is nested over {MAX_QUERY_NESTING} deep", path=path)
+
+
+def keywords_of(text: str) -> str:
+    """Strings, IRIs and comments are blanked out, so that only keywords are left to search."""
+    return _BRACKET.sub(lambda token: token[0][0].ljust(len(token[0])), text)
+
+
+def term_for(value: str, prefixes: Mapping[str, str]) -> NamedNode | Literal:
+    prefix, colon, name = value.partition(":")
+    if colon and prefix in prefixes:
+        return _named(prefixes[prefix] + name)
+    if re.match(r"<.*>$|urn:|[a-z]+://", value):
+        return _named(value.strip("<>"))
+    return Literal(value)
+
+
+def _named(iri: str) -> NamedNode:
+    try:
+        return NamedNode(escaped(iri))
+    except ValueError as error:
+        raise InputError(f"{iri!r} is not a valid IRI: {error}") from error
+
+
+def bad_query(error: SyntaxError, text: str, path: Path | None) -> InputError:
+    if _UPDATE.search(text):
+        return InputError("updates are not allowed", hint="use SELECT, ASK or CONSTRUCT", path=path)
+    position = re.match(r"error at (\d+):(\d+): (.*)", str(error), re.DOTALL)
+    if position is None:
+        return InputError(f"bad query: {error}", path=path)
+    line, column, expected = position.groups()
+    problem = f"bad query at line {line}, column {column}: {' '.join(expected.split())[:120]}"
+    return InputError(problem, path=path, line=int(line))
