@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install align test lint bench clean
+.PHONY: install validator align test lint bench clean
 
 install: .venv/installed
 	scripts/fill-cache.sh $(BIN)/python
@@ -13,11 +13,18 @@ install: .venv/installed
 	$(BIN)/pip install --quiet --no-deps pyrdf2vec==0.2.3  # it pins a torch that it never uses
 	touch $@
 
+# SSSOM's own validator, for one test. Its many pinned requirements get an environment of their own.
+validator: .venv-sssom/bin/sssom
+
+.venv-sssom/bin/sssom:
+	$(PYTHON) -m venv .venv-sssom
+	.venv-sssom/bin/pip install --quiet --no-compile sssom
+
 align: install
 	$(BIN)/slhcat-kg align --out mappings.ttl
 
 test: install
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/installed
 	$(BIN)/ruff check .
@@ -29,4 +36,4 @@ bench: install
 	$(BIN)/python benchmarks/evolution.py
 
 clean:
-	rm -rf .venv benchmarks/work
+	rm -rf .venv .venv-sssom benchmarks/work

@@ -51,7 +51,7 @@ class Tools:
         tables = Tables.for_target(target)
         lexicon = None
         if "lexicon" not in settings.without:
-            lexicon = Lexicon(settings.lexicon, target, tables.by_name)
+            lexicon = Lexicon(settings.lexicon, target, tables)
         return cls(target, tables, lexicon, Parser(), Encoder(settings.encoder))
 
 

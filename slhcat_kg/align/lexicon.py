@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from slhcat_kg.align.cues import Cues
+from slhcat_kg.align.tables import Tables
 from slhcat_kg.formats.lexicon import DEFAULT_CONFIDENCE, LexiconRow, read_fields, read_lexicon
 from slhcat_kg.language.words import phrase_key
 from slhcat_kg.model.bundled import LEXICON, ONTOLOGIES
@@ -17,6 +18,7 @@ from slhcat_kg.model.names import local_name
 from slhcat_kg.model.vocabulary import PREFIXES
 
 _UNSURE = 0.8
+_BRIDGED = 0.85
 _NO_FIELD = "no-field"  # its cues only keep shorter ones from matching: "United States"
 _CLASS_AS_PHRASE = re.compile(r"(\w+:\S+?)(\+?)")
 
@@ -51,8 +53,9 @@ class _Rows:
 
 
 class Lexicon:
-    def __init__(self, path: Path | None, target: Target, by_name: Mapping[str, str]) -> None:
-        self._path, self._target, self._by_name = path, target, by_name
+    def __init__(self, path: Path | None, target: Target, tables: Tables) -> None:
+        self._path, self._target, self._by_name = path, target, tables.by_name
+        self._bridge = tables.bridge.classes
         fields = read_fields(ONTOLOGIES / "fields.tsv")
         self._field_cues = Cues(
             (cue, (rank, field)) for rank, (field, cues) in enumerate(fields) for cue in cues
@@ -136,8 +139,17 @@ class Lexicon:
                 raise self._fault(row, f"there is no field @{min(unknown)}", hint)
             if target or (not row.classes and fits_target):
                 yield row, Entry(target, row.confidence)
+            elif bridged := self._bridged(row):
+                yield row, Entry(bridged, min(row.confidence, _BRIDGED))
             elif self._path and not set(row.classes) <= _bundled_classes():
                 raise self._fault(row, f"the target has no class {' or '.join(row.classes)}")
+
+    def _bridged(self, row: LexiconRow) -> str | None:
+        """If the phrase is the name of a target class, that is nearer than any way round."""
+        if phrase_key(row.phrase) in self._by_name or _CLASS_AS_PHRASE.fullmatch(row.phrase):
+            return None
+        found = (self._bridge.get(PREFIXES["dbo"] + local_name(name)) for name in row.classes)
+        return next(filter(None, found), None)
 
     def _class(self, written: str) -> str | None:
         if written.startswith("dbo:"):

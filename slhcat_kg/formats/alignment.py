@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 
 from pyoxigraph import Triple
 
@@ -65,14 +65,16 @@ class Alignment:
         """If one file fails, none changes. `as_rdf` gives RDF files other triples than these."""
         paths = [Path(name) for name in names]
         check_mapping_outputs(paths)
+
+        def fill(file: IO[bytes], path: Path) -> None:
+            if output_kind(path) is FileKind.RDF:
+                write_triples(file, path, as_rdf() if as_rdf else self.triples(skos))
+            else:
+                write_mappings(file, path, self.correspondences(skos), about=self._metadata())
+
         with replacing(paths) as write:
             for path in paths:
-                if output_kind(path) is FileKind.RDF:
-                    triples = as_rdf() if as_rdf else self.triples(skos)
-                    write(path, partial(write_triples, path=path, triples=triples))
-                else:
-                    rows, about = self.correspondences(skos), self._metadata()
-                    write(path, partial(write_mappings, path=path, mappings=rows, about=about))
+                write(path, partial(fill, path=path))
 
     def _metadata(self) -> dict[str, str]:
         """The header in SSSOM's slots. What it has no slot for goes into the comment."""

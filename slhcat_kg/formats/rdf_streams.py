@@ -1,11 +1,12 @@
 """RDF files as streams of bytes that Oxigraph's parsers can safely be given."""
 
 import io
+import json
 import re
 import xml.sax
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 from xml.sax.saxutils import XMLGenerator
 from xml.sax.xmlreader import AttributesImpl
 
@@ -18,9 +19,7 @@ MAX_NESTING = 100  # of triple terms and JSON, which Oxigraph handles by recursi
 MAX_XML_NESTING = 1000
 
 _NESTING_TOKEN = re.compile(rb'"(?:[^"\\\n]|\\.)*+"|<<|>>|<[^<>\s]*+>|#[^\n]*|\.[ \r]*\n')
-_JSON_TOKEN = re.compile(
-    r""""@(?:context|import)"\s*:\s*\[?\s*"([^"]*)"|"(?:[^"\\]|\\.)*+"|[][{}]"""
-)
+_JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[][{}]')
 
 
 def chunks_of(path: Path, syntax: RdfFormat) -> Iterator[bytes]:
@@ -41,12 +40,18 @@ def _self_contained_json(text: str, path: Path) -> str:
         depth += (token[0] in "[{") - (token[0] in "]}")
         if depth > MAX_NESTING:
             raise InputError(f"the JSON is nested over {MAX_NESTING} deep", path=path)
-        if token[1] is not None:
-            problem = f"the JSON-LD context {token[1]} is not read, as nothing is fetched"
-            hint = "put the content of that context in its place"
-            raise InputError(
-                problem, hint=hint, path=path, line=text.count("\n", 0, token.end()) + 1
-            )
+
+    def refuse_remote(node: dict[str, Any]) -> None:
+        for value in node.get("@context"), node.get("@import"):
+            for context in value if isinstance(value, list) else [value]:
+                if isinstance(context, str):
+                    problem = f"the JSON-LD context {context} is not read, as nothing is fetched"
+                    raise InputError(problem, hint="put its content in its place", path=path)
+
+    try:
+        json.loads(text, object_hook=refuse_remote)
+    except ValueError as error:
+        raise InputError(f"malformed JSON: {error}", path=path) from error
     return text
 
 

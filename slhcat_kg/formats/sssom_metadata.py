@@ -59,7 +59,7 @@ def with_curie_map(lines: Sequence[str], prefixes: dict[str, str]) -> list[str]:
 
 
 def as_yaml(metadata: dict[str, Any]) -> Iterator[str]:
-    text = yaml.safe_dump(metadata, allow_unicode=True, width=2**20)
+    text = yaml.safe_dump(metadata, allow_unicode=True, sort_keys=False, width=2**20)
     yield from text.removesuffix("\n").split("\n")
 
 

@@ -18,8 +18,9 @@ from slhcat_kg.store.endpoint import Endpoint
 from slhcat_kg.store.graphs import query_text
 from slhcat_kg.store.inputs import FileName, one_or_many
 from slhcat_kg.store.loading import temporary_graphs
+from slhcat_kg.store.paging import RemoteQuery
 from slhcat_kg.store.queries import term_for
-from slhcat_kg.store.remote import select
+from slhcat_kg.store.remote import solutions
 
 MAX_CLASSES = 200_000
 
@@ -43,7 +44,9 @@ def subtree_of(
     origin: Endpoint | FileName | Sequence[FileName], root: str, depth: int, reading: Reading | None
 ) -> list[Triple]:
     if isinstance(origin, Endpoint):
-        return _Subtree(partial(select, origin, must_count=True)).triples(root, depth)
+        return _Subtree(
+            lambda text: solutions(RemoteQuery.of(origin, text), must_count=True)
+        ).triples(root, depth)
     with temporary_graphs([Path(name) for name in one_or_many(origin)], reading) as graphs:
         ask: Any = partial(graphs.database.query, use_default_graph_as_union=True)
         return _Subtree(ask).triples(root, depth)

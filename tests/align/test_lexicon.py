@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from slhcat_kg.align.lexicon import Lexicon
+from slhcat_kg.align.tables import Tables
 from slhcat_kg.formats.lexicon import read_lexicon
 from slhcat_kg.model import bundled
 from slhcat_kg.model.errors import InputError
@@ -46,4 +47,4 @@ def test_the_bundled_lexicon_says_nothing_about_another_target(aligned, tmp_path
 def test_faulty_rows_are_located(dbpedia, row, message):
     Path("mine.csv").write_text(f"phrase,class,confidence,cues\nloch,Lake\n{row}\n")
     with pytest.raises(InputError, match=rf"mine\.csv:3: .*{message}"):
-        Lexicon(Path("mine.csv"), dbpedia, {})
+        Lexicon(Path("mine.csv"), dbpedia, Tables.for_target(dbpedia))

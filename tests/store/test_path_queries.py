@@ -9,6 +9,7 @@ import pytest
 
 from slhcat_kg.align.evidence.inheritance import inherited
 from slhcat_kg.align.evidence.siblings import sibling_votes
+from slhcat_kg.match.axioms import Axioms
 from slhcat_kg.model.bundled import QUERIES
 from slhcat_kg.model.mapping import Relation
 from slhcat_kg.model.vocabulary import SUBCLASS_OF
@@ -40,6 +41,7 @@ def test_every_recursive_path_is_tested_here():
         if re.search(r"[\w)][+*] ", re.sub("#.*", "", path.read_text()))
     }
     tested = {name.removeprefix("test_").replace("_", "-") for name in globals()}
+    tested |= {"exclusions"}  # its path follows an RDF list; see tests/match
     assert "inheritance" in recursive
     assert recursive <= tested
 
@@ -138,3 +140,17 @@ def test_disjointness_clashes(store, loaded):
     pairs = zip(nodes[:3], nodes[3:], strict=False)
     expected = {(node, a, b) for a, b in pairs for node in below[a] & below[b]}
     assert set(select(store, "disjointness-clashes")) == expected
+
+
+@seeded
+def test_below(seed):
+    nodes, edges = random_edges(seed)
+    expected = {start: sorted({start, *distances(start, reverse(edges))}) for start in nodes[:6]}
+    assert Axioms(edges, []).below(nodes[:6]) == expected
+
+
+@seeded
+def test_cycles(seed):
+    nodes, edges = random_edges(seed)
+    around = (distances(n, edges).keys() & distances(n, reverse(edges)).keys() for n in nodes)
+    assert Axioms(edges, []).cycles(nodes) == {frozenset(c) for c in around if len(c) > 1}

@@ -18,6 +18,8 @@ _SURE_ENTRY = 0.9
 def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evidence]]:
     @cache
     def class_named(synset: Any) -> tuple[str | None, str] | None:
+        if kind := context.tables.bridge.senses.get(synset.name()):
+            return kind, wordnet.lemma_phrases(synset)[0]
         for word in wordnet.lemma_phrases(synset):
             if not any(
                 s.synset == synset and s.weight >= _MAIN_SENSE for s in wordnet.senses(word)

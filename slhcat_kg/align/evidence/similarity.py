@@ -8,6 +8,7 @@ from slhcat_kg.align.case import Case, Context
 from slhcat_kg.language.parser import is_common_word
 from slhcat_kg.language.words import phrase_key
 from slhcat_kg.model.mapping import Evidence
+from slhcat_kg.model.names import local_name, name_from_iri
 
 _CANDIDATES = 3  # so that Rule 1 still has a choice after it strikes some out
 _ROWS_AT_ONCE = 4096
@@ -15,7 +16,7 @@ _ROWS_AT_ONCE = 4096
 
 def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evidence]]:
     classes = context.tables.proposable
-    names = context.encoder.encode([context.target.labels[iri].text.lower() for iri in classes])
+    names = context.encoder.encode([_as_words(context, iri).lower() for iri in classes])
     phrases = sorted({phrase.lower() for case in cases for phrase in _general_phrases(case)})
     vectors = context.encoder.encode(phrases)
 
@@ -49,3 +50,9 @@ def _general_phrases(case: Case) -> list[str]:
         if phrase == case.title.head
         or all(is_common_word(w) and (w.islower() or w in first) for w in phrase.split())
     ]
+
+
+def _as_words(context: Context, iri: str) -> str:
+    """schema.org labels its classes as it names them: TrainStation."""
+    label = context.target.labels[iri].text
+    return name_from_iri(iri) if label == local_name(iri) else label

@@ -1,0 +1,93 @@
+from pathlib import Path
+
+import pytest
+
+from slhcat_kg.formats.name_lists import name_list_triples
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.names import local_name
+from tests.helpers import EX
+
+TABLE = "id,name,parent,members\n1,Lakes,,\n2,Lakes of Finland,1,Saimaa|Inari\n"
+EXPECTED = {
+    *(("1", "type", "Class"), ("1", "label", "Lakes"), ("2", "subClassOf", "1")),
+    *(("2", "type", "Class"), ("2", "label", "Lakes of Finland")),
+    *(("member:Saimaa", "type", "2"), ("member:Saimaa", "label", "Saimaa")),
+    *(("member:Inari", "type", "2"), ("member:Inari", "label", "Inari")),
+}
+
+
+def read(text, name="names.csv"):
+    Path(name).write_bytes(text.encode())
+    return {
+        tuple(term.value.removeprefix(EX).rpartition("#")[2] for term in triple)
+        for triple in name_list_triples(Path(name), EX)
+    }
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TABLE,
+        "\ufeff" + TABLE.replace("\n", "\r\n"),
+        TABLE.replace(",", ";"),
+        TABLE.replace(",", "\t"),
+        "Category\nOur list, March\n\n" + TABLE.replace("\n2", "\n,,,\n2"),
+        TABLE.replace("id,name,parent", "ID, Label ,Parent ID"),
+        TABLE.replace("Lakes of Finland", "Category:Lakes_of_Finland"),
+        TABLE.replace("Finland,1", "Finland,1.0").replace("Lakes,,", "Lakes,NULL,"),
+        TABLE.replace("Finland,1", "Finland,lakes"),
+        TABLE.replace("Saimaa|Inari", "Saimaa\n2,Lakes of Finland,1,Inari"),
+        TABLE.replace("Saimaa|Inari", '"Saimaa; Inari"'),
+    ],
+)
+def test_a_table_as_people_save_it(text):
+    assert read(text, "names.CSV") == EXPECTED
+
+
+def test_a_list_has_a_name_to_a_line_whatever_is_in_it():
+    clean = read("Lakes\nPeople from Paris, Texas\n", "a.txt")
+    assert {value for _, what, value in clean if what == "label"} == {
+        "Lakes",
+        "People from Paris, Texas",
+    }
+    assert (
+        read("\ufeffName\r\n- Lakes \r\n\r\ncategory:People_from_Paris,_Texas\r\nLakes", "b.TXT")
+        == clean
+    )
+
+
+def test_paths_and_unlisted_parents_make_edges():
+    edges = {
+        (a, b)
+        for a, what, b in read("Men > Hats\nWomen > Hats\nMen\n", "a.txt")
+        if what == "subClassOf"
+    }
+    assert edges == {("Men/Hats", "Men"), ("Women/Hats", "Women")}
+    assert ("Water", "label", "Water") in read("name,parent\nLakes,Water\n")
+
+
+def test_given_iris_are_kept_and_the_base_starts_the_others(cli, store):
+    Path("a.csv").write_text("iri,name\nhttp://example.com/x y,Lakes\n,Rivers\n")
+    cli("load", "a.csv", "--base", "http://example.net/c")
+    with store.query("SELECT ?class { ?class a owl:Class } ORDER BY ?class") as rows:
+        assert [row[0].value for row in rows] == [
+            "http://example.com/x%20y",
+            "http://example.net/c/Rivers",
+        ]
+    assert local_name("urn:slhcat-kg:source:Lakes") == "Lakes"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Lakes,1\nRivers,2\n", "no header row has a column called name or label"),
+        ("id,name\n", "holds no names"),
+        (TABLE + "3,,1,\n", "csv:4: the row has no name"),
+        (TABLE + "2,Rivers,,\n", "csv:4: an earlier row with this id is called 'Lakes of Finland'"),
+        (TABLE + "3,Rivers,9,\n", "csv:4: the parent '9' is the id of no row"),
+        (TABLE + "3,Lakes,,\n4,Tarns,Lakes,\n", "csv:5: several rows are called 'Lakes'"),
+    ],
+)
+def test_faults_are_named(text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
