@@ -34,6 +34,7 @@ lint: .venv/installed
 bench: install
 	$(BIN)/python benchmarks/corpora.py
 	$(BIN)/python benchmarks/evolution.py
+	$(BIN)/python benchmarks/matching.py
 
 clean:
 	rm -rf .venv .venv-sssom benchmarks/work

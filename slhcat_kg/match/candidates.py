@@ -44,7 +44,8 @@ def find_candidates(
     """The best first. A class that both ontologies have is itself, and needs no partner."""
     matcher = NameMatcher(source, target)
     by_name = matcher.candidates()
-    by_members = alike_in_members(*members)
+    settled = {iri for pair, like in by_name.items() if like.score >= _SURE for iri in pair}
+    by_members = alike_in_members(*members, settled)
     for pair in by_members.keys() - by_name.keys():
         if (likeness := matcher.between(*pair)).score:
             by_name[pair] = likeness

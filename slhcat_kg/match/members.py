@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 
 import numpy as np
 from pyoxigraph import NamedNode
@@ -16,7 +16,8 @@ MemberNames = Mapping[str, Sequence[str]]  # by class
 
 _FEWEST = 3
 _ENOUGH = 10  # members, for full weight
-_CLEAR_COSINE = 0.2
+_CLEAR_COSINE = 0.1
+_SETTLED = 0.5  # how much a rival counts that has a namesake of its own
 _CLASSES_PER_FEATURE = 200  # a word that more classes share would pair everything with everything
 _CANDIDATES = 5
 
@@ -37,7 +38,9 @@ def member_names(graphs: Graphs, classes: Iterable[str]) -> MemberNames:
     return found
 
 
-def alike_in_members(source: MemberNames, target: MemberNames) -> dict[tuple[str, str], Likeness]:
+def alike_in_members(
+    source: MemberNames, target: MemberNames, settled: Set[str]
+) -> dict[tuple[str, str], Likeness]:
     """Near 1 for classes whose members are clearly alike, and more so than any others'."""
     ours, theirs = ([iri for iri in side if len(side[iri]) >= _FEWEST] for side in (source, target))
     if not ours or not theirs:
@@ -48,13 +51,19 @@ def alike_in_members(source: MemberNames, target: MemberNames) -> dict[tuple[str
     vectors = TfidfVectorizer(analyzer=_features, sublinear_tf=True).fit_transform(documents)
     vectors = vectors[:, vectors.getnnz(axis=0) <= _CLASSES_PER_FEATURE]
     cosines = (vectors[: len(ours)] @ vectors[len(ours) :].T).tocsr()
-    best_of_theirs = cosines.max(axis=0).toarray().ravel()
+    free = [
+        np.array([_SETTLED if iri in settled else 1 for iri in side]) for side in (ours, theirs)
+    ]
+    best_of_theirs = cosines.multiply(free[0][:, None]).max(axis=0).toarray().ravel()
     found = {}
     for iri, row in zip(ours, cosines, strict=True):
-        for place in np.argsort(-row.data, kind="stable")[:_CANDIDATES]:
+        rivals = row.data * free[1][row.indices]
+        for place in np.argsort(-rivals, kind="stable")[:_CANDIDATES]:
             cosine, column = row.data[place], row.indices[place]
             other = theirs[column]
-            standing = cosine / np.sqrt(row.data.max() * best_of_theirs[column])
+            standing = np.sqrt(
+                min(1, cosine / rivals.max()) * min(1, cosine / best_of_theirs[column])
+            )
             size = min(1, min(len(source[iri]), len(target[other])) / _ENOUGH) ** 0.5
             score = round(float(standing * size * min(1, cosine / _CLEAR_COSINE) ** 0.5), 4)
             found[iri, other] = Likeness(score, _reason(source[iri], target[other], cosine))
