@@ -26,9 +26,8 @@ class Agreement:
 
 
 def agreement(mappings: MappingSet, gold: MappingSet) -> Agreement:
-    for given in (mappings, gold):
-        if not given.asserted:
-            raise InputError("the file holds no mappings", path=given.path)
+    if not gold.asserted:
+        raise InputError("the file holds no mappings", path=gold.path)
     undecided = {(m.subject, m.object) for m in gold.asserted if m.predicate == _UNDECIDED}
     found, right = (
         {pair: m.scope for m in given.asserted if (pair := (m.subject, m.object)) not in undecided}
@@ -56,14 +55,14 @@ def _require_common_ground(mappings: MappingSet, gold: MappingSet) -> None:
         for given in (mappings, gold)
     )
     for role, other in ("subject", "object"), ("object", "subject"):
-        if ours[role] & theirs[role]:
+        if not ours[role] or ours[role] & theirs[role]:
             continue
         example, gold_example = min(ours[role]), min(theirs[role])
         if ours[role] & theirs[other]:
             problem = f"the sides are swapped: its {other}s are the {role}s of the mappings"
             hint = "align the two ontologies the other way round"
         elif not set(map(vocabulary_of, ours[role])) & set(map(vocabulary_of, theirs[role])):
-            problem = f"its {role}s are in another namespace than those of the mappings"
+            problem = f"its {role}s are in another namespace or ontology than those of the mappings"
             example, gold_example = _namesakes(ours[role], theirs[role]) or (example, gold_example)
             hint = f"it has {gold_example}, and the mappings have {example}"
         else:

@@ -11,9 +11,6 @@ from typing import NamedTuple
 from slhcat_kg.formats.files import read_text, text_lines
 from slhcat_kg.model.errors import InputError
 
-SEPARATORS = "\t,;|"
-
-_Test = Callable[[Sequence[str]], bool]
 _HEADER_WITHIN_LINES = 50  # not counting comments
 _Records = list[tuple[int, list[str]]]
 
@@ -48,26 +45,26 @@ def parse_table(path: Path, required: Sequence[str]) -> Table:
     return table
 
 
-def find_table(path: Path, is_header: _Test, separators: str = SEPARATORS) -> Table | None:
+def find_table(path: Path, merit: Callable[[Sequence[str]], int]) -> Table | None:
+    """The header is the first line with the most merit, if that is over 0."""
     lines = io.StringIO(read_text(path), newline="").readlines()
-    for index, header, separator in _possible_headers(lines, separators):
-        if is_header(header):
-            records, has_quoting = _records(path, lines, index + 1, separator)
-            rows = list(_rows(path, records, index + 1, header, separator))
-            return Table(lines, index, header, separator, has_quoting, rows)
-    return None
+    best = max(_possible_headers(lines), key=lambda found: merit(found[1]), default=None)
+    if best is None or not merit(best[1]):
+        return None
+    index, header, separator = best
+    records, has_quoting = _records(path, lines, index + 1, separator)
+    rows = list(_rows(path, records, index + 1, header, separator))
+    return Table(lines, index, header, separator, has_quoting, rows)
 
 
 def has_column(path: Path, name: str) -> bool:
-    return any(name in header for _, header, _ in _possible_headers(text_lines(path), SEPARATORS))
+    return any(name in header for _, header, _ in _possible_headers(text_lines(path)))
 
 
-def _possible_headers(
-    lines: Iterable[str], separators: str
-) -> Iterator[tuple[int, list[str], str]]:
+def _possible_headers(lines: Iterable[str]) -> Iterator[tuple[int, list[str], str]]:
     candidates = (pair for pair in enumerate(lines) if not re.match(r'"?#(?![\t,;|"])', pair[1]))
     for index, line in islice(candidates, _HEADER_WITHIN_LINES):
-        for separator in sorted(separators, key=line.count, reverse=True):
+        for separator in sorted("\t,;|", key=line.count, reverse=True):
             yield index, [_column_name(cell) for cell in line.split(separator)], separator
 
 

@@ -39,6 +39,9 @@ def cases_of(
     shown: dict[str, int] = defaultdict(int)
     for candidate in candidates:
         shown[candidate.source] += 1
+        if cases[candidate.source].decision is nothing:
+            reason = f"the best pair scores only {candidate.score:.2f}: {candidate.reason}"
+            cases[candidate.source].decision = Decision.unmapped(Unmapped.NO_EVIDENCE, reason)
         for kind, likeness in (
             candidate.evidence.items() if shown[candidate.source] <= _RUNNERS_UP else ()
         ):

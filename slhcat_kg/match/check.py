@@ -11,6 +11,7 @@ from slhcat_kg.match.axioms import Axioms, Edge
 from slhcat_kg.match.reasoner import Reasoner, require_reasoner
 from slhcat_kg.model.correspondence import Correspondence, Scope
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.names import vocabulary_of
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.progress import report_repairs, stage
 from slhcat_kg.model.reading import Reading
@@ -75,7 +76,7 @@ def check(
         with stage(f"Checked {len(read.asserted):,} mappings"):
             before = Axioms.read(both)
             faults = [
-                *checker.dangling(read.asserted),
+                *checker.dangling(read.asserted, both),
                 *checker.clashes(before, before.plus(edges)),
                 *checker.collapses(before, edges),
             ]
@@ -89,9 +90,17 @@ def check(
 def _require_some_ends(mappings: Sequence[Correspondence], known: Ontology, path: Path) -> None:
     if not mappings:
         raise InputError("the file holds no mappings", path=path)
-    if not any(m.subject in known or m.object in known for m in mappings):
-        hint = f"it has IRIs such as {mappings[0].subject}, and they have {next(iter(known))}"
-        raise InputError("no mapping has an end in either ontology", hint=hint, path=path)
+    namespaces = set(map(vocabulary_of, known))
+    for role in ("subject", "object"):
+        iris = [getattr(mapping, role) for mapping in mappings]
+        if namespaces.isdisjoint(map(vocabulary_of, iris)):
+            hint = (
+                f"it has IRIs such as {iris[0]}, and they have {next(iter(known))} and "
+                f"{list(known)[-1]}; for a list or table, give the same --base as before"
+            )
+            raise InputError(
+                f"no {role} is in a namespace of either ontology", hint=hint, path=path
+            )
 
 
 @dataclass(frozen=True)
@@ -112,11 +121,11 @@ class _Checker:
             if mapping.scope in (Scope.EQUAL, Scope.BROADER):
                 yield ends[1], ends[0]
 
-    def dangling(self, mappings: Sequence[Correspondence]) -> Iterator[Fault]:
+    def dangling(self, mappings: Sequence[Correspondence], graphs: Graphs) -> Iterator[Fault]:
         for m in mappings:
             for iri, other in (m.subject, m.object), (m.object, m.subject):
                 entity = self.entities.get(iri)
-                if iri != _THING and (entity is None or entity.obsolete):
+                if entity.obsolete if entity else not (iri == _THING or graphs.describes(iri)):
                     state = "obsolete" if entity else "in neither ontology"
                     reason = f"{self._named(iri)} is {state}, and mapped to {self._named(other)}"
                     yield Fault(FaultKind.DANGLING, iri, (other,), True, reason)

@@ -34,3 +34,4 @@ class LoadedFile:
     sha256: str
     encoded_iris: int
     skipped_lines: list[int]
+    base: str = ""  # if it is a list of names

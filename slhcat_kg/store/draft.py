@@ -14,7 +14,7 @@ import pyoxigraph
 from pyoxigraph import NamedNode, Triple
 
 from slhcat_kg.model.progress import log, stage
-from slhcat_kg.model.reading import TARGET_BASE, LoadedFile, Reading
+from slhcat_kg.model.reading import LoadedFile, Reading
 from slhcat_kg.store.catalog import Catalog, Comparison, GraphRecord, Run, Snapshot
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs import Input
@@ -49,9 +49,7 @@ class Draft:
         """Add the inputs whose graphs are not there."""
         for given in inputs:
             if given.graph not in self.graphs:
-                self._load(
-                    given, replace(reading, base=TARGET_BASE) if given.is_target else reading
-                )
+                self._load(given, reading)
             for (imported,) in Graphs(self.database, [given.graph]).rows("hierarchy/imports"):
                 log.warning("%s imports %s, which is not read", given.files[0][0].name, imported)
 
@@ -79,10 +77,13 @@ class Draft:
         node = NamedNode(given.graph)
         files = []
         for path, sha256 in given.files:
+            base = given.base_of(path, reading)
             with stage(f"Loaded {path.name}"):
-                repairs = load_file(self.database, path, node, reading)
+                repairs = load_file(
+                    self.database, path, node, replace(reading, base=base or reading.base)
+                )
             encoded = len(repairs.encoded_iris)
-            files.append(LoadedFile(path.name, sha256, encoded, repairs.skipped_lines))
+            files.append(LoadedFile(path.name, sha256, encoded, repairs.skipped_lines, base))
         self.graphs[given.graph] = self._record(given.graph, files)
 
     def _snapshot(self) -> Snapshot:

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from http.client import HTTPException
 from typing import Any, NamedTuple
 from urllib.error import HTTPError
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, quote, urlsplit
 
 from slhcat_kg import __version__
 from slhcat_kg.model.errors import InputError
@@ -64,7 +64,7 @@ class Endpoint:
                         problem, kind=RefusedError if error.code == 400 else InputError
                     ) from error
                 wait = _retry_after(error.headers.get("Retry-After", ""), wait)
-            except (OSError, HTTPException) as error:
+            except (OSError, HTTPException, UnicodeError) as error:
                 cause = getattr(error, "reason", error)
                 is_late = isinstance(cause, TimeoutError)
                 problem = f"no whole answer within {self.timeout:g} s" if is_late else str(cause)
@@ -84,13 +84,17 @@ class Endpoint:
         from SPARQLWrapper import GET, JSON, POST, RDFXML, SPARQLWrapper
         from SPARQLWrapper.SPARQLExceptions import SPARQLWrapperException
 
-        client = SPARQLWrapper(self.url, agent=f"slhcat-kg/{__version__}")
+        address, _, parameters = self.url.partition("#")[0].partition("?")
+        client = SPARQLWrapper(quote(address, safe=":/%[]@+,;=~"), agent=f"slhcat-kg/{__version__}")
         client.setOnlyConneg(True)
         client.setReturnFormat(RDFXML if triples else JSON)
         client.setMethod(POST if len(query) > _LONGEST_GET else GET)
         client.timeout = self.timeout  # type: ignore[assignment]
-        for graph in self.graphs:
-            client.addParameter("default-graph-uri", graph)
+        for name, value in (
+            *parse_qsl(parameters),
+            *(("default-graph-uri", g) for g in self.graphs),
+        ):
+            client.addParameter(name, value)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             client.setQuery(query)

@@ -39,6 +39,13 @@ class Graphs:
         for solution in self.terms(query, **bindings):
             yield [None if term is None else term.value for term in solution]
 
+    def describes(self, iri: str) -> bool:
+        quads = (
+            self.database.quads_for_pattern(NamedNode(iri), None, None, NamedNode(g))
+            for g in self.iris
+        )
+        return any(next(found, None) is not None for found in quads)
+
 
 def materialise(
     database: pyoxigraph.Store, name: str, edges: Iterable[tuple[str, str, str]]

@@ -14,7 +14,7 @@ from slhcat_kg.formats.files import checksum
 from slhcat_kg.formats.kinds import MAPPINGS_ONLY, FileKind, kind_of
 from slhcat_kg.model.bundled import ONTOLOGIES
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.reading import Reading
+from slhcat_kg.model.reading import TARGET_BASE, Reading
 from slhcat_kg.store.catalog import GRAPH_NAMESPACE, INPUT_ROLES, RESULT_ROLES, GraphRecord
 
 if TYPE_CHECKING:
@@ -31,12 +31,18 @@ class Input:
     files: Sequence[tuple[Path, str]]  # each with its checksum
     is_target: bool = False  # if it is a list of names, its IRIs must differ from a source's
 
+    def base_of(self, path: Path, reading: Reading) -> str:
+        if kind_of(path) is not FileKind.NAMES:
+            return ""
+        return TARGET_BASE if self.is_target else reading.base
+
     def is_loaded_as(self, record: GraphRecord | None, reading: Reading) -> bool:
-        """Mappings and lists depend on options too, so they are always read again."""
+        """Mappings depend on options and on other files too, so they are always read again."""
         return (
             record is not None
-            and all(kind_of(path) in (FileKind.RDF, FileKind.OBO) for path, _ in self.files)
-            and [(f.name, f.sha256) for f in record.files] == [(p.name, s) for p, s in self.files]
+            and not any(kind_of(path) in MAPPINGS_ONLY for path, _ in self.files)
+            and [(f.name, f.sha256, f.base) for f in record.files]
+            == [(path.name, sha256, self.base_of(path, reading)) for path, sha256 in self.files]
             and (reading.skip_bad_lines or not any(file.skipped_lines for file in record.files))
         )
 

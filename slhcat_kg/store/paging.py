@@ -77,10 +77,14 @@ class RemoteQuery:
         return RemoteQuery(self.endpoint, self.prologue, body)
 
     def _paged(self, variables: list[str], size: int, total: int) -> Rows:
-        ordered = RemoteQuery(self.endpoint, self.prologue, _in_total_order(self.body, variables))
+        body, offset = _in_total_order(self.body, variables)
+        ordered = RemoteQuery(self.endpoint, self.prologue, body)
         rows: Rows = []
         while len(rows) < total:
-            if not (page := ordered.wrapped("page", size=size, start=len(rows)).first_rows()[1]):
+            query = ordered.wrapped(
+                "page", size=min(size, total - len(rows)), start=offset + len(rows)
+            )
+            if not (page := query.first_rows()[1]):
                 break
             rows += page
         is_distinct = re.match(r"(?i)SELECT\s+DISTINCT", self.body)
@@ -93,8 +97,11 @@ class RemoteQuery:
         return rows
 
 
-def _in_total_order(body: str, variables: list[str]) -> str:
-    """Pages fit together only if no two different rows tie. The query's own order comes first."""
+def _in_total_order(body: str, variables: list[str]) -> tuple[str, int]:
+    """Pages fit together only if no two different rows tie. The query's own order comes first.
+
+    Its LIMIT and OFFSET are left to the pages, and the offset is returned.
+    """
     keywords = keywords_of(body)
     if values := re.search(r"(?is)\bVALUES\s*[(?$][^{}]*\{[^{}]*\}\s*$", keywords):
         keywords = keywords[: values.start()]
@@ -102,7 +109,9 @@ def _in_total_order(body: str, variables: list[str]) -> str:
     limit = re.compile(r"(?i)\b(LIMIT|OFFSET)\s+\d").search(keywords, end)
     cut = limit.start() if limit else len(keywords)
     start = "" if re.search(r"(?i)\bORDER\s+BY\b", keywords[end:]) else "ORDER BY"
-    return f"{body[:cut]}\n{start} {' '.join(f'?{name}' for name in variables)} {body[cut:]}"
+    offset = re.search(r"(?i)\bOFFSET\s+(\d+)", keywords[cut:])
+    keys = " ".join(f"?{name}" for name in variables)
+    return f"{body[:cut]}\n{start} {keys} {body[len(keywords) :]}", int(offset[1]) if offset else 0
 
 
 def _with_valid_term(part: dict[str, Any]) -> dict[str, Any]:
@@ -110,4 +119,7 @@ def _with_valid_term(part: dict[str, Any]) -> dict[str, Any]:
         return part | {"value": escaped(part["value"])}
     if part.get("type") == "bnode":  # Virtuoso's nodeID://b1 is no label
         return part | {"value": "b" + re.sub(r"\W", "", part["value"])}
-    return part
+    # Virtuoso calls an unnamed column callret-0, which is no variable.
+    if "vars" in part:
+        return part | {"vars": [name.replace("callret-", "callret") for name in part["vars"]]}
+    return {key.replace("callret-", "callret"): value for key, value in part.items()}

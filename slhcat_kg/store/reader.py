@@ -57,7 +57,7 @@ class Reader:
         for iri, revision in run.input_revisions.items():
             if self.catalog.graphs[iri].revision != revision:
                 problem = f"{iri} has changed since it was aligned"
-                hint = "run `slhcat-kg align` again; `query --graph` still reaches each graph"
+                hint = "run `align` or `match` again; `query --graph` still reaches each graph"
                 raise InputError(problem, hint=hint)
         return run
 

@@ -41,6 +41,12 @@ def test_synonyms_decide_and_obsolete_classes_are_left():
     assert list(alignment.unmapped.values()) == ["obsolete"]
 
 
+def test_skos_xl_labels():
+    label = "<http://www.w3.org/2008/05/skos-xl#"
+    body = f':c2 a skos:Concept ; {label}prefLabel> [ {label}literalForm> "Hotels"@en ] .'
+    assert classes_by_name(align(turtle(Path("source.ttl"), body))) == {"Hotels": "Hotel"}
+
+
 def test_a_target_of_ones_own_gains_from_the_lexicon(aligned):
     target = turtle(
         Path("mine.ttl"),

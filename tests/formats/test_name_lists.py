@@ -36,6 +36,9 @@ def read(text, name="names.csv"):
         TABLE.replace("Lakes of Finland", "Category:Lakes_of_Finland"),
         TABLE.replace("Finland,1", "Finland,1.0").replace("Lakes,,", "Lakes,NULL,"),
         TABLE.replace("Finland,1", "Finland,lakes"),
+        TABLE.replace("Finland,1", "Finland,Water > Lakes"),
+        TABLE.replace("parent", "ParentCategoryId"),
+        "Name,Our lakes\nVersion,3\n\n" + TABLE,
         TABLE.replace("Saimaa|Inari", "Saimaa\n2,Lakes of Finland,1,Inari"),
         TABLE.replace("Saimaa|Inari", '"Saimaa; Inari"'),
     ],
@@ -91,3 +94,22 @@ def test_given_iris_are_kept_and_the_base_starts_the_others(cli, store):
 def test_faults_are_named(text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def test_a_row_of_data_is_not_taken_for_the_header():
+    for text in (
+        "Category,Parent\nMusic,\nLabels,Music\nSongs,\n",
+        "Category\nMusic\nLabels\nSongs",
+    ):
+        assert {name for name, *_ in read(text)} == {"Music", "Labels", "Songs"}
+
+
+def test_levels_in_columns_a_table_in_a_text_file_and_decomposed_accents():
+    paths = read("Books\nBooks > Cafés\n", "a.txt")
+    assert read("Category,Subcategory\nBooks,\nBooks,Cafe\u0301s\n") == paths
+    assert read(TABLE, "a.txt") == EXPECTED
+
+
+def test_unread_columns_are_named(caplog):
+    read("name,Belongs to\nLakes,Water\n")
+    assert "these columns are not read: 'belongs_to'" in caplog.text

@@ -65,7 +65,7 @@ def test_collapses():
 
 
 def test_mappings_of_other_ontologies_are_refused():
-    with pytest.raises(InputError, match="no mapping has an end in either ontology"):
+    with pytest.raises(InputError, match="no subject is in a namespace of either"):
         faults(":a owl:equivalentClass :b .")
 
 
@@ -91,3 +91,17 @@ def test_hermit_finds_what_paths_cannot_and_fetches_no_import():
     }
     with_a_member = (axioms[0] + "s:me a owl:NamedIndividual, s:w .", axioms[1])
     assert ("inconsistent", "07/owl#Thing") in faults(mappings, with_a_member, reasoner=True)
+
+
+def test_an_individual_is_no_dangling_end():
+    assert faults("s:me owl:sameAs t:p .", ("s:me a s:p .", "")) == set()
+
+
+def test_checking_lists_leaves_their_run_in_use(cli):
+    for name in ("a.txt", "b.txt"):
+        Path(name).write_text("Books\nDVD\nShoes\n")
+    cli("match", "a.txt", "b.txt", "--out=m.sssom.tsv")
+    assert cli("check", "m.sssom.tsv", "--source=a.txt", "--target=b.txt").status == 0
+    assert "both have the abbreviation" in cli("explain", "dvd").out.splitlines()[1]
+    done = cli("check", "m.sssom.tsv", "--source=a.txt", "--target=b.txt", "--base=urn:other:")
+    assert "give the same --base" in done.err

@@ -92,6 +92,9 @@ def test_select_is_whole_and_in_order_past_the_row_cap(server):
         query_endpoint(remote, NAMES + " ORDER BY DESC(STR(?name)) LIMIT 90 # a } comment")
     )
     assert ordered == sorted(names, reverse=True)[:90]
+    later = values(query_endpoint(remote, NAMES + " OFFSET 100 LIMIT 50"))
+    assert len(later) == len(set(later) & set(names)) == 50
+    assert values(query_endpoint(Endpoint(server + "?note=é"), NAMES)) == names
     members = "SELECT ?page ?class { ?page a ?class }"
     assert len(values(query_endpoint(remote, members, {"class": "dbo:Canal"}))) == 130
 
