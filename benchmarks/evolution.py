@@ -14,11 +14,14 @@ from statistics import mean
 from common import DATA, WORK, timed_command
 
 from slhcat_kg.evolve import Embedding, Forecasting, Walker, backtest, impact
+from slhcat_kg.evolve.methods import Forecaster
 from slhcat_kg.evolve.rdf2vec import graph_of
+from slhcat_kg.evolve.releases import Releases
 from slhcat_kg.evolve.scores import Scores
 from slhcat_kg.evolve.step import Step
 from slhcat_kg.evolve.walks import walk
 from slhcat_kg.formats.series import read_series
+from slhcat_kg.model.reading import Reading
 from slhcat_kg.store import Store
 from slhcat_kg.store.loading import load_ontology, read_mappings
 
@@ -76,23 +79,27 @@ def accuracy():
 
 
 def walkers():
-    for walker in Walker:
-        settings = Forecasting(embedding=Embedding(walker=walker))
-        methods = ["rdf2vec-lr", "rdf2vec-forest"]
-        trials = [
-            trial
-            for folder in SERIES.values()
-            for trial in backtest(folder, methods=methods, store=STORE, settings=settings)
-        ]
-        for method in methods:
-            scores = [trial.changes[method].average_precision for trial in trials]
-            print(
-                walker,
-                method,
-                [round(s, 2) for s in scores],
-                f"mean {mean(scores):.3f}",
-                flush=True,
-            )
+    """Each walker's vectors, on the same steps as `backtest` but without its variants."""
+    for folder in reversed(SERIES.values()):
+        points = read_series(folder)
+        sides = [point.source for point in points], [point.target for point in points]
+        with Releases.opened(STORE, *sides, Reading()) as releases:
+            lessons = list(releases.lessons(points, Forecasting()))
+            releases.publish()
+        for point, (past, (present, outcome)) in zip(points[2:], pairwise(lessons), strict=True):
+            for walker in Walker:
+                settings = Forecasting(embedding=Embedding(walker=walker))
+                forecaster = Forecaster([past], present, settings, STORE.cache)
+                for method in ("rdf2vec-lr", "rdf2vec-forest"):
+                    scores = Scores.of(outcome.affecting, forecaster.predict(method).changes, 0)
+                    print(
+                        folder.name,
+                        point.name,
+                        walker,
+                        method,
+                        f"{scores.average_precision:.3f}",
+                        flush=True,
+                    )
 
 
 def speed():
@@ -108,6 +115,7 @@ def speed():
         options = ["--umls=FMA", "--umls=NCI", f"--store={scratch / 'store'}"]
         print("UMLS", timed_command("load", scratch / "MRCONSO.RRF", *options), flush=True)
 
+    old = read_series(SERIES["oncotree-doid"])[1]  # on Mondo, pyRDF2Vec takes a quarter of an hour
     source, target = load_ontology(old.source), load_ontology(old.target)
     graph = graph_of(Step.of([source] * 2, [target] * 2, read_mappings(old.alignment)))
     for walker in Walker:
