@@ -1,4 +1,4 @@
-"""The figures of docs/backtest.md. Name parts to run only those: accuracy, walkers, speed."""
+"""The figures of docs/backtest.md. Parts can be named: ranking, backtests, walkers, speed."""
 
 import json
 import random
@@ -45,7 +45,7 @@ def files_of(old, new):
     }
 
 
-def accuracy():
+def ranking():
     for folder, old, new in measured_steps():
         kept = {mapping.statement for mapping in read_mappings(new.alignment).asserted}
         for history in (None, folder):
@@ -55,6 +55,9 @@ def accuracy():
             removed = [row.mapping.statement not in kept for row in rows]
             scores = Scores.of(removed, [row.risk for row in rows], seed=0)
             print("impact", folder.name, new.name, f"history={bool(history)}", scores, flush=True)
+
+
+def backtests():
     trials = [t for folder in (*SERIES.values(), DBPEDIA) for t in backtest(folder, store=STORE)]
     (WORK / "backtests.json").write_text(json.dumps(list(map(asdict, trials)), indent=1))
     for part in ("changes", "variants", "mappings"):
@@ -123,9 +126,7 @@ def speed():
         start = time.perf_counter()
         walks = walk(graph, Embedding(walker=walker), seed=0)
         seconds = time.perf_counter() - start
-        print(
-            walker, f"{graph.entities:,} entities, {len(walks):,} distinct walks, {seconds:.2f} s"
-        )
+        print(walker, f"{graph.entities:,} entities, {len(walks):,} walks, {seconds:.2f} s")
 
 
 def write_mrconso(path, lines):
@@ -140,6 +141,6 @@ def write_mrconso(path, lines):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (accuracy, walkers, speed)}
+    parts = {part.__name__: part for part in (ranking, backtests, walkers, speed)}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -34,7 +34,7 @@ class Graph:
 
 
 def walk(graph: Graph, embedding: Embedding, seed: int) -> Walks:
-    """From every entity. Walks that come out the same count once, as in RDF2Vec."""
+    """From every entity, in random order. Repeats stay: in a tree they are all the training."""
     walker = _vectorised if embedding.walker == Walker.NUMPY else _with_pyrdf2vec
     return walker(graph, embedding.walks, embedding.walk_length, seed)
 
@@ -64,21 +64,17 @@ def _vectorised(graph: Graph, count: int, length: int, seed: int) -> Walks:
     chance = np.random.default_rng(seed)
     first_edge = np.searchsorted(graph.edges[:, 0], np.arange(graph.entities + 1))
     degree = np.diff(first_edge)
-    here = np.repeat(np.arange(graph.entities), count)
+    here = chance.permutation(np.repeat(np.arange(graph.entities), count))
     walks = np.full((len(here), 2 * length + 1), END, np.int32)
     walks[:, 0] = here
-    # A sum of random numbers, one for each choice made, tells walks apart faster than a sort.
-    fingerprints = chance.integers(2**62, size=graph.entities)[here]
     going = np.arange(len(here))
     for step in range(length):
         can_go = degree[here] > 0
         going, here = going[can_go], here[can_go]
         chosen = first_edge[here] + (chance.random(len(here)) * degree[here]).astype(np.int64)
         walks[going, 2 * step + 1 : 2 * step + 3] = graph.edges[chosen, 1:]
-        fingerprints[going] += chance.integers(2**62, size=len(graph.edges))[chosen]
         here = graph.edges[chosen, 2]
-    # The order of the fingerprints is random, which is what training wants.
-    return walks[np.unique(fingerprints, return_index=True)[1]]
+    return walks
 
 
 def _with_pyrdf2vec(graph: Graph, count: int, length: int, seed: int) -> Walks:

@@ -31,7 +31,7 @@ def test_walks_follow_edges_and_repeat_with_their_seed(walker, seed):
     graph, embedding = Graph.of(names, triples), Embedding(walk_length=4, walker=walker)
     walks = list(Sentences(graph, walk(graph, embedding, seed)))
     assert {words[0] for words in walks} == set(names)
-    assert len(set(map(tuple, walks))) == len(walks) > 2 * len(names)
+    assert len(set(map(tuple, walks))) > 2 * len(names)
     assert max(map(len, walks)) == 9
     assert all(tuple(w[n : n + 3]) in triples for w in walks for n in range(0, len(w) - 1, 2))
     assert list(Sentences(graph, walk(graph, embedding, seed))) == walks
