@@ -1,7 +1,8 @@
 """Candidate pairs by name, found through an index."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from functools import cached_property
 from math import log
@@ -20,9 +21,11 @@ _NAMESAKES = 20
 _SHORTLIST = 8
 _ABBREVIATION = 0.6  # too little for a mapping, unless the hierarchies or the members agree
 _SECOND_LABEL = 0.97
-_REORDERED, _INEXACT = 0.98, 0.95
+_REORDERED, _INEXACT, _OTHER_HEAD = 0.98, 0.95, 0.88
+_INVERTED = re.compile(r"(?i)[\s_](of|for|in|to|and)[\s_]|,|\d")
 _IMPLIED = 0.75  # the credit for a word that only one name has, and that goes without saying
 _LEAST = 0.4
+_GAPS = re.compile(r"(?<=[^\W\d])[\s_-]+(?=[^\W\d])")
 
 
 class Name(NamedTuple):
@@ -30,6 +33,11 @@ class Name(NamedTuple):
     text: str
     words: Words
     trust: float
+    run_together: str  # "Sports Team" has the words sport and team, but is written "sportsteam"
+
+    @property
+    def spellings(self) -> set[str]:
+        return {self.run_together, _joined(self.words)}
 
 
 class Likeness(NamedTuple):
@@ -50,8 +58,8 @@ class Names:
         shouts = 2 * sum(label.isupper() for label in labels) > len(labels) > 2
         return {iri: self._names(iri, entity, shouts) for iri, entity in self.ontology.items()}
 
-    def namesakes(self, words: Words) -> list[Name]:
-        found = {name for key in _spellings(words) for name in self._by_spelling.get(key, ())}
+    def namesakes(self, wanted: Name) -> list[Name]:
+        found = {name for key in _keys(wanted) for name in self._by_spelling.get(key, ())}
         return sorted(found, key=lambda name: (-name.trust, name))[:_NAMESAKES]
 
     def context(self, iri: str) -> set[str]:
@@ -73,7 +81,7 @@ class Names:
         found: dict[str, list[Name]] = defaultdict(list)
         for names in self.of_class.values():
             for name in names:
-                for key in _spellings(name.words):
+                for key in _keys(name):
                     if len(found[key]) < 10 * _NAMESAKES:
                         found[key].append(name)
         return dict(found)
@@ -91,7 +99,9 @@ class Names:
             is_run_together = len(words) == 1 and trust > _ABBREVIATION
             words = (is_run_together and taken_apart(words[0], self.known_words)) or words
             if words and (words not in found or found[words].trust < trust):
-                found[words] = Name(iri, text, words, trust)
+                found[words] = Name(
+                    iri, text, words, trust, _joined(words_of(_GAPS.sub("", text).lower()))
+                )
         return sorted(found.values(), key=lambda name: -name.trust)[:_NAMES_PER_CLASS]
 
 
@@ -120,7 +130,7 @@ class NameMatcher:
 
         for names in self.source.of_class.values():
             for name in names:
-                for other in self.target.namesakes(name.words):
+                for other in self.target.namesakes(name):
                     consider(name, other)
         settled = {iri for pair, like in found.items() if like.score >= _INEXACT for iri in pair}
         for ours, theirs in (self.source, self.target), (self.target, self.source):
@@ -152,11 +162,13 @@ class NameMatcher:
             if _ABBREVIATION in (one.trust, other.trust)
             else one.trust * other.trust
         )
-        if "".join(one.words) == "".join(other.words):
+        if not one.spellings.isdisjoint(other.spellings):
             how = "abbreviation" if trust == _ABBREVIATION else "name"
             return Likeness(trust, f'both have the {how} "{one.text}"')
         alike = (
-            _REORDERED if sorted(one.words) == sorted(other.words) else self._overlap(one, other)
+            _reordered(one, other)
+            if sorted(one.words) == sorted(other.words)
+            else self._overlap(one, other)
         )
         return Likeness(round(trust * alike, 4), f'"{one.text}" is like "{other.text}"')
 
@@ -187,5 +199,16 @@ class NameMatcher:
         return sum(map(self._weights.__getitem__, words))
 
 
-def _spellings(words: Words) -> set[str]:
-    return {"".join(words), "".join(sorted(words))}
+def _keys(name: Name) -> set[str]:
+    return {*name.spellings, _joined(sorted(name.words))}
+
+
+def _joined(words: Iterable[str]) -> str:
+    """Numbers stay apart: T1-2 is not T12."""
+    return "".join(f"{word}." if word.isdigit() else word for word in words)
+
+
+def _reordered(one: Name, other: Name) -> float:
+    """A lobe of lung is a lung lobe, but a team sport is no sports team."""
+    keeps_head = one.words[-1] == other.words[-1] or _INVERTED.search(f"{one.text} {other.text}")
+    return _REORDERED if keeps_head else _OTHER_HEAD

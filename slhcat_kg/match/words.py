@@ -100,7 +100,11 @@ def taken_apart(word: str, known: Set[str]) -> Words:
             for end in range(len(rest), 1, -1)
             if is_part(rest[:end]) and (more := parts(rest[end:]) if rest[end:] else ()) is not None
         ]
-        return min(splits, key=lambda split: (len(split), -min(map(len, split))), default=None)
+        return min(splits, key=oddness, default=None)
+
+    def oddness(split: Words) -> tuple[int, int, int]:
+        unknown = sum("".join(words_of(part)) not in known for part in split)
+        return len(split), unknown, -min(map(len, split))
 
     def is_part(part: str) -> bool:
         if len(part) < _SHORTEST_PART or part == word:

@@ -118,3 +118,32 @@ def test_published_files(name, count):
 def test_the_references_of_conference():
     files = shared("data/oaei/conference/ra1").iterdir()
     assert sum(len(read_mappings(path).asserted) for path in files) == 305
+
+
+def test_the_examples_of_the_specification():
+    """Every row is a mapping, but for those about a literal or about no term."""
+    without_an_end = {"rdfs literal", "sssom:NoTermFound"}
+    for path in shared("data/sssom/spec").rglob("*.tsv"):
+        lines = path.read_text("utf-8").splitlines()
+        rows = [line for line in lines if line.strip() and not line.startswith("#")][1:]
+        mappings = [row for row in rows if not without_an_end & set(row.split("\t"))]
+        assert len(read_mappings(path).correspondences) == len(mappings), path.name
+
+
+@pytest.mark.parametrize(
+    ("name", "message", "reading", "count"),
+    [
+        ("DwC-MIxS_mappingSemantic-2.0.0", ":54: object_id is empty", Reading(True), 30),
+        (
+            "wikidata-ro",
+            "undeclared prefix",
+            Reading(prefixes=dict.fromkeys(["wikidata", "RO", "BFO"], EX)),
+            28,
+        ),
+    ],
+)
+def test_published_files_that_need_an_option(name, message, reading, count):
+    path = shared(f"data/sssom/real/{name}.sssom.tsv")
+    with pytest.raises(InputError, match=message):
+        read_mappings(path)
+    assert len(read_mappings(path, reading).correspondences) == count

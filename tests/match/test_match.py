@@ -36,11 +36,15 @@ def matched(source, target, extra=("", ""), **settings):
     ("one", "other", "is_match"),
     [
         ("trainstation", "Train Station", True),
+        ("sportsteam", "SportsTeam", True),
+        ("placesofworship", "Places of worship", True),
+        ("musicartist", "musical artist", True),
         ("Tumours of the lung", "lung_tumor", True),
         ("renal artery", "kidney artery", True),
         ("movie", "film", True),
         ("third rib", "rib III", True),
         ("rib 3 of the left side of the thorax", "rib 4 of the left side of the thorax", False),
+        ("rib 1 2", "rib 12", False),
         ("afferent nerve", "efferent nerve", False),
         ("left lung", "right lung", False),
         ("paper", "regular paper", False),
@@ -69,6 +73,10 @@ def test_nearly_tied_partners_are_kept_unless_one_to_one():
     extra = "", 't:c skos:altLabel "liver" .'
     assert matched(source, target, extra) == {("a", "b"), ("a", "c")}
     assert matched(source, target, extra, one_to_one=True) == {("a", "b")}
+
+
+def test_another_head_is_no_near_tie():
+    assert matched({"a": "sports team"}, {"b": "sports team", "c": "team sport"}) == {("a", "b")}
 
 
 def test_members_match_classes_whose_names_differ():
