@@ -176,7 +176,7 @@ FAULTS = {
     "query ASK" + "{" * 5000: "nested over",
     "explain Laces": "no class called 'Laces'",
     "export --out good.ttl": "good.ttl: is also an input",
-    "evaluate out.ttl --gold good.ttl": "good.ttl: no header row",
+    "evaluate out.ttl --gold good.ttl": "good.ttl: the file holds no mappings",
 }
 
 
