@@ -9,7 +9,7 @@ install: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,pyrdf2vec,reasoner]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dask,dev,pyrdf2vec,reasoner]'
 	$(BIN)/pip install --quiet --no-deps pyrdf2vec==0.2.3  # it pins a torch that it never uses
 	touch $@
 
@@ -32,6 +32,7 @@ lint: .venv/installed
 	$(BIN)/mypy
 
 bench: install
+	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/corpora.py
 	$(BIN)/python benchmarks/evolution.py
 	$(BIN)/python benchmarks/matching.py

@@ -15,7 +15,7 @@ from common import CORPORA, DEV, TARGET, WORK, timed_command
 from slhcat_kg.evaluate import evaluate
 from slhcat_kg.formats import owl
 from slhcat_kg.formats.gold import read_gold
-from slhcat_kg.formats.rdf_writer import write_triples
+from slhcat_kg.formats.rdf_writer import write_turtle
 from slhcat_kg.store.loading import temporary_graphs
 from slhcat_kg.store.source import read_source
 from slhcat_kg.store.target import load_target
@@ -35,7 +35,7 @@ def write_names(path):
     others = random.Random(0).sample(sorted(labels.keys() - scored), NAMES - len(scored))
     iris = sorted(scored.union(others))
     with path.open("wb") as file:
-        write_triples(file, path, (t for iri in iris for t in owl.declaration(iri, labels[iri])))
+        write_turtle(file, path, (owl.declaration(iri, labels[iri]) for iri in iris))
 
 
 def main():

@@ -1,35 +1,20 @@
-"""Both real corpora, end to end: accuracy, speed, memory, and the soundness of the export.
+"""Both real corpora, end to end: accuracy, and the soundness of the export.
 
 Usage: python benchmarks/corpora.py [--method NAME] [--quick] [CORPUS...]
 
-Keep the machine quiet. Each figure is printed as a line of JSON. --quick leaves out the rerun and
-the export.
+Each figure is printed as a line of JSON. --quick leaves out the export.
 """
 
 import argparse
-import json
 import shutil
-import subprocess
-import sys
 
-from common import CORPORA, CYC, DEV, SHARED, TARGET, WORK, timed_command
+from common import CORPORA, CYC, DEV, TARGET, WORK, show, timed_command
 
 from slhcat_kg.evaluate import evaluate
-from slhcat_kg.formats.files import checksum
-from slhcat_kg.language.resources import spacy_model
 from slhcat_kg.store import Store
 
 SCORES = ("class_accuracy", "overall_accuracy", "precision", "soundness", "coverage")
 SURE = 0.9
-
-
-def show(**figures):
-    print(json.dumps(figures), flush=True)
-
-
-def baseline_speed():
-    command = [sys.executable, SHARED / "tools/plain-baseline", spacy_model()]
-    return float(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
 def rows(store, query, graphs=(), **bindings):
@@ -78,8 +63,6 @@ def main():
     options = parser.parse_args()
     switches = ["--method", options.method]
 
-    baseline = baseline_speed()
-    show(plain_baseline=baseline)
     for corpus in options.corpora:
         name = f"{corpus}-{options.method}"
         store, out = Store(WORK / f"{name}-store"), WORK / f"{name}.ttl"
@@ -87,13 +70,9 @@ def main():
         command = ["align", *CORPORA[corpus], "--target", TARGET, "--store", store.folder]
         cold = timed_command(*command, "--out", out, *switches)
         classes = count(store, "?class slhcat:decision ?decision")
-        speed = classes / cold["seconds"]
-        show(corpus=corpus, classes=classes, **cold, times_baseline=round(speed / baseline, 1))
+        show(corpus=corpus, classes=classes, **cold)
         measure_accuracy(corpus, store, out)
         if not options.quick:
-            first = checksum(out)
-            rerun = timed_command(*command, "--out", out, *switches)
-            show(corpus=corpus, rerun=rerun, same_bytes=checksum(out) == first)
             check_export(corpus, store)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TypeAlias
 
 from slhcat_kg.align.lexicon import Lexicon
@@ -10,13 +9,15 @@ from slhcat_kg.align.tables import Tables
 from slhcat_kg.language.encoder import Encoder
 from slhcat_kg.language.parser import Parser
 from slhcat_kg.language.titles import Title, read_title
+from slhcat_kg.language.work import Work
 from slhcat_kg.model.hierarchy import Target
 from slhcat_kg.model.mapping import Decision, Evidence, Example
 from slhcat_kg.model.names import local_name
 from slhcat_kg.model.progress import stage, track
 from slhcat_kg.model.settings import Settings
 from slhcat_kg.store.graphs import Graphs
-from slhcat_kg.store.source import Members, read_members, read_source
+from slhcat_kg.store.members import Members
+from slhcat_kg.store.source import read_source
 
 
 @dataclass(slots=True, eq=False)
@@ -47,32 +48,27 @@ class Tools:
     encoder: Encoder
 
     @classmethod
-    def load(cls, target: Target, settings: Settings) -> "Tools":
+    def load(cls, target: Target, settings: Settings, work: Work | None = None) -> "Tools":
         tables = Tables.for_target(target)
         lexicon = None
         if "lexicon" not in settings.without:
             lexicon = Lexicon(settings.lexicon, target, tables)
-        return cls(target, tables, lexicon, Parser(), Encoder(settings.encoder))
+        return cls(target, tables, lexicon, Parser(work), Encoder(settings.encoder, work))
 
 
 class Context:
     def __init__(self, graphs: Graphs, tools: Tools, settings: Settings) -> None:
-        self.graphs = graphs  # the source's, in a copy of the store that may be written to
+        self.graphs = graphs  # the source's
         self.settings = settings
         self.target, self.tables, self.lexicon = tools.target, tools.tables, tools.lexicon
         self.parser, self.encoder = tools.parser, tools.encoder
         self.own_examples: list[Example] = []
         with stage("Read the source's hierarchy"):
             self.source = read_source(graphs, self.target)
-
-    @cached_property
-    def cases(self) -> dict[str, Case]:
-        labels = track(self.source.labels.items(), "Reading names")
-        return {iri: Case(iri, label.text, read_title(label.text)) for iri, label in labels}
-
-    @cached_property
-    def members(self) -> Members:
-        return read_members(self.graphs, self.source, self.target)
+        self.members = Members(graphs, self.source, self.target)
+        with stage(f"Found the heads of {len(self.source.labels):,} names"):
+            labels = track(self.source.labels.items(), "Reading names")
+            self.cases = {iri: Case(iri, name, read_title(name)) for iri, (name, _) in labels}
 
     def undecided(self) -> list[Case]:
         return [case for case in self.cases.values() if case.decision is None]

@@ -6,19 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pyoxigraph import NamedNode, Triple
-
 from slhcat_kg.align.types import member_types
 from slhcat_kg.formats import owl
 from slhcat_kg.formats.alignment import Alignment
 from slhcat_kg.formats.kinds import FileKind
 from slhcat_kg.formats.mapping_files import check_mapping_outputs, output_kind
-from slhcat_kg.formats.rdf_writer import to_rdflib
+from slhcat_kg.formats.rdf_writer import to_rdflib, triples_in
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Source, Target
 from slhcat_kg.model.mapping import Mapping, Relation
 from slhcat_kg.model.progress import stage
-from slhcat_kg.model.vocabulary import BROADER, DISJOINT_WITH, SUBCLASS_OF, TYPE, iri_of
+from slhcat_kg.model.vocabulary import iri_of
 from slhcat_kg.store import Store
 from slhcat_kg.store.inputs import FileName, one_or_many
 from slhcat_kg.store.results import read_mappings
@@ -29,6 +27,7 @@ if TYPE_CHECKING:
     import rdflib
 
 Edge = tuple[str, str]
+_UNDER, _BROADER = "rdfs:subClassOf", "skos:broader"
 _INDIVIDUAL = iri_of("owl:NamedIndividual")
 
 
@@ -46,11 +45,11 @@ def export(
         raise InputError("only an RDF file can hold types", hint="add --out FILE.ttl")
     content = _Export.read(store, types)
     with stage(f"Wrote {', '.join(map(str, paths))}"):
-        content.alignment().write(*paths, skos=skos, as_rdf=lambda: content.triples(skos))
+        content.alignment().write(*paths, skos=skos, as_rdf=lambda: content.statements(skos))
 
 
 def export_graph(*, store: Store | None = None, types: bool = False) -> "rdflib.Graph":
-    return to_rdflib(_Export.read(store or Store(), types).triples())
+    return to_rdflib(triples_in(_Export.read(store or Store(), types).statements()))
 
 
 def subsumptions(source: Source, target: Target, mappings: Sequence[Mapping]) -> set[Edge]:
@@ -113,23 +112,19 @@ class _Export:
         labels = {**self.source.labels, **self.target.labels}
         return Alignment(self.mappings, {}, labels, self.annotations, [])
 
-    def triples(self, skos: bool = False) -> Iterator[Triple]:
+    def statements(self, skos: bool = False) -> Iterator[str]:
         yield from owl.header("export", self.annotations)
         for iri, label in self.target.labels.items():
-            yield from owl.declaration(iri, label)
-            yield from (_edge(iri, SUBCLASS_OF, parent) for parent in self.target.parents[iri])
-        yield from (_edge(one, DISJOINT_WITH, other) for one, other in self.target.disjoint)
+            yield owl.declaration(iri, label)
+            yield from (owl.edge(iri, _UNDER, parent) for parent in self.target.parents[iri])
+        yield from (owl.edge(one, "owl:disjointWith", other) for one, other in self.target.disjoint)
 
         kept = subsumptions(self.source, self.target, self.mappings)
         for iri, label in self.source.labels.items():
-            yield from owl.declaration(iri, label)
+            yield owl.declaration(iri, label)
             for parent in self.source.parents.get(iri, ()):
-                yield _edge(iri, SUBCLASS_OF if (iri, parent) in kept else BROADER, parent)
-            yield from (_edge(iri, BROADER, link) for link in self.source.links.get(iri, ()))
+                yield owl.edge(iri, _UNDER if (iri, parent) in kept else _BROADER, parent)
+            yield from (owl.edge(iri, _BROADER, link) for link in self.source.links.get(iri, ()))
         yield from owl.statements(self.mappings, skos)
         for member, classes in self.types:
-            yield from (_edge(member, TYPE, iri) for iri in (_INDIVIDUAL, *classes))
-
-
-def _edge(subject: str, predicate: NamedNode, value: str) -> Triple:
-    return Triple(NamedNode(subject), predicate, NamedNode(value))
+            yield from (owl.edge(member, "a", iri) for iri in (_INDIVIDUAL, *classes))

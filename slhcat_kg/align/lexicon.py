@@ -72,6 +72,7 @@ class Lexicon:
                 if not row.cues:
                     self.phrases[row.phrase] = entry.target
         self._by_phrase = {key: _Rows(rows) for key, rows in by_phrase.items()}
+        self.keys = self._by_phrase.keys()
         self._by_class = {iri: _Rows(rows) for iri, rows in by_class.items()}
 
     def fields(self, name: str) -> dict[str, str]:

@@ -7,10 +7,12 @@ from slhcat_kg.align.case import Case, Context
 from slhcat_kg.align.evidence import gather
 from slhcat_kg.align.evidence.topics import HOUSEKEEPING
 from slhcat_kg.language import wordnet
+from slhcat_kg.language.parser import possible_gapped_phrases, unparsed_phrases
 from slhcat_kg.language.words import phrase_key
 from slhcat_kg.model.mapping import Decision, Evidence, Unmapped
 from slhcat_kg.model.progress import stage
 
+ALL_PARSED_UP_TO = 10_000
 _EXACT_CONFIDENCE = 0.9
 _NEAR_EXACT_CONFIDENCE = 0.8
 
@@ -26,9 +28,7 @@ def decide_by_name(context: Context) -> None:
 
     cases = context.undecided()
     with stage(f"Found the root phrases of {len(cases):,} names"):
-        phrase_sets = context.parser.root_phrases([case.title for case in cases])
-        for case, phrases in zip(cases, phrase_sets, strict=True):
-            case.phrases = phrases
+        unparsed = _find_root_phrases(context, cases)
 
     gather(context, cases, "lexicon", "exact")
     for case in cases:
@@ -40,10 +40,35 @@ def decide_by_name(context: Context) -> None:
         case.decision = _by_synonyms(context, case)
 
     cases = context.undecided()
+    if left := [case for case in cases if case in unparsed]:
+        with stage(f"Parsed {len(left):,} more names"):
+            _parse(context, left)
     gather(context, cases, "similarity")
     for case in cases:
         case.decision = _near_exact(context, case)
     _reopen_compounds(context, list(context.cases.values()))
+
+
+def _find_root_phrases(context: Context, cases: Sequence[Case]) -> set[Case]:
+    """In a large source, a name is parsed only if that could find a phrase that a table knows.
+
+    The others are returned, to be parsed if no table settles them.
+    """
+    unparsed = set()
+    if len(cases) > ALL_PARSED_UP_TO and not context.own_examples:
+        known = context.tables.by_name.keys() | (context.lexicon.keys if context.lexicon else ())
+        for case in cases:
+            if known.isdisjoint(map(phrase_key, possible_gapped_phrases(case.title))):
+                case.phrases = unparsed_phrases(case.title)
+                unparsed.add(case)
+    _parse(context, [case for case in cases if case not in unparsed])
+    return unparsed
+
+
+def _parse(context: Context, cases: Sequence[Case]) -> None:
+    phrase_sets = context.parser.root_phrases([case.title for case in cases])
+    for case, phrases in zip(cases, phrase_sets, strict=True):
+        case.phrases = phrases
 
 
 def _reopen_compounds(context: Context, cases: Sequence[Case]) -> None:
@@ -74,7 +99,7 @@ def _other_classes_of_parents(context: Context, case: Case) -> set[str]:
 def _is_unmatched_compound(case: Case) -> bool:
     matched = {found.phrase for found in case.evidence_from("lexicon", "exact")}
     compound = " ".join([*case.title.modifiers[-1:], case.title.head]).lower()
-    return matched == {case.title.head} != {compound} and bool(wordnet.senses(compound))
+    return matched == {case.title.head} != {compound} and wordnet.is_common_noun(compound)
 
 
 def _longest_match(context: Context, case: Case) -> Decision | None:

@@ -1,36 +1,22 @@
-"""Turning decisions into mappings: which few may be equivalences."""
+"""Which few mappings may be equivalences."""
 
 from collections import defaultdict
 
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.language.words import phrase_key
-from slhcat_kg.model.mapping import Mapping, Relation
 from slhcat_kg.store.source import asserted_ancestors
 
-
-def mappings_of(context: Context) -> list[Mapping]:
-    equivalents = _equivalents(context)
-    return [
-        Mapping(
-            case.iri,
-            Relation.EQUIVALENT if case.iri in equivalents else Relation.SUBCLASS,
-            decision.target,
-            round(decision.confidence, 3),
-            decision.method,
-        )
-        for case in context.cases.values()
-        if (decision := case.decision) and decision.target
-    ]
+_NAMESAKES_TRIED = 20  # each costs a walk to the top of the source
 
 
-def _equivalents(context: Context) -> set[str]:
+def equivalents(context: Context) -> set[str]:
     namesakes = defaultdict(list)
     for case in context.cases.values():
         if case.target and _bears_name_of_target(context, case):
             namesakes[case.target].append(case)
     first_safe = (
         next((case.iri for case in cases if _implies_nothing_new(context, case)), None)
-        for cases in namesakes.values()
+        for cases in (alike[:_NAMESAKES_TRIED] for alike in namesakes.values())
     )
     return set(filter(None, first_safe))
 

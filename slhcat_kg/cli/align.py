@@ -88,6 +88,10 @@ def align(
     max_steps: Annotated[
         int | None, typer.Option(min=1, help="bert, prompt. Default: to suit the model.")
     ] = None,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Do the language work on this Dask cluster."),
+    ] = None,
     seed: Seed = Settings.seed,
     skos: Skos = False,
     base: Base = Reading.base,
@@ -125,5 +129,6 @@ def align(
         base=base,
         skos=skos,
         save_model=save_model,
+        scheduler=scheduler,
     )
     summarise(alignment)

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-import pyoxigraph
 from pyoxigraph import Literal, NamedNode, Quad
 
 from slhcat_kg.evolve.step import Side, Step
@@ -49,7 +48,7 @@ class Neighbourhood:
     def __init__(self, step: Step, radius: int, links: Collection[str]) -> None:
         self.radius = radius
         edges = ((a, _PREDICATES[link], b) for a, link, b in links_of(step) if link in links)
-        self._links = materialise(pyoxigraph.Store(), "links", edges)
+        self._links = materialise("links", edges)
 
     def distances(self, starts: Iterable[str]) -> dict[str, int]:
         """Of all that is within the radius of a start, from the nearest one."""
@@ -105,7 +104,7 @@ class Neighbourhood:
         if not values:
             return ()
         database = self._links.database
-        [frontier] = materialise(database, "frontier", ()).iris
+        [frontier] = materialise("frontier", (), database).iris
         graph = NamedNode(frontier)
         database.bulk_extend(
             Quad(NamedNode(i), _VALUE, Literal(v), graph) for i, v in values.items()

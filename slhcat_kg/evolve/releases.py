@@ -20,7 +20,7 @@ from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs import Input, plan_ontology
 from slhcat_kg.store.loading import read_mappings
 from slhcat_kg.store.ontology import read_ontology
-from slhcat_kg.store.store import Writer
+from slhcat_kg.store.writer import Writer
 
 
 class Releases:

@@ -13,7 +13,7 @@ from slhcat_kg.formats import owl
 from slhcat_kg.formats.files import replacing
 from slhcat_kg.formats.kinds import FileKind
 from slhcat_kg.formats.mapping_files import check_mapping_outputs, output_kind, write_mappings
-from slhcat_kg.formats.rdf_writer import to_rdflib, write_triples
+from slhcat_kg.formats.rdf_writer import to_rdflib, triples_in, write_turtle
 from slhcat_kg.model.correspondence import Correspondence
 from slhcat_kg.model.hierarchy import Label
 from slhcat_kg.model.mapping import Mapping, Unmapped
@@ -32,10 +32,13 @@ class Alignment:
     files: Sequence[LoadedFile]
 
     def triples(self, skos: bool = False) -> Iterator[Triple]:
+        return triples_in(self._statements(skos))
+
+    def _statements(self, skos: bool) -> Iterator[str]:
         """With `skos`, the relations are SKOS's, and nothing is claimed to be a class."""
         yield from owl.header("mappings", self.annotations)
         for iri, label in self.labels.items():
-            yield from owl.declaration(iri, label, is_class=not skos)
+            yield owl.declaration(iri, label, is_class=not skos)
         yield from owl.statements(self.mappings, skos)
 
     def correspondences(self, skos: bool = False) -> list[Correspondence]:
@@ -60,15 +63,15 @@ class Alignment:
         self,
         *names: str | PathLike[str],
         skos: bool = False,
-        as_rdf: Callable[[], Iterable[Triple]] | None = None,
+        as_rdf: Callable[[], Iterable[str]] | None = None,
     ) -> None:
-        """If one file fails, none changes. `as_rdf` gives RDF files other triples than these."""
+        """If one file fails, none changes. `as_rdf` gives RDF files other statements than these."""
         paths = [Path(name) for name in names]
         check_mapping_outputs(paths)
 
         def fill(file: IO[bytes], path: Path) -> None:
             if output_kind(path) is FileKind.RDF:
-                write_triples(file, path, as_rdf() if as_rdf else self.triples(skos))
+                write_turtle(file, path, as_rdf() if as_rdf else self._statements(skos))
             else:
                 write_mappings(file, path, self.correspondences(skos), about=self._metadata())
 

@@ -11,7 +11,7 @@ import shutil
 import uuid
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -155,6 +155,10 @@ def replacing(
 ) -> Iterator[Callable[[Path, Callable[[IO[bytes]], Any]], None]]:
     """Gives `write(path, fill)`. The files take their places once all of them are complete."""
     drafts = {path: _temporary_beside(path) for path in paths}
+    for draft in drafts.values():
+        for abandoned in draft.parent.glob(draft.name.rpartition("-")[0] + "-*.part"):
+            with suppress(OSError):
+                abandoned.unlink()  # a killed run left it
 
     def write(path: Path, fill: Callable[[IO[bytes]], Any]) -> None:
         with _blaming(path), drafts[path].open("wb") as file:
@@ -175,7 +179,9 @@ def replacing(
 
 
 def _temporary_beside(path: Path) -> Path:
-    return path.resolve().with_name(f".slhcat-{uuid.uuid4().hex[:12]}.part")
+    place = path.resolve()
+    owner = hashlib.sha256(os.fsencode(place.name)).hexdigest()[:12]
+    return place.with_name(f".slhcat-{owner}-{uuid.uuid4().hex[:12]}.part")
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from slhcat_kg.formats.alignment_xml import patch_alignment, write_alignment
 from slhcat_kg.formats.files import format_suffix, require_writable
 from slhcat_kg.formats.kinds import FileKind, kind_of
 from slhcat_kg.formats.mapping_triples import as_triples, patched_triples
-from slhcat_kg.formats.rdf_writer import OUTPUT_SUFFIXES, write_triples
+from slhcat_kg.formats.rdf_writer import OUTPUT_SUFFIXES, triples_in, write_triples
 from slhcat_kg.formats.sssom import patch_sssom, write_sssom
 from slhcat_kg.model.correspondence import Correspondence, Edit, MappingSet
 from slhcat_kg.model.errors import InputError
@@ -65,7 +65,8 @@ def write_mappings(
         write_alignment(file, mappings)
     else:
         header = owl.header("mappings", [("owl:versionInfo", digest.hexdigest()[:16])])
-        write_triples(file, path, [*header, *owl.declarations(mappings), *as_triples(mappings)])
+        declared = triples_in([*header, *owl.declarations(mappings)])
+        write_triples(file, path, [*declared, *as_triples(mappings)])
 
 
 def patched_kind(path: Path, original: Path) -> FileKind:

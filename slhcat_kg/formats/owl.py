@@ -1,52 +1,44 @@
-"""Mappings and hierarchies as the triples of an OWL 2 DL ontology."""
+"""Mappings and hierarchies as the statements, in Turtle, of an OWL 2 DL ontology."""
 
 import hashlib
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
-from pyoxigraph import BlankNode, Literal, NamedNode, Triple, parse
+from pyoxigraph import Literal, NamedNode, parse
 
+from slhcat_kg.formats.rdf_writer import in_turtle
 from slhcat_kg.model.bundled import ONTOLOGIES
 from slhcat_kg.model.correspondence import Correspondence
 from slhcat_kg.model.hierarchy import Label
 from slhcat_kg.model.mapping import Mapping, Relation
 from slhcat_kg.model.names import name_from_iri
-from slhcat_kg.model.vocabulary import BUILT_IN, CLASS, LABEL, TYPE, term
-
-_AXIOM = term("owl:Axiom")
-_SOURCE = term("owl:annotatedSource")
-_PROPERTY = term("owl:annotatedProperty")
-_TARGET = term("owl:annotatedTarget")
-_CONFIDENCE = term("sssom:confidence")
-_JUSTIFICATION = term("sssom:mapping_justification")
-_METHOD = term("slhcat:method")
+from slhcat_kg.model.vocabulary import BUILT_IN, term
 
 
-def header(kind: str, annotations: Sequence[tuple[str, str]]) -> Iterator[Triple]:
+def header(kind: str, annotations: Sequence[tuple[str, str]]) -> Iterator[str]:
     """The ontology's own description, and the annotation properties that it may use."""
     digest = hashlib.sha256(repr(annotations).encode()).hexdigest()[:16]
-    ontology = NamedNode(f"urn:slhcat-kg:{kind}:{digest}")
-    yield Triple(ontology, TYPE, term("owl:Ontology"))
-    for curie, text in annotations:
-        yield Triple(ontology, term(curie), Literal(text))
+    said = "".join(f" ;\n\t{curie} {Literal(text)}" for curie, text in annotations)
+    yield f"<urn:slhcat-kg:{kind}:{digest}> a owl:Ontology{said} .\n"
     for quad in parse(path=ONTOLOGIES / "vocabulary.ttl"):
-        yield quad.triple
+        terms = (in_turtle(t.value) if isinstance(t, NamedNode) else str(t) for t in quad.triple)
+        yield " ".join(terms) + " .\n"
 
 
-def declaration(iri: str, label: Label, is_class: bool = True) -> Iterator[Triple]:
-    node = NamedNode(iri)
-    if is_class:
-        yield Triple(node, TYPE, CLASS)
-    yield Triple(node, LABEL, Literal(label.text, language=label.language))
+def declaration(iri: str, label: Label, is_class: bool = True) -> str:
+    kind = "a owl:Class ;\n\t" if is_class else ""
+    return f"{in_turtle(iri)} {kind}rdfs:label {Literal(label.text, language=label.language)} .\n"
 
 
-def declarations(mappings: Sequence[Correspondence]) -> Iterator[Triple]:
+def edge(subject: str, curie: str, value: str) -> str:
+    return f"{in_turtle(subject)} {curie} {in_turtle(value)} .\n"
+
+
+def declarations(mappings: Sequence[Correspondence]) -> Iterator[str]:
     """Of the ends of anyone's mappings, and of the predicates that are not OWL's own."""
-    for predicate in sorted(
-        {m.predicate for m in mappings if not m.predicate.startswith(BUILT_IN)}
-    ):
-        yield Triple(NamedNode(predicate), TYPE, term("owl:AnnotationProperty"))
+    foreign = {m.predicate for m in mappings if not m.predicate.startswith(BUILT_IN)}
+    yield from _annotation_properties(sorted(foreign))
     ends = {
         iri: label
         for m in mappings
@@ -54,25 +46,36 @@ def declarations(mappings: Sequence[Correspondence]) -> Iterator[Triple]:
         for iri, label in ((m.subject, m.subject_label), (m.object, m.object_label))
     }
     for iri, label in ends.items():
-        yield from declaration(iri, Label(label or name_from_iri(iri)))
+        yield declaration(iri, Label(label or name_from_iri(iri)))
 
 
-def statements(mappings: Iterable[Mapping], skos: bool = False) -> Iterator[Triple]:
+def statements(mappings: Iterable[Mapping], skos: bool = False) -> Iterator[str]:
     """Each plain triple, then its annotations."""
-    for kind in Relation if skos else ():
-        yield Triple(NamedNode(kind.in_skos), TYPE, term("owl:AnnotationProperty"))
-    for number, mapping in enumerate(mappings):
-        subject, target = NamedNode(mapping.subject), NamedNode(mapping.object)
-        relation = NamedNode(mapping.relation.in_skos if skos else mapping.relation.value)
-        axiom = BlankNode(f"m{number}")
-        yield Triple(subject, relation, target)
-        yield Triple(axiom, TYPE, _AXIOM)
-        yield Triple(axiom, _SOURCE, subject)
-        yield Triple(axiom, _PROPERTY, relation)
-        yield Triple(axiom, _TARGET, target)
-        yield Triple(axiom, _CONFIDENCE, Literal(mapping.confidence))
-        yield Triple(axiom, _JUSTIFICATION, justification(mapping.method))
-        yield Triple(axiom, _METHOD, Literal(mapping.method))
+
+    @cache
+    def written(kind: Relation, iri: str, confidence: float, method: str) -> tuple[str, str]:
+        relation, target = in_turtle(kind.in_skos if skos else kind.value), in_turtle(iri)
+        annotations = (
+            f"owl:annotatedProperty {relation}",
+            f"owl:annotatedTarget {target}",
+            f'sssom:confidence "{Literal(confidence).value}"^^xsd:double',
+            f"sssom:mapping_justification {in_turtle(justification(method).value)}",
+            f"slhcat:method {Literal(method)}",
+        )
+        return f"{relation} {target}", " ;\n\t".join(annotations)
+
+    yield from _annotation_properties(kind.in_skos for kind in Relation if skos)
+    for number, m in enumerate(mappings):
+        subject = in_turtle(m.subject)
+        link, annotations = written(m.relation, m.object, m.confidence, m.method)
+        yield (
+            f"{subject} {link} .\n"
+            f"_:m{number} a owl:Axiom ;\n\towl:annotatedSource {subject} ;\n\t{annotations} .\n"
+        )
+
+
+def _annotation_properties(iris: Iterable[str]) -> Iterator[str]:
+    return (f"{in_turtle(iri)} a owl:AnnotationProperty .\n" for iri in iris)
 
 
 @cache

@@ -16,6 +16,7 @@ from slhcat_kg.formats.rdf_streams import chunks_of
 from slhcat_kg.formats.syntaxes import syntax_of
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.names import escaped
+from slhcat_kg.model.reading import LoadedFile
 
 T = TypeVar("T")
 _WHOLE_TRIPLE = re.compile(rb"(<[^>]*>|_:\S+)\s+<[^>]*>\s+\S.*\.\s*")
@@ -29,6 +30,9 @@ class Repairs:
 
     encoded_iris: set[str] = field(default_factory=set)
     skipped_lines: list[int] = field(default_factory=list)
+
+    def of_file(self, name: str, sha256: str, base: str = "") -> LoadedFile:
+        return LoadedFile(name, sha256, len(self.encoded_iris), self.skipped_lines, base)
 
 
 def load_rdf(

@@ -7,14 +7,17 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, cast
 
-from pyoxigraph import RdfFormat, Triple, serialize
+from pyoxigraph import NamedNode, RdfFormat, Triple, parse, serialize
 
+from slhcat_kg.formats.files import as_stream
 from slhcat_kg.model.vocabulary import PREFIXES
 
 if TYPE_CHECKING:
     import rdflib
 
 OUTPUT_SUFFIXES = {".ttl": RdfFormat.TURTLE, ".nt": RdfFormat.N_TRIPLES, ".owl": RdfFormat.RDF_XML}
+_PREFIX_OF = {iri: name for name, iri in PREFIXES.items()}
+_PREFIXED = re.compile(f"({'|'.join(map(re.escape, _PREFIX_OF))})([A-Za-z][A-Za-z0-9_]*)")
 _FORBIDDEN_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 
 
@@ -24,10 +27,37 @@ def write_triples(file: IO[bytes], path: Path, triples: Iterable[Triple]) -> Non
     serialize(triples, sink, syntax, prefixes=PREFIXES)
 
 
-def as_n_triples(triples: Iterable[Triple]) -> Iterator[bytes]:
-    remaining = iter(triples)
-    while chunk := serialize(islice(remaining, 10_000), format=RdfFormat.N_TRIPLES):
-        yield chunk
+def write_turtle(file: IO[bytes], path: Path, statements: Iterable[str]) -> None:
+    """Millions of statements are made far more quickly as text than as triples."""
+    if OUTPUT_SUFFIXES[path.suffix.lower()] == RdfFormat.TURTLE:
+        file.writelines(as_document(statements))
+    else:
+        write_triples(file, path, triples_in(statements))
+
+
+def as_document(statements: Iterable[str]) -> Iterator[bytes]:
+    """Statements in Turtle may use our prefixes."""
+    yield "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in PREFIXES.items()).encode()
+    remaining = iter(statements)
+    while chunk := list(islice(remaining, 1000)):
+        yield "".join(chunk).encode()
+
+
+def triples_in(statements: Iterable[str]) -> Iterator[Triple]:
+    return (quad.triple for quad in parse(as_stream(as_document(statements)), RdfFormat.TURTLE))
+
+
+def as_statements(triples: Iterable[Triple]) -> Iterator[str]:
+    return (f"{triple} .\n" for triple in triples)
+
+
+def in_turtle(iri: str) -> str:
+    """
+    >>> in_turtle("http://dbpedia.org/ontology/Lake"), in_turtle("http://example.org/Lake")
+    ('dbo:Lake', '<http://example.org/Lake>')
+    """
+    found = _PREFIXED.fullmatch(iri)
+    return f"{_PREFIX_OF[found[1]]}:{found[2]}" if found else str(NamedNode(iri))
 
 
 def to_rdflib(triples: Iterable[Triple]) -> "rdflib.Graph":

@@ -1,61 +1,55 @@
 """Sentence embeddings."""
 
-import sys
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from slhcat_kg.language.hub import from_hub, identity
+from slhcat_kg.language.onnx_encoder import EXPORTS, OnnxEncoder
+from slhcat_kg.language.work import Work
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.progress import log, track
-
-Model = TypeVar("Model")
-_BATCH = 256
-
-
-def from_hub(load: Callable[..., Model], name: str, **options: Any) -> Model:
-    """Load from a folder or the hub's cache, and use the network only if that fails."""
-    from transformers.utils import logging
-
-    logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    try:
-        return load(name, local_files_only=True, **options)
-    except (OSError, ValueError):
-        log.info("Downloading %s", name)
-    logging.enable_progress_bar()  # type: ignore[no-untyped-call]
-    try:
-        return load(name, **options)
-    except (OSError, ValueError) as error:
-        cause = str(error).strip().splitlines()[0]
-        downloader = Path(sys.executable).with_name("hf")
-        hint = f"check the name; with a connection, run: {downloader} download {name}"
-        raise InputError(f"the model {name} cannot be loaded: {cause}", hint=hint) from error
-
-
-@lru_cache(maxsize=1)
-def _sentence_model(name: str) -> Any:
-    from sentence_transformers import SentenceTransformer
-
-    return from_hub(SentenceTransformer, name)
 
 
 class Encoder:
-    def __init__(self, name: str) -> None:
-        self._model = _sentence_model(name)
-        self._known: dict[str, NDArray[np.float32]] = {}
+    def __init__(self, name: str, work: Work | None = None) -> None:
+        name = str(Path(name).resolve()) if Path(name).is_dir() else name
+        content = identity(name) if Path(name).is_dir() else ""
+        self._job = partial(_encode, name, content)
+        self._dimensions = len(self._job(["a"])[0]) // 4  # a wrong name fails here
+        self._identity, self._work = encoder_identity(name), work or Work()
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """One unit vector to a row. No text is encoded twice."""
-        new = sorted(set(texts) - self._known.keys(), key=lambda text: (len(text), text))
-        for start in track(range(0, len(new), _BATCH), "Encoding phrases"):
-            batch = new[start : start + _BATCH]
-            vectors = self._model.encode(
-                batch, batch_size=_BATCH, normalize_embeddings=True, show_progress_bar=False
-            )
-            self._known.update(zip(batch, vectors, strict=True))
-        rows = np.array([self._known[text] for text in texts], np.float32)
-        return rows.reshape(len(texts), self._model.get_embedding_dimension() or -1)
+        """One unit vector to a row."""
+        found = self._work.results("vectors", self._identity, self._job, texts, "Encoding phrases")
+        rows = np.frombuffer(b"".join(found[text] for text in texts), "<f4")
+        return rows.reshape(len(texts), self._dimensions)
+
+
+def encoder_identity(name: str) -> str:
+    """Without loading anything, so of whichever forms of the model are here."""
+    return identity(name, *filter(None, [EXPORTS.get(name)]))
+
+
+def _encode(name: str, content: str, texts: Sequence[str]) -> list[bytes]:
+    return [vector.astype("<f4").tobytes() for vector in _model(name, content)(texts)]
+
+
+@lru_cache(maxsize=1)
+def _model(name: str, content: str) -> Callable[[Sequence[str]], Iterable[Any]]:
+    """`content` is what a folder must hold: on a worker, the same path may be another model."""
+    import torch
+
+    if content and identity(name) != content:
+        raise InputError("the encoder is missing here, or differs", path=Path(name))
+    if name in EXPORTS and not torch.accelerator.is_available():
+        return OnnxEncoder(EXPORTS[name])
+    from sentence_transformers import SentenceTransformer
+
+    model = from_hub(SentenceTransformer, name)  # on a GPU, if there is one
+    return lambda texts: model.encode(
+        list(texts), batch_size=256, normalize_embeddings=True, show_progress_bar=False
+    )

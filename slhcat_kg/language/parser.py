@@ -1,6 +1,7 @@
 """spaCy: the dependency parse of titles, and the entity types of members."""
 
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,7 @@ from slhcat_kg.language import wordnet
 from slhcat_kg.language.resources import spacy_model
 from slhcat_kg.language.titles import Title
 from slhcat_kg.language.words import listed, singular
-from slhcat_kg.model.progress import track
+from slhcat_kg.language.work import Work
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -22,20 +23,21 @@ Span = tuple[int, int]
 
 
 @lru_cache(maxsize=1)
-def _pipeline(model: str) -> "Language":
+def _pipeline() -> "Language":
     import spacy
 
-    return spacy.load(model, exclude=_UNUSED)
+    return spacy.load(spacy_model(), exclude=_UNUSED)
 
 
 class Parser:
-    def __init__(self) -> None:
-        self._nlp = _pipeline(spacy_model())
+    def __init__(self, work: Work | None = None) -> None:
+        self._model, self._work = spacy_model(), work or Work()
 
     def root_phrases(self, titles: Sequence[Title]) -> list[tuple[str, ...]]:
         """Each title's root phrase set, the most specific phrase first and the root word last."""
-        shapes = [_shape(title) for title in titles]
-        subtrees = self._left_subtrees({shape for shape in shapes if len(shape) > 2})
+        shapes = [" ".join(shape) if len(shape := _shape(title)) > 2 else "" for title in titles]
+        found = self._work.results("parses", self._model, _parse, filter(None, shapes), "Parsing")
+        subtrees = {shape: json.loads(spans) for shape, spans in found.items()}
         return [
             _phrases(title, subtrees.get(shape, ()))
             for title, shape in zip(titles, shapes, strict=True)
@@ -43,39 +45,46 @@ class Parser:
 
     def entity_types(self, titles: Iterable[str]) -> dict[str, str]:
         """The type of each title that is mostly one entity."""
-        distinct = sorted(set(titles), key=lambda title: (len(title), title))
-        docs = self._nlp.pipe(
-            (title[:200] for title in distinct), batch_size=512, disable=["tok2vec", "parser"]
-        )
-        return {
-            title: entity.label_
-            for title, doc in zip(
-                distinct, track(docs, "Typing members", len(distinct)), strict=True
-            )
-            for entity in doc.ents
-            if len(entity) * 2 > len(doc)
-        }
+        found = self._work.results("entities", self._model, _recognise, titles, "Typing members")
+        return {title: kind.decode() for title, kind in found.items() if kind}
 
-    def _left_subtrees(self, shapes: set[tuple[str, ...]]) -> dict[tuple[str, ...], list[Span]]:
-        from spacy.tokens import Doc
 
-        ordered = sorted(shapes, key=lambda shape: (len(shape), shape))
-        # After "the", the parser expects a noun phrase and no longer finds a verb in "play".
-        docs = (Doc(self._nlp.vocab, ["the", *shape]) for shape in ordered)
-        parsed = self._nlp.pipe(docs, batch_size=512, disable=["ner"])
-        return {
-            shape: _subtrees_of_last_word(doc)
-            for shape, doc in zip(
-                ordered, track(parsed, "Parsing names", len(ordered)), strict=True
-            )
-        }
+def unparsed_phrases(title: Title) -> tuple[str, ...]:
+    """The root phrases that need no parser: all but those with a gap before the head."""
+    return _phrases(title, ())
+
+
+def possible_gapped_phrases(title: Title) -> Iterator[str]:
+    """All that the parser could add: "American team" for "American football team"."""
+    words = title.modifiers[-_MODIFIERS_PARSED:]
+    for end in range(1, len(words)):
+        yield from (" ".join([*words[start:end], title.head]) for start in range(end))
+
+
+def _parse(shapes: Sequence[str]) -> list[bytes]:
+    from spacy.tokens import Doc
+
+    nlp = _pipeline()
+    # After "the", the parser expects a noun phrase and no longer finds a verb in "play".
+    docs = (Doc(nlp.vocab, ["the", *shape.split(" ")]) for shape in shapes)
+    parsed = nlp.pipe(docs, batch_size=len(shapes), disable=["ner"])
+    return [json.dumps(_subtrees_of_last_word(doc)).encode() for doc in parsed]
+
+
+def _recognise(titles: Sequence[str]) -> list[bytes]:
+    texts = (title[:200] for title in titles)
+    docs = _pipeline().pipe(texts, batch_size=len(titles), disable=["tok2vec", "parser"])
+    return [
+        next((entity.label_ for entity in doc.ents if len(entity) * 2 > len(doc)), "").encode()
+        for doc in docs
+    ]
 
 
 @lru_cache(maxsize=500_000)
 def is_common_word(word: str) -> bool:
     """False of names, numbers and foreign words."""
     lower = word.lower().removesuffix("'s")
-    known = wordnet.is_adjective(lower) or bool(wordnet.senses(singular(lower)))
+    known = wordnet.is_adjective(lower) or wordnet.is_common_noun(singular(lower))
     return word[0].isalpha() and (known or word.islower())
 
 

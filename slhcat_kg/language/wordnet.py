@@ -59,7 +59,14 @@ def is_verb_form(word: str) -> bool:
 def noun_bases(word: str) -> tuple[str, ...]:
     """The singulars that `word` may be a plural of, the likeliest first."""
     bases = [base for base in reader()._morphy(word, "n") if base != word]
+    if len(bases) < 2:  # frequencies are slow to look up
+        return tuple(bases)
     return tuple(sorted(bases, key=lambda base: (-_frequency(base), -len(base))))
+
+
+def is_common_noun(phrase: str) -> bool:
+    """Whether it has `senses`, without the work of weighing them."""
+    return any(not lemma.synset().instance_hypernyms() for lemma in _noun_lemmas(phrase))
 
 
 def senses(phrase: str) -> tuple[Sense, ...]:

@@ -15,6 +15,7 @@ _SUFFIXES = (
     ("men", "man"),
     ("s", ""),
 )
+_WORD_BREAK = re.compile(r"[\s_-]+")
 _AMERICAN = (("isation", "ization"), ("ogramme", "ogram"), ("tre", "ter"), ("our", "or"))
 
 
@@ -74,10 +75,11 @@ def _word_key(word: str) -> str:
     return key
 
 
+@lru_cache(maxsize=100_000)
 def phrase_key(phrase: str) -> str:
     """What is left of a phrase once case, number, spelling and spacing are set aside.
 
     >>> phrase_key("Sports organisations") == phrase_key("sport-organization")
     True
     """
-    return "".join(map(_word_key, re.split(r"[\s_-]+", phrase)))
+    return "".join(map(_word_key, _WORD_BREAK.split(phrase)))

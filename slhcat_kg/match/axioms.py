@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import pyoxigraph
-
 from slhcat_kg.model.vocabulary import SUBCLASS_OF, TYPE
 from slhcat_kg.store.graphs import WORK, Graphs, materialise
 
@@ -64,7 +62,7 @@ class Axioms:
     def _ask(self, query: str, starts: Iterable[str]) -> dict[str, list[str]]:
         found = defaultdict(list)
         if marks := [(iri, TYPE.value, WORK + "Start") for iri in starts]:
-            graph = materialise(pyoxigraph.Store(), "axioms", [*marks, *self._triples()])
+            graph = materialise("axioms", [*marks, *self._triples()])
             for start, iri in graph.rows(query):
                 found[start].append(iri)
         return {start: sorted(classes) for start, classes in found.items()}

@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
-import pyoxigraph
-
 from slhcat_kg.match.names import Likeness
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.vocabulary import SUBCLASS_OF, TYPE
@@ -19,7 +17,7 @@ def support(
     source: Ontology, target: Ontology, candidates: Collection[Pair], anchors: Collection[Pair]
 ) -> dict[Pair, Likeness]:
     """`anchors` are the pairs that are sure. A score of 0 means that both lie elsewhere."""
-    graph = materialise(pyoxigraph.Store(), "match", _edges(source, target, candidates, anchors))
+    graph = materialise("match", _edges(source, target, candidates, anchors))
     above: dict[str, dict[Pair, bool]] = defaultdict(dict)
     by_end = defaultdict(list)
     for anchor in anchors:

@@ -9,6 +9,8 @@ from typing import Any
 from urllib.parse import quote, urlsplit
 from urllib.request import url2pathname
 
+import pyoxigraph
+
 from slhcat_kg.formats.files import replacing
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.reading import LoadedFile
@@ -22,7 +24,7 @@ RESULT_ROLES = ("mappings", "evidence", "repairs")
 @dataclass(frozen=True)
 class GraphRecord:
     iri: str
-    revision: str  # differs whenever the graph is written anew
+    revision: str  # differs whenever the content may
     triples: int
     files: list[LoadedFile]  # empty for a result
 
@@ -33,6 +35,9 @@ class Snapshot:
 
     folder: str
     graphs: dict[str, GraphRecord]
+
+    def open(self, store_folder: Path) -> pyoxigraph.Store:
+        return pyoxigraph.Store.read_only(str(store_folder / self.folder))
 
 
 @dataclass(frozen=True)

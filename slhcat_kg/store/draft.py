@@ -6,95 +6,68 @@ were added. Replacing those graphs, as every rerun does, deletes nothing.
 """
 
 import uuid
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import pyoxigraph
 from pyoxigraph import NamedNode, Triple
 
-from slhcat_kg.model.progress import log, stage
-from slhcat_kg.model.reading import LoadedFile, Reading
-from slhcat_kg.store.catalog import Catalog, Comparison, GraphRecord, Run, Snapshot
+from slhcat_kg.formats.rdf_writer import as_statements
+from slhcat_kg.model.reading import LoadedFile
+from slhcat_kg.store.catalog import GraphRecord, Snapshot
 from slhcat_kg.store.graphs import Graphs
-from slhcat_kg.store.inputs import Input
-from slhcat_kg.store.loading import add_triples, load_file
+from slhcat_kg.store.loading import add_statements
 
 SNAPSHOT_PREFIX = "snapshot-"
 _DELETE_COST = 8  # of a triple, where copying one costs 1
 
 
 class Draft:
-    """The store's current content, less the graphs in `without`. Nobody else sees it yet."""
+    """A database that starts with `graphs`, taken from `snapshots`. Nobody else sees it yet."""
 
-    def __init__(self, folder: Path, catalog: Catalog, without: Collection[str]) -> None:
+    def __init__(
+        self, folder: Path, snapshots: Sequence[Snapshot], graphs: Mapping[str, GraphRecord]
+    ) -> None:
         self._folder = folder
-        self._catalog = catalog
-        self.graphs = {iri: g for iri, g in catalog.graphs.items() if iri not in without}
-        start = min([Snapshot("", {}), *catalog.snapshots], key=self._cost_from)
+        self.graphs = dict(graphs)
+        start = min([Snapshot("", {}), *snapshots], key=self._cost_from)
         path = folder / self._new_name()
         if start.folder:
-            self._open(start).backup(str(path))
+            start.open(folder).backup(str(path))
         self.database = pyoxigraph.Store(path)
         for record in self._surplus(start):
             self.database.remove_graph(NamedNode(record.iri))
         for record in self._lacking(start):
-            current = self._open(catalog.snapshots[-1])
+            holder = next(s for s in snapshots if s.graphs.get(record.iri) == record).open(folder)
             self.database.bulk_extend(
-                current.quads_for_pattern(None, None, None, NamedNode(record.iri))
+                holder.quads_for_pattern(None, None, None, NamedNode(record.iri))
             )
-        self._earlier = [s for s in catalog.snapshots if not self._surplus(s)][-1:]
-
-    def load(self, inputs: Sequence[Input], reading: Reading) -> None:
-        """Add the inputs whose graphs are not there."""
-        for given in inputs:
-            if given.graph not in self.graphs:
-                self._load(given, reading)
-            for (imported,) in Graphs(self.database, [given.graph]).rows("hierarchy/imports"):
-                log.warning("%s imports %s, which is not read", given.files[0][0].name, imported)
+        self.earlier = [s for s in snapshots if not self._surplus(s)][-1:]
 
     def add(self, graph: str, triples: Iterable[Triple]) -> None:
-        add_triples(self.database, NamedNode(graph), triples)
-        self.graphs[graph] = self._record(graph, [])
+        self.add_statements(graph, as_statements(triples))
+
+    def add_statements(self, graph: str, statements: Iterable[str], revision: str = "") -> None:
+        add_statements(self.database, NamedNode(graph), statements)
+        self.record(graph, [], revision)
+
+    def record(self, graph: str, files: list[LoadedFile], revision: str = "") -> None:
+        """Note that the graph is complete."""
+        [[count]] = Graphs(self.database, [graph]).rows("hierarchy/size")
+        self.graphs[graph] = GraphRecord(graph, revision or uuid.uuid4().hex, int(count), files)
 
     def keep_as_earlier_snapshot(self) -> None:
         """What is added after this call will be cheap to replace."""
-        self._earlier = [self._snapshot()]
+        self.earlier = [self.snapshot()]
 
-    def workspace(self) -> pyoxigraph.Store:
-        """A copy to write working graphs into, which is thrown away with the draft."""
-        return pyoxigraph.Store(self._folder / self._snapshot().folder)
-
-    def finish(self, result: Run | Comparison | None = None) -> Catalog:
-        """The catalog that publishes this draft."""
-        snapshots = [*self._earlier, self._snapshot()]
-        return replace(self._catalog.after(result), snapshots=snapshots)
-
-    def close(self) -> None:
-        del self.database  # Oxigraph has no close()
-
-    def _load(self, given: Input, reading: Reading) -> None:
-        node = NamedNode(given.graph)
-        files = []
-        for path, sha256 in given.files:
-            base = given.base_of(path, reading)
-            with stage(f"Loaded {path.name}"):
-                repairs = load_file(
-                    self.database, path, node, replace(reading, base=base or reading.base)
-                )
-            encoded = len(repairs.encoded_iris)
-            files.append(LoadedFile(path.name, sha256, encoded, repairs.skipped_lines, base))
-        self.graphs[given.graph] = self._record(given.graph, files)
-
-    def _snapshot(self) -> Snapshot:
+    def snapshot(self) -> Snapshot:
         name = self._new_name()
         self.database.flush()
         self.database.backup(str(self._folder / name))
-        return Snapshot(name, dict(self.graphs))
+        return Snapshot(name, dict(sorted(self.graphs.items())))
 
-    def _record(self, graph: str, files: list[LoadedFile]) -> GraphRecord:
-        [[count]] = Graphs(self.database, [graph]).rows("hierarchy/size")
-        return GraphRecord(graph, uuid.uuid4().hex, int(count), files)
+    def close(self) -> None:
+        del self.database  # Oxigraph has no close()
 
     def _cost_from(self, start: Snapshot) -> int:
         deleted = sum(record.triples for record in self._surplus(start))
@@ -105,9 +78,6 @@ class Draft:
 
     def _lacking(self, start: Snapshot) -> list[GraphRecord]:
         return [record for iri, record in self.graphs.items() if start.graphs.get(iri) != record]
-
-    def _open(self, snapshot: Snapshot) -> pyoxigraph.Store:
-        return pyoxigraph.Store.read_only(str(self._folder / snapshot.folder))
 
     @staticmethod
     def _new_name() -> str:

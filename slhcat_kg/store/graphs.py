@@ -48,9 +48,10 @@ class Graphs:
 
 
 def materialise(
-    database: pyoxigraph.Store, name: str, edges: Iterable[tuple[str, str, str]]
+    name: str, edges: Iterable[tuple[str, str, str]], database: pyoxigraph.Store | None = None
 ) -> Graphs:
     """Write (subject, predicate, object) IRIs into a working graph for path queries to run on."""
+    database = pyoxigraph.Store() if database is None else database
     graph = NamedNode(f"urn:slhcat-kg:work:{name}:{sum(1 for _ in database.named_graphs())}")
     database.add_graph(graph)
     database.bulk_extend(

@@ -1,6 +1,7 @@
 """Which files go into which named graph."""
 
 import re
+import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -10,7 +11,7 @@ from urllib.parse import quote
 
 from pyoxigraph import NamedNode
 
-from slhcat_kg.formats.files import checksum
+from slhcat_kg.formats.files import checksum, without_compression
 from slhcat_kg.formats.kinds import MAPPINGS_ONLY, FileKind, kind_of
 from slhcat_kg.model.bundled import ONTOLOGIES
 from slhcat_kg.model.errors import InputError
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 FileName: TypeAlias = str | PathLike[str]
 RdfInput: TypeAlias = Union[FileName, "rdflib.Graph"]
 _FROM_RDFLIB = ".from-rdflib.nt"
+_COMPRESSION = 20
+_SMALL = 200 * 2**20  # bytes, or about a million triples
 
 
 @dataclass(frozen=True)
@@ -36,13 +39,27 @@ class Input:
             return ""
         return TARGET_BASE if self.is_target else reading.base
 
+    def size(self) -> int:
+        """Roughly, in bytes once decompressed."""
+        return sum(
+            path.stat().st_size * (1 if without_compression(path) == path else _COMPRESSION)
+            for path, _ in self.files
+        )
+
+    def is_small(self) -> bool:
+        """Whether it may be loaded beside another. Other kinds than RDF are read in Python."""
+        return self.size() < _SMALL and all(kind_of(path) is FileKind.RDF for path, _ in self.files)
+
+    def content(self, reading: Reading) -> object:
+        """What decides the graph. Mappings depend on other files too, so they always differ."""
+        if any(kind_of(path) in MAPPINGS_ONLY for path, _ in self.files):
+            return uuid.uuid4().hex
+        return [(path.name, sha256, self.base_of(path, reading)) for path, sha256 in self.files]
+
     def is_loaded_as(self, record: GraphRecord | None, reading: Reading) -> bool:
-        """Mappings depend on options and on other files too, so they are always read again."""
         return (
             record is not None
-            and not any(kind_of(path) in MAPPINGS_ONLY for path, _ in self.files)
-            and [(f.name, f.sha256, f.base) for f in record.files]
-            == [(path.name, sha256, self.base_of(path, reading)) for path, sha256 in self.files]
+            and [(f.name, f.sha256, f.base) for f in record.files] == self.content(reading)
             and (reading.skip_bad_lines or not any(file.skipped_lines for file in record.files))
         )
 

@@ -22,7 +22,7 @@ def language_rank(language: str | None) -> int:
 
 def read_labels(graphs: Graphs, iris: Collection[str]) -> dict[str, Label]:
     """English labels first, then those without a language, then the local name. Sorted by IRI."""
-    return choose_labels(graphs.terms("hierarchy/labels"), iris)
+    return choose_labels(graphs.terms("hierarchy/class-labels"), iris)
 
 
 def read_synonyms(graphs: Graphs, iris: Collection[str]) -> dict[str, list[str]]:

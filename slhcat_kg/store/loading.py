@@ -16,7 +16,7 @@ from slhcat_kg.formats.mapping_triples import as_triples, read_mapping_triples
 from slhcat_kg.formats.name_lists import name_list_triples
 from slhcat_kg.formats.obo import obo_triples
 from slhcat_kg.formats.rdf_reader import Repairs, load_rdf
-from slhcat_kg.formats.rdf_writer import as_n_triples
+from slhcat_kg.formats.rdf_writer import as_document, as_statements
 from slhcat_kg.formats.sssom import read_sssom
 from slhcat_kg.formats.umls import UmlsSource, umls_mappings
 from slhcat_kg.model.correspondence import MappingSet
@@ -61,9 +61,13 @@ def load_file(
 
 
 def add_triples(database: pyoxigraph.Store, graph: NamedNode, triples: Iterable[Triple]) -> None:
+    add_statements(database, graph, as_statements(triples))
+
+
+def add_statements(database: pyoxigraph.Store, graph: NamedNode, statements: Iterable[str]) -> None:
     database.add_graph(graph)
     # Loading text gives blank nodes names of their own, which no other graph shares.
-    database.bulk_load(as_stream(as_n_triples(triples)), RdfFormat.N_TRIPLES, to_graph=graph)
+    database.bulk_load(as_stream(as_document(statements)), RdfFormat.TURTLE, to_graph=graph)
 
 
 @contextmanager

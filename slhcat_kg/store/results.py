@@ -1,30 +1,35 @@
 """Writing a run's mappings and reasons into the store, and reading mappings back."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any, Protocol
 
-from pyoxigraph import BlankNode, Literal, NamedNode, Triple
+from pyoxigraph import Literal, NamedNode
 
 from slhcat_kg.formats import owl
 from slhcat_kg.model.mapping import Decision, Evidence, Mapping, Relation
-from slhcat_kg.model.vocabulary import SUBCLASS_OF, term
 from slhcat_kg.store.catalog import Run
 from slhcat_kg.store.draft import Draft
 from slhcat_kg.store.graphs import Graphs
+from slhcat_kg.store.lanes import side_by_side
 
 PHRASE_SEPARATOR = "\n"
-_NAME, _PHRASES = term("slhcat:name"), term("slhcat:rootPhrases")
-_DECISION, _EVIDENCE = term("slhcat:decision"), term("slhcat:evidence")
+_FEW = 400_000  # mappings, above which one load takes both cores and memory enough
 
 
 class Case(Protocol):
     """A source class, and what became of it."""
 
-    iri: str
-    name: str
-    phrases: tuple[str, ...]
-    evidence: list[Evidence]
-    decision: Decision | None
+    @property
+    def iri(self) -> str: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def phrases(self) -> Sequence[str]: ...
+    @property
+    def evidence(self) -> Sequence[Evidence]: ...
+    @property
+    def decision(self) -> Decision | None: ...
 
 
 def write_results(
@@ -33,12 +38,22 @@ def write_results(
     mappings: Sequence[Mapping],
     cases: Iterable[Case],
     mended: Iterable[tuple[str, str]] = (),
+    revision: str = "",
 ) -> None:
-    [mappings_graph], [evidence_graph] = run.graphs("mappings"), run.graphs("evidence")
-    [repairs_graph] = run.graphs("repairs")
-    draft.add(mappings_graph, owl.statements(mappings))
-    draft.add(evidence_graph, _reasons(cases))
-    draft.add(repairs_graph, (Triple(NamedNode(a), SUBCLASS_OF, NamedNode(b)) for a, b in mended))
+    content = {
+        "mappings": owl.statements(mappings),
+        "evidence": _reasons(cases),
+        "repairs": (owl.edge(child, "rdfs:subClassOf", parent) for child, parent in mended),
+    }
+    jobs = [
+        partial(draft.add_statements, run.namespace + role, statements, revision)
+        for role, statements in content.items()
+    ]
+    if len(mappings) < _FEW:
+        side_by_side(jobs)
+    else:
+        for job in jobs:
+            job()
 
 
 def read_mappings(graphs: Graphs, iri: str | None = None) -> list[Mapping]:
@@ -53,24 +68,22 @@ def search_key(name: str) -> str:
     return " ".join(name.replace("_", " ").casefold().split())
 
 
-def _reasons(cases: Iterable[Case]) -> Iterator[Triple]:
+def _reasons(cases: Iterable[Case]) -> Iterator[str]:
     """Thousands of classes have the same reasons, and share one node for each."""
-    nodes: dict[Evidence | Decision, BlankNode] = {}
+    nodes: dict[Evidence | Decision, str] = {}
     for case in cases:
         assert case.decision is not None
-        subject = NamedNode(case.iri)
-        yield Triple(subject, _NAME, Literal(search_key(case.name)))
+        said = [f"slhcat:name {Literal(search_key(case.name))}"]
         if case.phrases:
-            yield Triple(subject, _PHRASES, Literal(PHRASE_SEPARATOR.join(case.phrases)))
+            said.append(f"slhcat:rootPhrases {Literal(PHRASE_SEPARATOR.join(case.phrases))}")
         reasons: list[Evidence | Decision] = [case.decision, *case.evidence]
         for reason in reasons:
-            if reason not in nodes:
-                node = nodes[reason] = BlankNode()
-                for name, value in _fields(reason).items():
-                    yield Triple(node, term(f"slhcat:{name}"), value)
-            yield Triple(
-                subject, _DECISION if reason is case.decision else _EVIDENCE, nodes[reason]
-            )
+            if (node := nodes.get(reason)) is None:
+                node = nodes[reason] = f"_:r{len(nodes)}"
+                fields = (f"slhcat:{name} {value}" for name, value in _fields(reason).items())
+                yield f"{node} {' ; '.join(fields)} .\n"
+            said.append(f"slhcat:{'decision' if reason is case.decision else 'evidence'} {node}")
+        yield f"{NamedNode(case.iri)} {' ; '.join(said)} .\n"
 
 
 def _fields(reason: Evidence | Decision) -> dict[str, Any]:

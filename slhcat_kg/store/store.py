@@ -2,25 +2,23 @@
 
 import shutil
 import tempfile
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 from urllib.parse import unquote
 
 import portalocker
-import pyoxigraph
 
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.names import local_name
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import DEFAULT_DEPTH, DEFAULT_STORE
-from slhcat_kg.store.catalog import Catalog, Comparison, GraphRecord, Run
-from slhcat_kg.store.draft import SNAPSHOT_PREFIX, Draft
+from slhcat_kg.store.catalog import Catalog, GraphRecord
+from slhcat_kg.store.draft import SNAPSHOT_PREFIX
 from slhcat_kg.store.endpoint import Endpoint
 from slhcat_kg.store.inputs import (
     FileName,
-    Input,
     RdfInput,
     as_file,
     named_graph,
@@ -30,6 +28,7 @@ from slhcat_kg.store.inputs import (
 from slhcat_kg.store.queries import Results
 from slhcat_kg.store.reader import Reader
 from slhcat_kg.store.subtree import root_iri, subtree_of
+from slhcat_kg.store.writer import Writer
 
 _CATALOG, _WRITE_LOCK, _READ_LOCK = "catalog.json", "write.lock", "read.lock"
 _CACHE = "stage-cache"
@@ -40,7 +39,7 @@ class Store:
 
     def __init__(self, folder: str | PathLike[str] = DEFAULT_STORE) -> None:
         self.folder = Path(folder)
-        self.cache = self.folder / _CACHE  # files named after their content; safe to delete
+        self.cache = self.folder / _CACHE  # results of stages; safe to delete
 
     def exists(self) -> bool:
         return (self.folder / _CATALOG).is_file()
@@ -108,12 +107,11 @@ class Store:
             portalocker.lock(file, portalocker.LOCK_SH)
             catalog = self.catalog()
             with self._blaming_store("read"):
-                path = self.folder / catalog.snapshots[-1].folder
-                database = pyoxigraph.Store.read_only(str(path))
+                database = catalog.snapshots[-1].open(self.folder)
             yield Reader(database, catalog)
 
     @contextmanager
-    def writing(self) -> Iterator["Writer"]:
+    def writing(self) -> Iterator[Writer]:
         """Nothing changes unless the block calls `publish`."""
         is_new = not self.folder.exists()
         with self._blaming_store("written"):
@@ -126,14 +124,14 @@ class Store:
                     problem = "the store is locked: another process is writing to it"
                     hint = "wait for that process, or choose another --store"
                     raise InputError(problem, hint=hint, path=self.folder) from error
-                writer = Writer(self)
+                writer = Writer(self.folder / _CATALOG, self.cache)
                 try:
-                    self._remove_unused_snapshots()
+                    self._remove_unused_snapshots(writer)
                     yield writer
                 finally:
                     writer.close()
-                    self._remove_unused_snapshots()
-                    if is_new and not self.exists():
+                    self._remove_unused_snapshots(writer)
+                    if is_new and not self.exists() and not writer.checkpoints():
                         shutil.rmtree(self.folder, ignore_errors=True)
 
     def _require_own_folder(self) -> None:
@@ -144,9 +142,9 @@ class Store:
                 "holds other files, and no slhcat-kg store", hint=hint, path=self.folder
             )
 
-    def _remove_unused_snapshots(self) -> None:
+    def _remove_unused_snapshots(self, writer: Writer) -> None:
         """While somebody reads, old snapshots are left for the next writer to remove."""
-        used = {snapshot.folder for snapshot in self.catalog().snapshots}
+        used = {snapshot.folder for snapshot in (*self.catalog().snapshots, *writer.checkpoints())}
         with (self.folder / _READ_LOCK).open("a") as file, suppress(portalocker.LockException):
             portalocker.lock(file, portalocker.LOCK_EX | portalocker.LOCK_NB)
             for path in self.folder.glob(SNAPSHOT_PREFIX + "[0-9a-f]" * 12 + "*"):
@@ -165,33 +163,3 @@ class Store:
                 raise InputError(problem, path=Path(error.filename)) from error
             problem = f"the store cannot be {verb}: {error.strerror or error}"
             raise InputError(problem, path=self.folder) from error
-
-
-class Writer:
-    """The holder of a store's write lock."""
-
-    def __init__(self, store: Store) -> None:
-        self._folder = store.folder
-        self.catalog = store.catalog()
-        self._draft: Draft | None = None
-
-    def draft_with(
-        self, inputs: Sequence[Input], reading: Reading, without: Collection[str] = ()
-    ) -> Draft:
-        """Start a draft that holds the present content of `inputs`, loading only what changed."""
-        stale = [
-            given.graph
-            for given in inputs
-            if not given.is_loaded_as(self.catalog.graphs.get(given.graph), reading)
-        ]
-        self._draft = Draft(self._folder, self.catalog, {*stale, *without})
-        self._draft.load(inputs, reading)
-        return self._draft
-
-    def publish(self, result: Run | Comparison | None = None) -> None:
-        assert self._draft is not None
-        self._draft.finish(result).write(self._folder / _CATALOG)
-
-    def close(self) -> None:
-        if self._draft is not None:
-            self._draft.close()

@@ -7,8 +7,6 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from pathlib import Path
 
-import pyoxigraph
-
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Label, Target
 from slhcat_kg.model.names import local_name, split_iri
@@ -96,8 +94,6 @@ def _ancestors(parents: Mapping[str, Set[str]]) -> dict[str, set[str]]:
     triples = [(iri, TYPE.value, CLASS.value) for iri in parents]
     triples += [(iri, SUBCLASS_OF.value, parent) for iri in parents for parent in parents[iri]]
     ancestors = defaultdict(set)
-    for iri, ancestor in materialise(pyoxigraph.Store(), "target", triples).rows(
-        "hierarchy/closure"
-    ):
+    for iri, ancestor in materialise("target", triples).rows("hierarchy/closure"):
         ancestors[iri].add(ancestor)
     return ancestors

@@ -4,7 +4,6 @@ import random
 import re
 from collections import Counter
 
-import pyoxigraph
 import pytest
 
 from slhcat_kg.align.evidence.inheritance import inherited
@@ -13,17 +12,12 @@ from slhcat_kg.match.axioms import Axioms
 from slhcat_kg.model.bundled import QUERIES
 from slhcat_kg.model.mapping import Relation
 from slhcat_kg.model.vocabulary import SUBCLASS_OF
-from slhcat_kg.store.graphs import Graphs, materialise
+from slhcat_kg.store.graphs import materialise
 from slhcat_kg.store.source import asserted_ancestors
 from slhcat_kg.store.target import load_target
 from tests.helpers import EX, distances, random_edges, select, turtle
 
 seeded = pytest.mark.parametrize("seed", range(8))
-
-
-@pytest.fixture
-def graphs(tmp_path):
-    return Graphs(pyoxigraph.Store(tmp_path / "database"), [])
 
 
 def reverse(edges):
@@ -47,23 +41,23 @@ def test_every_recursive_path_is_tested_here():
 
 
 @seeded
-def test_inheritance(graphs, seed):
+def test_inheritance(seed):
     nodes, edges = random_edges(seed)
     expected = {
         (node, start): min(steps, 4)
         for start in nodes[:4]
         for node, steps in distances(start, reverse(edges)).items()
     }
-    assert inherited(graphs, edges, nodes[:4]) == expected
+    assert inherited(edges, nodes[:4]) == expected
 
 
-def test_inheritance_down_a_deep_chain(graphs):
+def test_inheritance_down_a_deep_chain():
     edges = [(f"{EX}{n + 1}", f"{EX}{n}") for n in range(5000)]
-    assert len(inherited(graphs, edges, [EX + "0"])) == 5000
+    assert len(inherited(edges, [EX + "0"])) == 5000
 
 
 @seeded
-def test_siblings(graphs, seed):
+def test_siblings(seed):
     nodes, edges = random_edges(seed, edges=120)
     chance = random.Random(seed)
     settled = {node: EX + chance.choice("ABC") for node in chance.sample(nodes, 15)}
@@ -75,16 +69,16 @@ def test_siblings(graphs, seed):
         if (votes := Counter(settled[c] for c in children if c in settled))
     }
     assert expected
-    assert sibling_votes(graphs, groups.items(), settled) == expected
+    assert sibling_votes(groups.items(), settled) == expected
 
 
 @seeded
-def test_ancestors(graphs, seed):
+def test_ancestors(seed):
     nodes, edges = random_edges(seed)
     same, under = edges[:5], edges[5:]
     triples = [(a, SUBCLASS_OF.value, b) for a, b in under]
     triples += [(a, Relation.EQUIVALENT.value, b) for a, b in same]
-    source = materialise(graphs.database, "test", triples)
+    source = materialise("test", triples)
     for node in nodes:
         assert asserted_ancestors(source, node) == set(distances(node, edges + reverse(same)))
 

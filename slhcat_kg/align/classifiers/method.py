@@ -16,7 +16,7 @@ from slhcat_kg.align.classifiers.training import Outcome, train
 from slhcat_kg.align.classifiers.verbalizer import related_words
 from slhcat_kg.align.own_labels import LABELLED
 from slhcat_kg.align.rules import decide_by_rules
-from slhcat_kg.language.encoder import from_hub
+from slhcat_kg.language.hub import from_hub
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Decision, Evidence, Unmapped
 from slhcat_kg.model.progress import log, stage

@@ -13,7 +13,7 @@ _DISAMBIGUATION = re.compile(r" \([^()]*\)$")
 
 
 def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evidence]]:
-    samples = {c: context.members.of_class.get(c.iri, [])[:_TITLES_PER_CLASS] for c in cases}
+    samples = {c: [m.iri for m in context.members.of(c.iri)[:_TITLES_PER_CLASS]] for c in cases}
     titles = {
         member: _DISAMBIGUATION.sub("", label_of(context.graphs, member))
         for member in set().union(*samples.values())

@@ -16,8 +16,9 @@ from slhcat_kg.language import wordnet
 from slhcat_kg.language.parser import is_common_word
 from slhcat_kg.language.titles import Title
 from slhcat_kg.model.mapping import Evidence
-from slhcat_kg.model.names import name_from_iri
+from slhcat_kg.model.progress import track
 from slhcat_kg.store.graphs import WORK
+from slhcat_kg.store.members import Member
 
 _MANY_FIELDS = 5  # a head such as "player" is in one of its fields; "member" may be in none
 _SURE = 0.8
@@ -113,18 +114,16 @@ def _most(votes: Counter[str], voters: int) -> bool:
     return max(votes.values()) >= max(2, voters * 0.6)
 
 
-def _member_fields(context: Context, member: str, fields: Fields) -> list[str]:
-    names = [context.cases[iri].name for iri in context.members.classes_of.get(member, ())]
-    names += [context.target.labels[iri].text for iri in context.members.types.get(member, ())]
+def _member_fields(context: Context, member: Member, fields: Fields) -> list[str]:
+    names = [context.cases[iri].name for iri in member.classes]
+    names += [context.target.labels[iri].text for iri in member.types]
     return [name for name, _ in Counter(f for name in names for f in fields(name)).most_common()]
 
 
 def _ask_members(context: Context, questions: Sequence[_Question], fields: Fields) -> None:
-    of_member = cache(lambda member: _member_fields(context, member, fields))
-    for question in questions:
-        question.count(
-            "members", map(of_member, context.members.of_class.get(question.case.iri, ()))
-        )
+    for question in track(questions, "Reading members"):
+        members = context.members.of(question.case.iri)
+        question.count("members", [_member_fields(context, member, fields) for member in members])
 
 
 def _ask_ancestors(context: Context, questions: Sequence[_Question], fields: Fields) -> None:
@@ -135,9 +134,7 @@ def _ask_ancestors(context: Context, questions: Sequence[_Question], fields: Fie
             shown = [WORK + name for name in fields(parent.name) if name in question.options][:1]
             edges |= {(iri, above) for above in shown or {parent.iri} & waiting.keys()}
     found = defaultdict(list)
-    for iri, node in inherited(
-        context.graphs, edges, {above for _, above in edges} - waiting.keys()
-    ):
+    for iri, node in inherited(edges, {above for _, above in edges} - waiting.keys()):
         found[iri].append([node.removeprefix(WORK)])
     for iri, above in found.items():
         waiting[iri].count("ancestors", above)
@@ -145,16 +142,15 @@ def _ask_ancestors(context: Context, questions: Sequence[_Question], fields: Fie
 
 def _ask_namesakes(context: Context, questions: Sequence[_Question], fields: Fields) -> None:
     """Other classes of the same owner, and the owner itself, as a class or as a member."""
-    owners = {question.owner for question in questions}
+    owners = {question.owner for question in questions if not question.votes and question.is_named}
     known: dict[str, list[Iterable[str]]] = defaultdict(list)
     for case in context.cases.values():
         if case.name in owners:
             known[case.name] += [fields(parent.name) for parent in context.parents(case)]
         elif case.phrases and (owner := owner_of(case.title)) in owners:
             known[owner].append(fields(case.name))
-    for member in context.members.classes_of:
-        if (title := name_from_iri(member)) in owners:
-            known[title].append(_member_fields(context, member, fields))
+    for owner in owners:
+        known[owner] += [_member_fields(context, m, fields) for m in context.members.called(owner)]
     for question in questions:
         if question.has_an_answer and (answer := question.answer()) and answer[1] >= _SURE:
             known[question.owner].append([answer[0]])

@@ -7,7 +7,7 @@ from slhcat_kg.language import wordnet
 from slhcat_kg.language.words import singular
 from slhcat_kg.model.mapping import Evidence
 from slhcat_kg.model.vocabulary import TYPE
-from slhcat_kg.store.graphs import WORK, Graphs, materialise
+from slhcat_kg.store.graphs import WORK, materialise
 
 _FROM = {1: "a parent", 2: "two steps up", 3: "three steps up", 4: "four or more steps up"}
 
@@ -24,19 +24,19 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
             if above and passes_down(context, parent, case):
                 edges.append((case.iri, above))
                 nearest.setdefault((case.iri, above), f'its parent "{parent.name}"')
-    found = inherited(context.graphs, edges, {above for _, above in edges} - waiting.keys())
+    found = inherited(edges, {above for _, above in edges} - waiting.keys())
     for (iri, target), steps in sorted(found.items()):
         reason = f"inherited from {nearest.get((iri, target), _FROM[steps])}"
         yield waiting[iri], Evidence("inheritance", target, round(1 / steps, 2), reason)
 
 
 def inherited(
-    graphs: Graphs, edges: Iterable[tuple[str, str]], starts: Iterable[str]
+    edges: Iterable[tuple[str, str]], starts: Iterable[str]
 ) -> Mapping[tuple[str, str], int]:
     """For each node and each of `starts` above it, the steps between them, counted up to four."""
     triples = [(child, WORK + "under", parent) for child, parent in edges]
     triples += [(start, TYPE.value, WORK + "Start") for start in starts]
-    rows = materialise(graphs.database, "inheritance", triples).rows("align/inheritance")
+    rows = materialise("inheritance", triples).rows("align/inheritance")
     return {(node, start): int(steps) for node, start, steps in rows}
 
 

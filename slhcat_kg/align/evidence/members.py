@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
 
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.model.mapping import Evidence
+from slhcat_kg.model.progress import track
+from slhcat_kg.store.members import Member
 
 _SURE = 0.9
 _NEARLY_ALL = 0.8
@@ -13,17 +14,16 @@ _MEMBERS_TO_TRUST_A_LEAF = 4
 
 
 def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evidence]]:
-    target, members = context.target, context.members
+    target = context.target
 
-    @cache
-    def classes_of(member: str) -> frozenset[str]:
-        decisions = (context.cases[iri].decision for iri in members.classes_of[member])
+    def classes_of(member: Member) -> frozenset[str]:
+        decisions = (context.cases[iri].decision for iri in member.classes)
         known = [d.target for d in decisions if d and d.target and d.confidence >= _SURE]
-        known += members.types.get(member, ())
+        known += member.types
         return frozenset(known).union(*(target.ancestors[iri] for iri in known))
 
-    for case in cases:
-        typed = [found for m in members.of_class.get(case.iri, ()) if (found := classes_of(m))]
+    for case in track(cases, "Reading members"):
+        typed = list(filter(None, map(classes_of, context.members.of(case.iri))))
         counts = Counter(iri for classes in typed for iri in classes)
         shared = [iri for iri, count in counts.items() if count >= _NEARLY_ALL * len(typed)]
         # One footballer does not make a class of footballers, but does suggest people.

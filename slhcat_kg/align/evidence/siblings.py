@@ -7,7 +7,7 @@ from typing import TypeVar
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.model.mapping import Evidence
 from slhcat_kg.model.vocabulary import TYPE
-from slhcat_kg.store.graphs import WORK, Graphs, materialise
+from slhcat_kg.store.graphs import WORK, materialise
 
 Key = TypeVar("Key", bound=Hashable)
 Family = tuple[str, str]  # a parent, and the root word that some of its children share
@@ -34,7 +34,7 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
         for case in context.cases.values()
         if case.target and case.iri not in waiting
     }
-    votes = sibling_votes(context.graphs, groups.items(), settled)
+    votes = sibling_votes(groups.items(), settled)
     for (iri, (parent, head)), counts in sorted(votes.items()):
         target, count = max(sorted(counts.items()), key=lambda item: item[1])
         total, size = sum(counts.values()), len(groups[parent, head])
@@ -47,7 +47,7 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
 
 
 def sibling_votes(
-    graphs: Graphs, groups: Iterable[tuple[Key, Sequence[str]]], settled: Mapping[str, str]
+    groups: Iterable[tuple[Key, Sequence[str]]], settled: Mapping[str, str]
 ) -> dict[tuple[str, Key], dict[str, int]]:
     """For each unsettled member of a group, how many of the others have each target."""
     keys: dict[str, Key] = {}
@@ -64,7 +64,7 @@ def sibling_votes(
                 else:
                     triples.add((member, WORK + "waitsIn", node))
     votes: dict[tuple[str, Key], dict[str, int]] = defaultdict(dict)
-    rows = materialise(graphs.database, "siblings", triples).rows("align/siblings")
+    rows = materialise("siblings", triples).rows("align/siblings")
     for member, node, target, count in rows:
         votes[member, keys[node]][target] = int(count)
     return votes

@@ -1,0 +1,104 @@
+"""What a method found about every class: all that is needed to store and write an alignment."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from slhcat_kg.align.case import Context, names_of
+from slhcat_kg.align.relations import equivalents
+from slhcat_kg.formats.alignment import Alignment
+from slhcat_kg.model.hierarchy import Label
+from slhcat_kg.model.mapping import Decision, Evidence, Mapping, Relation, Unmapped
+from slhcat_kg.model.reading import LoadedFile
+
+_PER_LINE = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    iri: str
+    name: str
+    language: str | None
+    phrases: Sequence[str]
+    evidence: Sequence[Evidence]
+    decision: Decision
+
+
+@dataclass(frozen=True)
+class Findings:
+    classes: Sequence[Finding]
+    equivalents: frozenset[str]
+    target_labels: dict[str, Label]
+    mended_edges: Sequence[tuple[str, str]]
+
+    @classmethod
+    def of(cls, context: Context) -> "Findings":
+        labels, target = context.source.labels, context.target
+        classes = [
+            Finding(c.iri, c.name, labels[c.iri].language, c.phrases, c.evidence, c.decision)
+            for c in context.cases.values()
+            if c.decision
+        ]
+        return cls(
+            classes, frozenset(equivalents(context)), dict(target.labels), target.mended_edges
+        )
+
+    def at_least(self, confidence: float) -> "Findings":
+        def checked(found: Finding) -> Finding:
+            was = found.decision
+            if was.target is None or was.confidence >= confidence:
+                return found
+            reason = f"{names_of([was.target])} at {was.confidence:.2f}: {was.reason}"
+            return replace(found, decision=Decision.unmapped(Unmapped.LOW_CONFIDENCE, reason))
+
+        return replace(self, classes=[checked(found) for found in self.classes])
+
+    def alignment(
+        self, annotations: Sequence[tuple[str, str]], files: Sequence[LoadedFile]
+    ) -> Alignment:
+        mappings, unmapped, labels = [], {}, {}
+        for found in self.classes:
+            iri, decision = found.iri, found.decision
+            if decision.target is None:
+                unmapped[iri] = Unmapped(decision.method)
+                continue
+            relation = Relation.EQUIVALENT if iri in self.equivalents else Relation.SUBCLASS
+            confidence = round(decision.confidence, 3)
+            mappings.append(Mapping(iri, relation, decision.target, confidence, decision.method))
+            labels[iri] = Label(found.name, found.language)
+        used = {iri: self.target_labels[iri] for iri in sorted({m.object for m in mappings})}
+        return Alignment(mappings, unmapped, used | labels, annotations, files)
+
+    def as_lines(self) -> Iterator[str]:
+        """JSON. Thousands of classes have the same reasons, so each is written once."""
+        yield json.dumps([sorted(self.equivalents), self.target_labels, self.mended_edges])
+        numbers: dict[Evidence | Decision, int] = {}
+        for start in range(0, len(self.classes), _PER_LINE):
+            new, rows = [], []
+            for found in self.classes[start : start + _PER_LINE]:
+                reasons: list[Evidence | Decision] = [found.decision, *found.evidence]
+                used = []
+                for reason in reasons:
+                    if (number := numbers.get(reason)) is None:
+                        number = numbers[reason] = len(numbers)
+                        new.append([getattr(reason, name) for name in reason.__slots__])
+                    used.append(number)
+                rows.append([found.iri, found.name, found.language, found.phrases, *used])
+            yield json.dumps([new, rows])
+
+    @classmethod
+    def from_lines(cls, lines: Iterator[str]) -> "Findings":
+        equivalent, labels, mended = json.loads(next(lines))
+        reasons: list[Any] = []
+        classes = []
+        for new, rows in map(json.loads, lines):
+            reasons += [
+                Decision(*r) if len(r) == len(Decision.__slots__) else Evidence(*r) for r in new
+            ]
+            classes += [
+                Finding(iri, name, language, phrases, [reasons[n] for n in used], reasons[decision])
+                for iri, name, language, phrases, decision, *used in rows
+            ]
+        target_labels = {iri: Label(*label) for iri, label in labels.items()}
+        return cls(classes, frozenset(equivalent), target_labels, [(a, b) for a, b in mended])

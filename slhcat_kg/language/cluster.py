@@ -1,0 +1,81 @@
+"""Language work on an existing Dask cluster. Only texts go out, and only results come back."""
+
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from typing import Any
+
+from slhcat_kg.language.work import Job
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.fingerprints import own_code
+
+_CONNECT_SECONDS = 5
+_SECONDS_WITHOUT_WORKERS = 30  # time enough for a worker to be restarted
+_SAME_INSTALL = "install the same slhcat-kg[dask] here, on the scheduler and on every worker"
+_ONE_AT_A_TIME = threading.Lock()  # the threads of a worker share its models
+
+
+class Cluster:
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address = client, address
+
+    @classmethod
+    @contextmanager
+    def at(cls, address: str | None) -> Iterator["Cluster | None"]:
+        if address is None:
+            yield None
+            return
+        try:
+            from distributed import Client
+        except ImportError as error:
+            hint = "pip install 'slhcat-kg[dask]'"
+            raise InputError("--scheduler needs Dask", hint=hint) from error
+        hint = "give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786"
+        if not address.strip():  # Dask would start a cluster of its own
+            raise InputError("the scheduler's address is empty", hint=hint)
+        try:
+            client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+        except (OSError, ValueError, TypeError, OverflowError) as error:
+            raise InputError(f"no Dask scheduler answers at {address}", hint=hint) from error
+        try:
+            yield cls(client, address)
+        finally:
+            client.close()  # type: ignore[no-untyped-call]
+
+    def map(self, job: Job, batches: Sequence[Sequence[str]], /) -> Iterator[list[bytes]]:
+        """In order. Dask gives the batches of a lost worker to the others."""
+        futures = [
+            self._client.submit(_on_worker, job, tuple(batch), own_code(), pure=False)
+            for batch in batches
+        ][::-1]
+        while futures:
+            yield self._result(futures.pop())
+
+    def _result(self, future: Any) -> list[bytes]:
+        last_seen = time.monotonic()
+        while time.monotonic() - last_seen < _SECONDS_WITHOUT_WORKERS:
+            try:
+                try:
+                    return list(future.result(timeout=1))
+                except TimeoutError:
+                    if self._client.nthreads():
+                        last_seen = time.monotonic()
+            except InputError as error:
+                raise InputError(f"on a worker: {error}", hint=error.hint) from error
+            except (CancelledError, OSError) as error:
+                problem = f"the scheduler at {self._address} was lost"
+                raise InputError(problem, hint="run again: finished work is kept") from error
+            except Exception as error:
+                cause = f"{type(error).__name__}: {' '.join(str(error).split())[:300]}"
+                raise InputError(f"the cluster failed: {cause}", hint=_SAME_INSTALL) from error
+        problem = f"the scheduler at {self._address} has no workers"
+        raise InputError(problem, hint=f"start one with: dask worker {self._address}")
+
+
+def _on_worker(job: Job, texts: Sequence[str], code: str) -> list[bytes]:
+    if code != own_code():
+        raise InputError("slhcat-kg differs from the one here", hint=_SAME_INSTALL)
+    with _ONE_AT_A_TIME:
+        return job(texts)

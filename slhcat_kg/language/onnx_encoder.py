@@ -1,0 +1,52 @@
+"""The default encoder in ONNX Runtime: on a processor it is faster than torch, and as exact."""
+
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from slhcat_kg.language.hub import cached_or_downloaded
+
+EXPORTS = {"sentence-transformers/all-MiniLM-L6-v2": "Xenova/all-MiniLM-L6-v2"}
+_MAX_TOKENS = 256
+
+
+class OnnxEncoder:
+    def __init__(self, export: str) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # by default, it reports its use to Microsoft
+        import onnxruntime
+        from huggingface_hub import hf_hub_download
+        from tokenizers import Tokenizer
+
+        _, tokenizer, model = (
+            cached_or_downloaded(partial(hf_hub_download, filename=file), export)
+            for file in ("config.json", "tokenizer.json", "onnx/model.onnx")
+        )
+        self._tokenizer = Tokenizer.from_file(tokenizer)
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(_MAX_TOKENS)
+        options = onnxruntime.SessionOptions()
+        options.enable_cpu_mem_arena = False  # it would hold on to the largest batch's memory
+        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+
+    def __call__(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
+        """Mean pooling, at unit length. Texts with as many tokens go together, unpadded."""
+        tokens = [self._tokenizer.encode(text).ids for text in texts]
+        by_length = defaultdict(list)
+        for place, ids in enumerate(tokens):
+            by_length[len(ids)].append(place)
+        vectors: dict[int, NDArray[np.float32]] = {}
+        for places in by_length.values():
+            batch = np.array([tokens[place] for place in places], np.int64)
+            inputs = {
+                "input_ids": batch,
+                "attention_mask": np.ones_like(batch),
+                "token_type_ids": np.zeros_like(batch),
+            }
+            means = self._session.run(None, inputs)[0].mean(axis=1)
+            units = means / np.linalg.norm(means, axis=1, keepdims=True)
+            vectors.update(zip(places, units, strict=True))
+        return [vectors[place] for place in range(len(texts))]

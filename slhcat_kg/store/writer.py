@@ -1,0 +1,116 @@
+"""The holder of a store's write lock: loading what has changed, resuming, and publishing."""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from pyoxigraph import NamedNode
+
+from slhcat_kg.formats.kinds import FileKind, kind_of
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.progress import log, stage
+from slhcat_kg.model.reading import LoadedFile, Reading
+from slhcat_kg.store.catalog import Catalog, Comparison, Run, Snapshot
+from slhcat_kg.store.draft import Draft
+from slhcat_kg.store.graphs import Graphs
+from slhcat_kg.store.inputs import Input
+from slhcat_kg.store.lanes import side_by_side
+from slhcat_kg.store.loading import load_file
+from slhcat_kg.store.patch import Patch
+
+_WORTH_SAVING = 10_000  # triples; fewer are loaded again at once
+
+
+class Writer:
+    def __init__(self, catalog_path: Path, cache: Path) -> None:
+        self._catalog_path, self._folder = catalog_path, catalog_path.parent
+        self._checkpoint_path = cache / "loaded.json"
+        self.catalog = Catalog.read(catalog_path) if catalog_path.is_file() else Catalog()
+        self._draft: Draft | None = None
+
+    def checkpoints(self) -> list[Snapshot]:
+        """What a run had loaded when it was stopped."""
+        with suppress(FileNotFoundError, InputError):
+            snapshots = Catalog.read(self._checkpoint_path).snapshots
+            return [s for s in snapshots if (self._folder / s.folder).is_dir()]
+        return []
+
+    def holds(self, graphs: Collection[str], revision: str) -> bool:
+        records = [self.catalog.graphs.get(iri) for iri in graphs]
+        return all(record and record.revision == revision for record in records)
+
+    def draft_with(
+        self, inputs: Sequence[Input], reading: Reading, without: Collection[str] = ()
+    ) -> Draft:
+        """Start a draft that holds the present content of `inputs`, loading only what changed."""
+        inputs = list({given.graph: given for given in reversed(inputs)}.values())[::-1]
+        snapshots = [*self.checkpoints(), *self.catalog.snapshots]
+        graphs = {iri: record for iri, record in self.catalog.graphs.items() if iri not in without}
+        patches, missing = [], []
+        for given in inputs:
+            records = (snapshot.graphs.get(given.graph) for snapshot in reversed(snapshots))
+            if record := next((r for r in records if given.is_loaded_as(r, reading)), None):
+                graphs[given.graph] = record
+            elif patch := self._patch_for(given, reading):
+                patches.append((given, patch))
+            else:
+                graphs.pop(given.graph, None)
+                missing.append(given)
+
+        self._draft = draft = Draft(self._folder, snapshots, graphs)
+        for given, patch in patches:
+            [(path, sha256)] = given.files
+            with stage(f"Updated {path.name}"):
+                patch.apply(draft.database)
+                draft.record(given.graph, [patch.repairs.of_file(path.name, sha256)])
+            self._save_progress(draft, [given])
+        small = sorted(filter(Input.is_small, missing), key=Input.size, reverse=True)
+        side_by_side(partial(_load, draft, given, reading) for given in small)
+        self._save_progress(draft, small)
+        for given in missing:
+            if given.graph not in draft.graphs:
+                _load(draft, given, reading)
+                self._save_progress(draft, [given])
+        for given in inputs:
+            for (imported,) in Graphs(draft.database, [given.graph]).rows("hierarchy/imports"):
+                log.warning("%s imports %s, which is not read", given.files[0][0].name, imported)
+        return draft
+
+    def publish(self, result: Run | Comparison | None = None) -> None:
+        assert self._draft is not None
+        catalog = self.catalog.after(result)
+        if self._draft.graphs != catalog.graphs:
+            catalog = replace(catalog, snapshots=[*self._draft.earlier, self._draft.snapshot()])
+        catalog.write(self._catalog_path)
+        self._checkpoint_path.unlink(missing_ok=True)
+
+    def close(self) -> None:
+        if self._draft is not None:
+            self._draft.close()
+
+    def _patch_for(self, given: Input, reading: Reading) -> Patch | None:
+        record, (path, _) = self.catalog.graphs.get(given.graph), given.files[0]
+        is_one_rdf_file = len(given.files) == 1 and kind_of(path) is FileKind.RDF
+        if not is_one_rdf_file or record is None or record.triples < _WORTH_SAVING:
+            return None
+        with stage(f"Compared {path.name} with the store"):
+            current = self.catalog.snapshots[-1].open(self._folder)
+            return Patch.between(current, NamedNode(given.graph), path, reading.skip_bad_lines)
+
+    def _save_progress(self, draft: Draft, loaded: Sequence[Input]) -> None:
+        if sum(draft.graphs[given.graph].triples for given in loaded) >= _WORTH_SAVING:
+            self._checkpoint_path.parent.mkdir(exist_ok=True)
+            Catalog([draft.snapshot()]).write(self._checkpoint_path)
+
+
+def _load(draft: Draft, given: Input, reading: Reading) -> None:
+    files: list[LoadedFile] = []
+    with stage(f"Loaded {', '.join(path.name for path, _ in given.files)}"):
+        for path, sha256 in given.files:
+            base = given.base_of(path, reading)
+            options = replace(reading, base=base or reading.base)
+            repairs = load_file(draft.database, path, NamedNode(given.graph), options)
+            files.append(repairs.of_file(path.name, sha256, base))
+        draft.record(given.graph, files)
