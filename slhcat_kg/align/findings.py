@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from slhcat_kg.align.case import Context, names_of
 from slhcat_kg.align.relations import equivalents
@@ -15,8 +15,7 @@ from slhcat_kg.model.reading import LoadedFile
 _PER_LINE = 10_000
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+class Finding(NamedTuple):
     iri: str
     name: str
     language: str | None
@@ -50,7 +49,7 @@ class Findings:
             if was.target is None or was.confidence >= confidence:
                 return found
             reason = f"{names_of([was.target])} at {was.confidence:.2f}: {was.reason}"
-            return replace(found, decision=Decision.unmapped(Unmapped.LOW_CONFIDENCE, reason))
+            return found._replace(decision=Decision.unmapped(Unmapped.LOW_CONFIDENCE, reason))
 
         return replace(self, classes=[checked(found) for found in self.classes])
 
@@ -82,7 +81,7 @@ class Findings:
                 for reason in reasons:
                     if (number := numbers.get(reason)) is None:
                         number = numbers[reason] = len(numbers)
-                        new.append([getattr(reason, name) for name in reason.__slots__])
+                        new.append(reason)
                     used.append(number)
                 rows.append([found.iri, found.name, found.language, found.phrases, *used])
             yield json.dumps([new, rows])
@@ -94,7 +93,7 @@ class Findings:
         classes = []
         for new, rows in map(json.loads, lines):
             reasons += [
-                Decision(*r) if len(r) == len(Decision.__slots__) else Evidence(*r) for r in new
+                Decision(*r) if len(r) == len(Decision._fields) else Evidence(*r) for r in new
             ]
             classes += [
                 Finding(iri, name, language, phrases, [reasons[n] for n in used], reasons[decision])

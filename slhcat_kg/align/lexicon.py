@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from slhcat_kg.align.cues import Cues
 from slhcat_kg.align.tables import Tables
@@ -23,8 +23,7 @@ _NO_FIELD = "no-field"  # its cues only keep shorter ones from matching: "United
 _CLASS_AS_PHRASE = re.compile(r"(\w+:\S+?)(\+?)")
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(NamedTuple):
     target: str | None
     confidence: float
     phrase: str = ""
@@ -49,7 +48,7 @@ class _Rows:
         if not found:
             return None
         rank, cue = min(found)
-        return replace(self._entries[rank], cues=(cue,))
+        return self._entries[rank]._replace(cues=(cue,))
 
 
 class Lexicon:
@@ -97,9 +96,10 @@ class Lexicon:
             if entry is None and key in self._by_name:
                 named = Entry(self._by_name[key], DEFAULT_CONFIDENCE)
                 entry = self.refine(name, named, fields)
-                return None if entry is named else replace(entry, phrase=phrase)
+                return None if entry is named else entry._replace(phrase=phrase)
             if entry is not None:
-                return replace(self.refine(name, entry, fields), phrase=phrase)
+                entry = self.refine(name, entry, fields)
+                return Entry(entry.target, entry.confidence, phrase, entry.cues)
         return None
 
     def refine(self, name: str, entry: Entry, fields: Mapping[str, str] | None = None) -> Entry:
@@ -110,7 +110,7 @@ class Lexicon:
         if fields is None and rows.fields:
             fields = self.fields(name)
         refined = rows.cued(name, fields or {})
-        return entry if refined is None else replace(refined, cues=(*entry.cues, *refined.cues))
+        return entry if refined is None else refined._replace(cues=(*entry.cues, *refined.cues))
 
     def plain(self, phrase: str) -> Entry | None:
         rows = self._by_phrase.get(phrase_key(phrase))

@@ -1,7 +1,7 @@
 """The confident decisions, which every method starts from: those that a name settles alone."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from functools import lru_cache
 
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.align.evidence import gather
@@ -15,6 +15,7 @@ from slhcat_kg.model.progress import stage
 ALL_PARSED_UP_TO = 10_000
 _EXACT_CONFIDENCE = 0.9
 _NEAR_EXACT_CONFIDENCE = 0.8
+_shared = lru_cache(maxsize=50_000)(Decision)  # thousands of classes are decided alike
 
 
 def decide_by_name(context: Context) -> None:
@@ -84,7 +85,7 @@ def _reopen_compounds(context: Context, cases: Sequence[Case]) -> None:
         if any(found.target in others for found in case.evidence_from("hypernyms")):
             case.decision = None
             case.evidence = [
-                replace(found, score=0.0, reason=f"{found.reason}, but only part of a compound")
+                found._replace(score=0.0, reason=f"{found.reason}, but only part of a compound")
                 if found.phrase
                 else found
                 for found in case.evidence
@@ -97,9 +98,12 @@ def _other_classes_of_parents(context: Context, case: Case) -> set[str]:
 
 
 def _is_unmatched_compound(case: Case) -> bool:
+    head = case.title.head
+    compound = " ".join([*case.title.modifiers[-1:], head]).lower()
+    if compound == head or not wordnet.is_noun(compound):
+        return False
     matched = {found.phrase for found in case.evidence_from("lexicon", "exact")}
-    compound = " ".join([*case.title.modifiers[-1:], case.title.head]).lower()
-    return matched == {case.title.head} != {compound} and wordnet.is_common_noun(compound)
+    return matched == {head} and wordnet.is_common_noun(compound)
 
 
 def _longest_match(context: Context, case: Case) -> Decision | None:
@@ -124,7 +128,7 @@ def _covering_both_heads(
 ) -> Decision:
     """Not all "Canals and lakes" are lakes."""
     other = case.title.other_head
-    decision = Decision(best.target, confidence, best.source, best.reason)
+    decision = _shared(best.target, confidence, best.source, best.reason)
     if other is None or {"and", "or", "&"} & set(best.phrase.split()):
         return decision
     entry = context.lexicon.plain(other) if context.lexicon else None

@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-_FEWEST_EXAMPLES = 200
+import numpy as np
+
+_FEWEST_EXAMPLES, _MOST_EXAMPLES = 200, 30_000
 _FEWEST_OF_A_KIND = 10
 _WEIGHT_OF_UNLIKE = 0.3
 
@@ -24,12 +26,15 @@ def guess_by_spelling(
 
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.linear_model import LogisticRegression
+    from threadpoolctl import threadpool_limits
 
+    examples = examples[:: 1 + len(examples) // _MOST_EXAMPLES]
     vectoriser = TfidfVectorizer(
-        analyzer="char_wb", ngram_range=(2, 5), min_df=2, max_features=30_000
+        analyzer="char_wb", ngram_range=(2, 5), min_df=2, max_features=30_000, dtype=np.float32
     )
     features = vectoriser.fit_transform([name for name, _ in examples])
-    model = LogisticRegression(C=20, max_iter=200, tol=1e-3)
-    model.fit(features, [label for _, label in examples], [weights[e] for e in examples])
+    model = LogisticRegression(C=20, solver="newton-cg", tol=1e-3)
+    with threadpool_limits(1):  # quicker, and the sums are the same on any number of cores
+        model.fit(features, [label for _, label in examples], [weights[e] for e in examples])
     probabilities = model.predict_proba(vectoriser.transform(names))
     return [(str(model.classes_[row.argmax()]), float(row.max())) for row in probabilities]

@@ -23,7 +23,10 @@ def explain(
 
     explanations = explain(name, store=Store(store))
     if as_json:
-        print(json.dumps([asdict(found) for found in explanations], indent=2, ensure_ascii=False))
+        shown = [
+            asdict(e) | {"evidence": [one._asdict() for one in e.evidence]} for e in explanations
+        ]
+        print(json.dumps(shown, indent=2, ensure_ascii=False))
     else:
         print(*map(_as_text, explanations), sep="\n\n")
 

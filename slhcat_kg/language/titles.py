@@ -6,7 +6,8 @@ head of "University of Phoenix alumni". Titles follow a smaller grammar, which i
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from sys import intern
+from typing import NamedTuple
 
 from slhcat_kg.language import wordnet
 from slhcat_kg.language.words import is_plural, listed, singular
@@ -22,8 +23,7 @@ _FACET = re.compile(r"(?<=\S) by(?: (?:[a-z][a-z-]*+|U\.S\.),?)++$")
 _PUNCTUATION = "\"'“”‘’«»,;:!?"  # noqa: RUF001
 
 
-@dataclass(frozen=True, slots=True)
-class Title:
+class Title(NamedTuple):
     modifiers: tuple[str, ...]  # the words before the head, as written
     head: str  # singular, in lower case
     tail: str  # what follows the head
@@ -41,12 +41,14 @@ def read_title(name: str) -> Title:
     """
     text = " ".join(name.removeprefix("Category:").split()[:MAX_WORDS])
     text, is_list = _LIST_OF.subn("", text)
-    core = _FACET.sub("", _SECTION.sub("", _BRACKETED.sub("", text)))
+    core = _BRACKETED.sub("", text) if "(" in text else text
+    core = _SECTION.sub("", core) if ":" in core or "," in core or "/" in core else core
+    core = _FACET.sub("", core) if " by " in core else core
     words = _in_sentence_case(core.split()) or [""]
     index = _head_index(words)
     head = _bare(words[index])
     return Title(
-        modifiers=tuple(words[:index]),
+        modifiers=tuple(map(intern, words[:index])),
         head=singular(head),
         tail=" ".join(words[index + 1 :]),
         other_head=_other_head(words, index),

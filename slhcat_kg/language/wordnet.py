@@ -1,5 +1,6 @@
 """What WordNet knows about single words."""
 
+from collections import Counter
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -37,6 +38,14 @@ def _lemmas(part_of_speech: str) -> frozenset[str]:
     return frozenset(reader().all_lemma_names(part_of_speech))
 
 
+@cache
+def _counts() -> Counter[str]:
+    """How often each sense was seen. NLTK would search the file anew for each."""
+    with reader().open("cntlist.rev") as file:
+        rows = map(str.split, file.read().splitlines())
+    return Counter({key: int(count) for key, _, count in rows})
+
+
 def is_noun(phrase: str) -> bool:
     return phrase.replace(" ", "_") in _lemmas("n")
 
@@ -59,11 +68,12 @@ def is_verb_form(word: str) -> bool:
 def noun_bases(word: str) -> tuple[str, ...]:
     """The singulars that `word` may be a plural of, the likeliest first."""
     bases = [base for base in reader()._morphy(word, "n") if base != word]
-    if len(bases) < 2:  # frequencies are slow to look up
+    if len(bases) < 2:  # nothing to order, and senses are slow to read
         return tuple(bases)
     return tuple(sorted(bases, key=lambda base: (-_frequency(base), -len(base))))
 
 
+@_remembered
 def is_common_noun(phrase: str) -> bool:
     """Whether it has `senses`, without the work of weighing them."""
     return any(not lemma.synset().instance_hypernyms() for lemma in _noun_lemmas(phrase))
@@ -78,7 +88,7 @@ def senses(phrase: str) -> tuple[Sense, ...]:
 def _senses(phrase: str) -> tuple[Sense, ...]:
     lemmas = [lemma for lemma in _noun_lemmas(phrase) if not lemma.synset().instance_hypernyms()]
     # Most senses were never counted; their order still says which is commoner.
-    counts = [lemma.count() + 1 / rank for rank, lemma in enumerate(lemmas, 1)]
+    counts = [_counts()[lemma.key()] + 1 / rank for rank, lemma in enumerate(lemmas, 1)]
     return tuple(
         Sense(_kind(lemma.synset()), count / sum(counts), lemma.synset())
         for lemma, count in zip(lemmas, counts, strict=True)
@@ -134,7 +144,7 @@ def _noun_lemmas(phrase: str) -> list[Any]:
 
 
 def _frequency(noun: str) -> int:
-    return sum(lemma.count() for lemma in _noun_lemmas(noun))
+    return sum(_counts()[lemma.key()] for lemma in _noun_lemmas(noun))
 
 
 def _kind(synset: Any) -> str:

@@ -15,7 +15,6 @@ _SUFFIXES = (
     ("men", "man"),
     ("s", ""),
 )
-_WORD_BREAK = re.compile(r"[\s_-]+")
 _AMERICAN = (("isation", "ization"), ("ogramme", "ogram"), ("tre", "ter"), ("our", "or"))
 
 
@@ -75,11 +74,10 @@ def _word_key(word: str) -> str:
     return key
 
 
-@lru_cache(maxsize=100_000)
 def phrase_key(phrase: str) -> str:
     """What is left of a phrase once case, number, spelling and spacing are set aside.
 
     >>> phrase_key("Sports organisations") == phrase_key("sport-organization")
     True
     """
-    return "".join(map(_word_key, _WORD_BREAK.split(phrase)))
+    return "".join(map(_word_key, phrase.replace("-", " ").replace("_", " ").split()))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from slhcat_kg.model.vocabulary import iri_of
 
@@ -28,8 +29,7 @@ class Unmapped(StrEnum):
     CLASH = "clashes with disjointness"
 
 
-@dataclass(frozen=True, slots=True)
-class Evidence:
+class Evidence(NamedTuple):
     """One reason to think that a source class belongs under a target class."""
 
     source: str  # the name of the module that found it
@@ -39,8 +39,7 @@ class Evidence:
     phrase: str = ""  # the root phrase that it rests on, if any
 
 
-@dataclass(frozen=True, slots=True)
-class Decision:
+class Decision(NamedTuple):
     """The outcome for one source class."""
 
     target: str | None

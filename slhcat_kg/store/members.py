@@ -12,9 +12,12 @@ from pyoxigraph import NamedNode
 
 from slhcat_kg.model.hierarchy import Source, Target
 from slhcat_kg.model.names import escaped, split_iri
+from slhcat_kg.model.vocabulary import TYPE, term
 from slhcat_kg.store.graphs import Graphs
+from slhcat_kg.store.labels import choose_labels
 
 MEMBERS_PER_CLASS = 20
+_LINKS = TYPE, term("dct:subject")
 _NAMESPACES = 3
 _ROWS_THAT_SHOW_NAMESPACES = 1000
 
@@ -34,7 +37,7 @@ class Members:
     def of(self, iri: str) -> list[Member]:
         """A sample, the same on every run: the store gives members in the order of their hashes."""
         found: dict[str, list[str]] = {}
-        if self._memberships.iris:
+        if self._is_in_a_membership(None, NamedNode(iri)):
             bound = {"class": NamedNode(iri)}
             for _, member, other in self._memberships.rows("members/of-class", **bound):
                 if member not in found and len(found) == MEMBERS_PER_CLASS:
@@ -49,9 +52,30 @@ class Members:
         found = []
         for iri in (namespace + name for namespace in self._namespaces for name in spellings):
             with suppress(ValueError):  # no IRI can end like that
-                rows = self._memberships.rows("members/classes", member=NamedNode(iri))
-                found.append(self._member(iri, [other for _, other in rows]))
+                if self._is_in_a_membership(NamedNode(iri), None):
+                    rows = self._memberships.rows("members/classes", member=NamedNode(iri))
+                    found.append(self._member(iri, [other for _, other in rows]))
         return [member for member in found if member.classes]
+
+    def titles(self, iri: str) -> list[str]:
+        """The labels of a sample of the members."""
+        if not self._is_in_a_membership(None, NamedNode(iri)):
+            return []
+        rows = [
+            row[1:]
+            for row in map(tuple, self.graphs.terms("members/titles", **{"class": NamedNode(iri)}))
+        ]
+        labels = choose_labels(rows, {member.value for member, *_ in rows})
+        return [label.text for label in labels.values()]
+
+    def _is_in_a_membership(self, member: NamedNode | None, of: NamedNode | None) -> bool:
+        """A look in the index takes a tenth of the time of a query that finds nothing."""
+        find = self.graphs.database.quads_for_pattern
+        return any(
+            next(find(member, link, of, NamedNode(graph)), None)
+            for graph in self._memberships.iris
+            for link in _LINKS
+        )
 
     def _member(self, iri: str, classes: list[str]) -> Member:
         distinct = sorted(set(classes))

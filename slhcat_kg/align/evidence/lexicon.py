@@ -1,6 +1,7 @@
 """A root phrase that the lexicon knows."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.align.lexicon import Entry
@@ -9,14 +10,13 @@ from slhcat_kg.model.mapping import Evidence
 
 def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evidence]]:
     assert context.lexicon is not None
+    evidence_of = cache(_evidence)  # one object for all the classes that have the same
     for case in cases:
         if entry := context.lexicon.look_up(case.name, case.phrases):
-            yield (
-                case,
-                Evidence("lexicon", entry.target, entry.confidence, _why(entry), entry.phrase),
-            )
+            yield case, evidence_of(entry)
 
 
-def _why(entry: Entry) -> str:
+def _evidence(entry: Entry) -> Evidence:
     cues = "".join(f' with "{cue}"' for cue in dict.fromkeys(entry.cues))
-    return f'the entry for "{entry.phrase.lower()}"{cues}'
+    reason = f'the entry for "{entry.phrase.lower()}"{cues}'
+    return Evidence("lexicon", entry.target, entry.confidence, reason, entry.phrase)
