@@ -59,7 +59,7 @@ class Names:
         draw = self.chance.random()
         if draw < 0.1:
             return self.chance.choice(CLUB_HEADS)
-        return self.other_head() if draw < 0.2 else self.known_head()
+        return self.other_head() if draw < 0.14 else self.known_head()
 
     def name(self, head):
         chance = self.chance
@@ -113,8 +113,9 @@ def write_ontology(path, names, edges):
 def hierarchy(names, classes):
     """Each class with its head, and the edges. Early classes draw many children."""
     chance = names.chance
-    edges = [*chain(classes // 100), *hub(classes // 10), *cycle(classes // 1000)]
+    edges = [*chain(classes // 100), *cycle(classes // 1000)]
     heads = {name: name.split()[-1].lower() for edge in edges for name in edge}
+    heads["Entity"] = "entity"
     by_head, ordered = {}, list(heads)
     while len(heads) < classes:
         head = names.head()
@@ -124,6 +125,8 @@ def hierarchy(names, classes):
                 pool = alike if chance.random() < 0.85 else ordered
                 if pool:
                     edges.append((name, pool[int(len(pool) * chance.random() ** 3)]))
+            if chance.random() < 0.1:
+                edges.append((name, "Entity"))
             heads[name] = head
             alike.append(name)
             ordered.append(name)

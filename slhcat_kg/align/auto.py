@@ -23,7 +23,9 @@ def decide_automatically(context: Context) -> None:
     doubtful = [case for case in context.cases.values() if _is_doubtful(case)]
     gather(context, unknown, "wordnet", "hypernyms", "neighbours", "inheritance", "siblings")
     gather(context, unknown + doubtful, "members")
-    gather(context, [case for case in unknown if not case.evidence_from("members")], "ner")
+    # Entity types are too weak to decide alone, so they are asked only about a proposed class.
+    proposed = [case for case in unknown if any(found.target for found in case.evidence)]
+    gather(context, [case for case in proposed if not case.evidence_from("members")], "ner")
     for case in unknown:
         case.decision = _refined(
             context, case, weigh(case.evidence, context.target, context.tables)

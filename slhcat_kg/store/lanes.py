@@ -1,16 +1,38 @@
-"""Loading on two cores. By itself, Oxigraph uses a second only past a million triples."""
+"""Using more than one core. Oxigraph works without Python's lock, so threads are enough."""
 
-from collections.abc import Callable, Iterable
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
-_LANES = 2  # each may hold a gigabyte
+T = TypeVar("T")
+_LOADS_AT_ONCE = 2  # each may hold a gigabyte
+_READERS = min(4, os.cpu_count() or 1)  # more would only wait for Python
+_ITEMS_AHEAD = 2000
 
 
 def side_by_side(jobs: Iterable[Callable[[], None]]) -> None:
-    """After a fault, or Ctrl-C, only the jobs that have begun are waited for."""
-    pool = ThreadPoolExecutor(_LANES)
+    """For loads, which take one core each below a million triples.
+
+    After a fault, or Ctrl-C, only the jobs that have begun are waited for.
+    """
+    pool = ThreadPoolExecutor(_LOADS_AT_ONCE)
     try:
         for future in [pool.submit(job) for job in jobs]:
             future.result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def on_all_cores(look_up: Callable[[str], T], iris: Sequence[str]) -> Iterator[T]:
+    """The results in order, of which only a few are held at a time."""
+
+    def look_up_all(some: Sequence[str]) -> list[T]:
+        return [look_up(iri) for iri in some]
+
+    share = _ITEMS_AHEAD // _READERS
+    with ThreadPoolExecutor(_READERS) as pool:
+        for start in range(0, len(iris), share * _READERS):
+            shares = [iris[start + n * share : start + (n + 1) * share] for n in range(_READERS)]
+            for results in pool.map(look_up_all, shares):
+                yield from results

@@ -1,29 +1,30 @@
 """The members of a source's classes, looked up class by class, since there may be millions."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import islice
-from typing import NamedTuple
+from functools import cached_property, partial
+from itertools import groupby, islice
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from pyoxigraph import NamedNode
 
 from slhcat_kg.model.hierarchy import Source, Target
 from slhcat_kg.model.names import escaped, split_iri
+from slhcat_kg.model.progress import track
 from slhcat_kg.model.vocabulary import TYPE, term
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.labels import choose_labels
+from slhcat_kg.store.lanes import on_all_cores
 
-MEMBERS_PER_CLASS = 20
 _LINKS = TYPE, term("dct:subject")
 _NAMESPACES = 3
 _ROWS_THAT_SHOW_NAMESPACES = 1000
 
 
 class Member(NamedTuple):
-    iri: str
     classes: list[str]  # the source's
     types: list[str]  # the target's
 
@@ -34,16 +35,13 @@ class Members:
     source: Source
     target: Target
 
-    def of(self, iri: str) -> list[Member]:
-        """A sample, the same on every run: the store gives members in the order of their hashes."""
-        found: dict[str, list[str]] = {}
-        if self._is_in_a_membership(None, NamedNode(iri)):
-            bound = {"class": NamedNode(iri)}
-            for _, member, other in self._memberships.rows("members/of-class", **bound):
-                if member not in found and len(found) == MEMBERS_PER_CLASS:
-                    break
-                found.setdefault(member, []).append(other)
-        return [self._member(member, classes) for member, classes in found.items()]
+    def of_each(self, classes: Sequence[str]) -> Iterator[list[Member]]:
+        """A sample of the members of each class."""
+        return track(on_all_cores(self._sample, classes), "Reading members", len(classes))
+
+    def titles_of_each(self, classes: Sequence[str], most: int) -> Iterator[list[str]]:
+        titles = on_all_cores(partial(self._titles, most=most), classes)
+        return track(titles, "Reading members", len(classes))
 
     def called(self, title: str) -> list[Member]:
         """Those whose IRI ends in the title, as the IRIs of Wikipedia's pages do."""
@@ -54,19 +52,27 @@ class Members:
             with suppress(ValueError):  # no IRI can end like that
                 if self._is_in_a_membership(NamedNode(iri), None):
                     rows = self._memberships.rows("members/classes", member=NamedNode(iri))
-                    found.append(self._member(iri, [other for _, other in rows]))
+                    found.append(self._member([other for _, other in rows]))
         return [member for member in found if member.classes]
 
-    def titles(self, iri: str) -> list[str]:
-        """The labels of a sample of the members."""
-        if not self._is_in_a_membership(None, NamedNode(iri)):
-            return []
-        rows = [
-            row[1:]
-            for row in map(tuple, self.graphs.terms("members/titles", **{"class": NamedNode(iri)}))
+    def _sample(self, iri: str) -> list[Member]:
+        rows = self._about(iri, self._memberships, "members/of-class")
+        return sorted(self._member(classes.value.split(" ")) for _, classes in rows)
+
+    def _titles(self, iri: str, most: int) -> list[str]:
+        by_member = groupby(
+            self._about(iri, self.graphs, "members/titles"), lambda row: row[1].value
+        )
+        return [
+            choose_labels((tuple(row)[1:] for row in rows), [member])[member].text
+            for member, rows in islice(by_member, most)
         ]
-        labels = choose_labels(rows, {member.value for member, *_ in rows})
-        return [label.text for label in labels.values()]
+
+    def _about(self, iri: str, graphs: Graphs, query: str) -> Iterable[Any]:
+        node = NamedNode(iri)
+        return (
+            graphs.terms(query, **{"class": node}) if self._is_in_a_membership(None, node) else ()
+        )
 
     def _is_in_a_membership(self, member: NamedNode | None, of: NamedNode | None) -> bool:
         """A look in the index takes a tenth of the time of a query that finds nothing."""
@@ -77,10 +83,10 @@ class Members:
             for link in _LINKS
         )
 
-    def _member(self, iri: str, classes: list[str]) -> Member:
+    def _member(self, classes: list[str]) -> Member:
         distinct = sorted(set(classes))
         own = [other for other in distinct if other in self.source.labels]
-        return Member(iri, own, [other for other in distinct if other in self.target.labels])
+        return Member(own, [other for other in distinct if other in self.target.labels])
 
     @cached_property
     def _first_members(self) -> dict[str, list[str]]:

@@ -2,7 +2,8 @@ import pytest
 
 from slhcat_kg.model.hierarchy import Label
 from slhcat_kg.store.loading import temporary_graphs
-from slhcat_kg.store.source import read_members, read_source
+from slhcat_kg.store.members import Member, Members
+from slhcat_kg.store.source import read_source
 from slhcat_kg.store.target import load_target
 from tests.helpers import DBO, EX, shared, turtle
 
@@ -12,7 +13,8 @@ def read(tmp_path, dbpedia):
     def run(body):
         with temporary_graphs([turtle(tmp_path / "source.ttl", body)]) as graphs:
             source = read_source(graphs, dbpedia)
-            return source, read_members(graphs, source, dbpedia)
+            samples = Members(graphs, source, dbpedia).of_each(list(source.labels))
+            return source, {iri: m for iri, m in zip(source.labels, samples, strict=True) if m}
 
     return run
 
@@ -27,7 +29,7 @@ def test_caligraph_layout(read):
     assert list(source.labels) == [EX + "Lake", EX + "Restriction_site"]
     assert source.parents[EX + "Restriction_site"] == [EX + "Lake"]
     assert source.links == {EX + "Lake": [DBO + "BodyOfWater", DBO + "Lake"]}
-    assert members.of_class == {EX + "Lake": [EX + "Saimaa"]}
+    assert members == {EX + "Lake": [Member([EX + "Lake"], [])]}
 
 
 def test_skos_layout(read):
@@ -36,10 +38,7 @@ def test_skos_layout(read):
         :Saimaa dct:subject :a ; a dbo:Lake .""")
     assert source.concepts == {EX + "a", EX + "b", EX + "Undeclared_parents"}
     assert source.parents == {EX + "a": [EX + "Undeclared_parents"], EX + "b": [EX + "a"]}
-    assert (members.of_class, members.types) == (
-        {EX + "a": [EX + "Saimaa"]},
-        {EX + "Saimaa": [DBO + "Lake"]},
-    )
+    assert members == {EX + "a": [Member([EX + "a"], [DBO + "Lake"])]}
 
 
 @pytest.mark.parametrize(

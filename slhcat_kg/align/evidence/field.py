@@ -16,7 +16,6 @@ from slhcat_kg.language import wordnet
 from slhcat_kg.language.parser import is_common_word
 from slhcat_kg.language.titles import Title
 from slhcat_kg.model.mapping import Evidence
-from slhcat_kg.model.progress import track
 from slhcat_kg.store.graphs import WORK
 from slhcat_kg.store.members import Member
 
@@ -121,8 +120,8 @@ def _member_fields(context: Context, member: Member, fields: Fields) -> list[str
 
 
 def _ask_members(context: Context, questions: Sequence[_Question], fields: Fields) -> None:
-    for question in track(questions, "Reading members"):
-        members = context.members.of(question.case.iri)
+    samples = context.members.of_each([question.case.iri for question in questions])
+    for question, members in zip(questions, samples, strict=True):
         question.count("members", [_member_fields(context, member, fields) for member in members])
 
 

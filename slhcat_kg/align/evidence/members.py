@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.model.mapping import Evidence
-from slhcat_kg.model.progress import track
 from slhcat_kg.store.members import Member
 
 _SURE = 0.9
@@ -22,8 +21,9 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
         known += member.types
         return frozenset(known).union(*(target.ancestors[iri] for iri in known))
 
-    for case in track(cases, "Reading members"):
-        typed = list(filter(None, map(classes_of, context.members.of(case.iri))))
+    samples = context.members.of_each([case.iri for case in cases])
+    for case, members in zip(cases, samples, strict=True):
+        typed = list(filter(None, map(classes_of, members)))
         counts = Counter(iri for classes in typed for iri in classes)
         shared = [iri for iri, count in counts.items() if count >= _NEARLY_ALL * len(typed)]
         # One footballer does not make a class of footballers, but does suggest people.
