@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from difflib import get_close_matches
+from itertools import islice
 
 from pyoxigraph import Literal, NamedNode
 
@@ -12,6 +13,8 @@ from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.reader import Reader
 from slhcat_kg.store.results import PHRASE_SEPARATOR, read_mappings, search_key
 from slhcat_kg.store.source import label_of
+
+_NAMES_COMPARED = 20_000  # with one that is not found; a million would take half a minute
 
 
 @dataclass(frozen=True)
@@ -41,8 +44,10 @@ def _find(evidence: Graphs, wanted: str) -> list[str]:
     key = search_key(wanted.removeprefix("Category:"))
     if found := sorted(iri for _, iri in evidence.rows("results/named", name=Literal(key))):
         return found
-    alike = (name for name, _ in evidence.rows("results/named") if name[:3] == key[:3])
-    close = get_close_matches(key, alike)
+    rows = list(islice(evidence.rows("results/named"), _NAMES_COMPARED))
+    for other_number in (key + "s", key.removesuffix("s")):
+        rows += evidence.rows("results/named", name=Literal(other_number))
+    close = get_close_matches(key, {name for name, _ in rows if name[:3] == key[:3]})
     hint = "did you mean " + " or ".join(map(repr, close)) + "?" if close else ""
     raise InputError(f"the latest run has no class called {wanted!r}", hint=hint)
 

@@ -36,7 +36,7 @@ def free_port():
 
 
 @contextmanager
-def _running(command, folder, port):
+def running(command, folder, port):
     with subprocess.Popen(
         command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     ) as server:
@@ -58,7 +58,7 @@ def _running(command, folder, port):
 def oxigraph(folder, dump):
     program, port = Path(sys.executable).with_name("oxigraph"), free_port()
     subprocess.run([program, "load", "-l", folder, "-f", dump], check=True, capture_output=True)
-    with _running(
+    with running(
         [program, "serve-read-only", "-l", folder, "-b", f"127.0.0.1:{port}"], folder, port
     ):
         yield f"http://127.0.0.1:{port}/query"
@@ -73,7 +73,7 @@ def virtuoso(folder, dump):
         _VIRTUOSO.format(sql_port=sql_port, http_port=http_port, cap=ROW_CAP)
     )
     shutil.copy(dump, folder / "dump.nt")
-    with _running(["virtuoso-t", "+foreground"], folder, http_port):
+    with running(["virtuoso-t", "+foreground"], folder, http_port):
         load = f"exec=DB.DBA.TTLP_MT(file_to_string_output('dump.nt'), '', '{GRAPH}');"
         done = subprocess.run(
             ["isql-vt", f"127.0.0.1:{sql_port}", "dba", "dba", load],

@@ -1,0 +1,136 @@
+"""Work is not done twice, and what is recalled is what a fresh run would give."""
+
+import logging
+import shutil
+from pathlib import Path
+
+import pytest
+
+from benchmarks import generate
+from slhcat_kg.align import Settings, align, explain, memory, names
+from slhcat_kg.language import parser
+from slhcat_kg.model import bundled, fingerprints
+from slhcat_kg.store import Store
+from tests.helpers import classes_by_name, hierarchy, select, turtle
+
+RESULTS = "SELECT ?s ?o { ?s rdfs:subClassOf|owl:equivalentClass ?o } ORDER BY ?s"
+
+
+@pytest.fixture
+def stages(caplog):
+    """Aligns, and gives the first word of each stage."""
+    caplog.set_level(logging.INFO, "slhcat_kg")
+
+    def run(sources=(), out="out.ttl", target=None, **settings):
+        caplog.clear()
+        align(sources, target, out=out, settings=Settings(**settings))
+        return {message.split()[0] for message in caplog.messages}
+
+    return run
+
+
+def assert_as_if_fresh(sources=(), target=None, **settings):
+    shutil.rmtree("fresh", ignore_errors=True)
+    align(sources, target, out="fresh.ttl", store=Store("fresh"), settings=Settings(**settings))
+    assert Path("out.ttl").read_bytes() == Path("fresh.ttl").read_bytes()
+    stored = [select(store, RESULTS, graphs=["mappings"]) for store in (Store(), Store("fresh"))]
+    assert stored[0] == stored[1]
+
+
+def test_each_rerun_redoes_only_what_it_must(stages):
+    assert {"Loaded", "Consulted", "Stored"} <= stages()
+    first = explain("Benfica players")
+    assert stages(out="out.sssom.tsv") == stages() == {"Recalled", "Wrote"}
+    assert_as_if_fresh()
+    assert stages(min_confidence=0.92) == {"Recalled", "Stored", "Wrote"}
+    assert_as_if_fresh(min_confidence=0.92)
+    assert stages() == {"Recalled", "Stored", "Wrote"}
+    assert explain("Benfica players") == first
+
+
+def test_the_models_see_only_what_is_new(stages, monkeypatch):
+    source = hierarchy(Path("a.ttl"), ["Large glacial lakes"])
+    stages([source])
+    seen, parse = [], parser._parse
+    monkeypatch.setattr(parser, "_parse", lambda shapes: seen.extend(shapes) or parse(shapes))
+    stages([hierarchy(source, ["Large glacial lakes", "Small mountain rivers"])])
+    assert seen == ["Small mountain river"]
+
+
+def test_no_change_of_an_input_is_missed(stages):
+    source = hierarchy(Path("a.ttl"), ["Lakes", "Blorps"])
+    lexicon, labels, target = Path("lexicon.tsv"), Path("labels.tsv"), Path("target.ttl")
+    changes = [
+        (lexicon, "phrase\tclass\nblorp\tdbo:River\n"),
+        (lexicon, "phrase\tclass\nblorp\tdbo:Canal\n"),
+        (labels, "name\tclass\nLakes\tdbo:Canal\n"),
+        (source, source.read_text().replace('"Blorps"', '"Rivers"')),
+        (target, None),
+    ]
+    labels.write_text("name\tclass\nLakes\tdbo:River\n")
+    turtle(target, "dbo:Lake a owl:Class . dbo:River a owl:Class . dbo:Canal a owl:Class .")
+    for path, text in changes:
+        path.write_text(text or path.read_text() + 'dbo:Canal rdfs:label "waterway" .')
+        options = {"target": target, "lexicon": lexicon, "labels": labels}
+        assert "Recalled" not in stages([source], **options)
+        assert_as_if_fresh([source], **options)
+    assert "Recalled" not in stages([source], **options, similar=0.5)
+
+
+def test_a_graph_that_is_loaded_anew_is_aligned_anew(store):
+    for name in ("Lake", "River"):
+        store.load(hierarchy(Path("a.ttl"), [name]), graph="mine")
+        assert classes_by_name(align(graphs=["mine"])) == {name: name}
+
+
+def test_other_tables_or_another_model_in_the_same_folder_have_another_key(tmp_path, monkeypatch):
+    model, tables = tmp_path / "model", shutil.copytree(bundled.ONTOLOGIES, tmp_path / "tables")
+    model.mkdir()
+    monkeypatch.setattr(fingerprints, "ONTOLOGIES", tables)
+    monkeypatch.setattr(fingerprints, "own_code", fingerprints.own_code.__wrapped__)
+    keys = []
+    for changed in (None, None, model / "weights", tables / "lexicon.tsv"):
+        if changed:
+            changed.write_text("other")
+        keys.append(memory.key_of([], Settings(encoder=str(model))))
+    assert keys[0] == keys[1]
+    assert len(set(keys)) == 3
+
+
+@pytest.mark.parametrize("damage", [lambda b: b[: len(b) // 2], lambda b: b"", lambda b: b[::-1]])
+def test_a_damaged_cache_is_done_again(stages, store, damage):
+    stages()
+    first = Path("out.ttl").read_bytes()
+    for path in store.cache.iterdir():
+        path.write_bytes(damage(path.read_bytes()))
+    assert "Consulted" in stages()
+    assert Path("out.ttl").read_bytes() == first
+
+
+def test_a_few_changed_classes_are_patched_in(stages, tmp_path):
+    files = generate.generate(tmp_path, 3200, 100)
+    stages(files)
+    files[0].write_text(files[0].read_text().replace('#label> "', '#label> "Lakes of ', 5))
+    assert "Updated" in stages(files)
+    assert_as_if_fresh(files)
+
+
+def test_leaving_names_unparsed_changes_no_mapping(tmp_path, monkeypatch):
+    lexicon = Path("lexicon.tsv")
+    lexicon.write_text(bundled.LEXICON.read_text() + "frozen lake\tdbo:Glacier\n")
+    gapped = hierarchy(tmp_path / "gapped.ttl", ["Frozen alpine lakes"])
+    files, settings = [generate.generate(tmp_path, 2000, 0)[0], gapped], Settings(lexicon=lexicon)
+    parsed = align(files, store=Store("parsed"), settings=settings)
+    monkeypatch.setattr(names, "ALL_PARSED_UP_TO", 0)
+    assert align(files, settings=settings).mappings == parsed.mappings
+    assert classes_by_name(parsed)["Frozen alpine lakes"] == "Glacier"
+
+
+@pytest.mark.parametrize(
+    ("shape", "expected"),
+    [(generate.chain, "Lake"), (generate.hub, "Village"), (generate.cycle, "Album")],
+)
+def test_awkward_shapes_inherit(shape, expected):
+    edges = shape(300)
+    found = classes_by_name(align(generate.write_ontology(Path("a.nt"), [], edges)))
+    assert {found[child] for child, parent in edges if parent == expected} == {expected}

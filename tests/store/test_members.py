@@ -1,0 +1,31 @@
+import pytest
+
+from slhcat_kg.store.loading import temporary_graphs
+from slhcat_kg.store.members import Member, Members
+from slhcat_kg.store.source import read_source
+from tests.helpers import DBO, EX, turtle
+
+
+@pytest.fixture
+def members(tmp_path, dbpedia):
+    body = ":Big a owl:Class . :Small a owl:Class . :Empty a owl:Class . [] a :Small .\n"
+    body += "".join(f':m{n} a :Big ; rdfs:label "See {n}"@de, "Lake {n}"@en .\n' for n in range(99))
+    body += "<http://example.org/G%C3%B3rnik_Zabrze> a :Small, dbo:SoccerClub, [] ."
+    with temporary_graphs([turtle(tmp_path / "a.ttl", body)]) as graphs:
+        yield Members(graphs, read_source(graphs, dbpedia), dbpedia)
+
+
+def test_samples_are_bounded_and_in_the_order_asked_for(members):
+    classes = [EX + name for name in ("Big", "Empty", "Small")] * 700
+    assert [len(sample) for sample in members.of_each(classes)] == [20, 0, 1] * 700
+
+
+def test_titles_are_english_or_come_from_the_iri(members):
+    big, small = members.titles_of_each([EX + "Big", EX + "Small"], 5)
+    assert [title.split()[0] for title in set(big)] == ["Lake"] * 5
+    assert small == ["Górnik Zabrze"]
+
+
+def test_a_member_is_found_by_its_title(members):
+    assert members.called("Górnik Zabrze") == [Member([EX + "Small"], [DBO + "SoccerClub"])]
+    assert members.called('No <such> "club" \x7f\ue000') == []
