@@ -20,7 +20,7 @@ def member_types(
 
     @cache
     def mappings_of(iri: str) -> list[Mapping]:
-        classes = [iri] if iri in by_subject else asserted_ancestors(graphs, iri)
+        classes = [iri] if iri in by_subject else sorted(asserted_ancestors(graphs, iri))
         return [mapping for above in classes for mapping in by_subject.get(above, ())]
 
     @cache

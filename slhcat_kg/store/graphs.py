@@ -39,6 +39,16 @@ class Graphs:
         for solution in self.terms(query, **bindings):
             yield [None if term is None else term.value for term in solution]
 
+    def using(self, *predicates: NamedNode) -> "Graphs":
+        """Only the graphs with one of these, since a path searches each graph at each step."""
+        find = self.database.quads_for_pattern
+        iris = [
+            iri
+            for iri in self.iris
+            if any(next(find(None, p, None, NamedNode(iri)), None) for p in predicates)
+        ]
+        return Graphs(self.database, iris)
+
     def describes(self, iri: str) -> bool:
         quads = (
             self.database.quads_for_pattern(NamedNode(iri), None, None, NamedNode(g))

@@ -1,13 +1,14 @@
 """The source's classes and edges, whether it is laid out as OWL, CaLiGraph or SKOS."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from sys import intern
 from urllib.parse import urlsplit
 
 from pyoxigraph import NamedNode
 
 from slhcat_kg.model.hierarchy import Source, Target
-from slhcat_kg.model.vocabulary import BUILT_IN, PREFIXES
+from slhcat_kg.model.vocabulary import BUILT_IN, PREFIXES, SUBCLASS_OF, term
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.labels import choose_labels, read_labels, read_synonyms
 
@@ -61,6 +62,7 @@ def label_of(graphs: Graphs, iri: str) -> str:
     return choose_labels(solutions, [iri])[iri].text
 
 
-def asserted_ancestors(graphs: Graphs, iri: str) -> set[str]:
+def asserted_ancestors(graphs: Graphs, iri: str) -> Iterator[str]:
     """What a reasoner would put above a class, going by the source's own axioms."""
-    return {above for _, above in graphs.rows("hierarchy/ancestors", start=NamedNode(iri))}
+    with_axioms = graphs.using(SUBCLASS_OF, term("owl:equivalentClass"))
+    return (above for _, above in with_axioms.rows("hierarchy/ancestors", start=NamedNode(iri)))

@@ -1,5 +1,6 @@
 """The holder of a store's write lock: loading what has changed, resuming, and publishing."""
 
+import shutil
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -29,6 +30,7 @@ class Writer:
         self._checkpoint_path = cache / "loaded.json"
         self.catalog = Catalog.read(catalog_path) if catalog_path.is_file() else Catalog()
         self._draft: Draft | None = None
+        self._saved: Snapshot | None = None
 
     def checkpoints(self) -> list[Snapshot]:
         """What a run had loaded when it was stopped."""
@@ -102,7 +104,10 @@ class Writer:
     def _save_progress(self, draft: Draft, loaded: Sequence[Input]) -> None:
         if sum(draft.graphs[given.graph].triples for given in loaded) >= _WORTH_SAVING:
             self._checkpoint_path.parent.mkdir(exist_ok=True)
-            Catalog([draft.snapshot()]).write(self._checkpoint_path)
+            superseded, self._saved = self._saved, draft.snapshot()
+            Catalog([self._saved]).write(self._checkpoint_path)
+            if superseded:  # it holds on to the files that compaction has replaced since
+                shutil.rmtree(self._folder / superseded.folder)
 
 
 def _load(draft: Draft, given: Input, reading: Reading) -> None:

@@ -17,7 +17,7 @@ def members(tmp_path, dbpedia):
 
 def test_samples_are_bounded_and_in_the_order_asked_for(members):
     classes = [EX + name for name in ("Big", "Empty", "Small")] * 700
-    assert [len(sample) for sample in members.of_each(classes)] == [20, 0, 1] * 700
+    assert [len(sample) for sample in members.of_each(classes)] == [12, 0, 1] * 700
 
 
 def test_titles_are_english_or_come_from_the_iri(members):

@@ -80,7 +80,7 @@ def test_ancestors(seed):
     triples += [(a, Relation.EQUIVALENT.value, b) for a, b in same]
     source = materialise("test", triples)
     for node in nodes:
-        assert asserted_ancestors(source, node) == set(distances(node, edges + reverse(same)))
+        assert set(asserted_ancestors(source, node)) == set(distances(node, edges + reverse(same)))
 
 
 @seeded
