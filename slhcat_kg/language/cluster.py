@@ -4,15 +4,15 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from slhcat_kg.language.work import Job
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.fingerprints import own_code
+from slhcat_kg.model.fingerprints import fingerprint
 
 _CONNECT_SECONDS = 5
-_SECONDS_WITHOUT_WORKERS = 30  # time enough for a worker to be restarted
+_PATIENCE_SECONDS = 20  # with a silent scheduler, or without workers: enough for one to restart
 _SAME_INSTALL = "install the same slhcat-kg[dask] here, on the scheduler and on every worker"
 _ONE_AT_A_TIME = threading.Lock()  # the threads of a worker share its models
 
@@ -42,40 +42,45 @@ class Cluster:
         try:
             yield cls(client, address)
         finally:
-            client.close()  # type: ignore[no-untyped-call]
+            with suppress(TimeoutError):
+                client.close(timeout=_CONNECT_SECONDS)  # type: ignore[no-untyped-call]
 
     def map(self, job: Job, batches: Sequence[Sequence[str]], /) -> Iterator[list[bytes]]:
         """In order. Dask gives the batches of a lost worker to the others."""
-        futures = [
-            self._client.submit(_on_worker, job, tuple(batch), own_code(), pure=False)
-            for batch in batches
-        ][::-1]
-        while futures:
-            yield self._result(futures.pop())
+        try:
+            futures = [
+                self._client.submit(_on_worker, job, tuple(batch), fingerprint(), pure=False)
+                for batch in batches
+            ][::-1]
+            while futures:
+                yield self._result(futures.pop())
+        except InputError:
+            raise
+        except Exception as error:  # Dask has no common class for its errors
+            if isinstance(error, CancelledError | OSError) or self._client.status != "running":
+                problem = f"the scheduler at {self._address} was lost"
+                raise InputError(problem, hint="run again, with or without it") from error
+            cause = f"{type(error).__name__}: {' '.join(str(error).split())[:300]}"
+            raise InputError(f"the cluster failed: {cause}", hint=_SAME_INSTALL) from error
 
     def _result(self, future: Any) -> list[bytes]:
-        last_seen = time.monotonic()
-        while time.monotonic() - last_seen < _SECONDS_WITHOUT_WORKERS:
+        client, last_seen = self._client, time.monotonic()
+        while time.monotonic() - last_seen < _PATIENCE_SECONDS:
             try:
-                try:
-                    return list(future.result(timeout=1))
-                except TimeoutError:
-                    if self._client.nthreads():
-                        last_seen = time.monotonic()
+                return list(future.result(timeout=1))
             except InputError as error:
                 raise InputError(f"on a worker: {error}", hint=error.hint) from error
-            except (CancelledError, OSError) as error:
-                problem = f"the scheduler at {self._address} was lost"
-                raise InputError(problem, hint="run again: finished work is kept") from error
-            except Exception as error:
-                cause = f"{type(error).__name__}: {' '.join(str(error).split())[:300]}"
-                raise InputError(f"the cluster failed: {cause}", hint=_SAME_INSTALL) from error
+            except TimeoutError:
+                if client.sync(client.scheduler.ncores, callback_timeout=_PATIENCE_SECONDS):
+                    last_seen = time.monotonic()
         problem = f"the scheduler at {self._address} has no workers"
         raise InputError(problem, hint=f"start one with: dask worker {self._address}")
 
 
-def _on_worker(job: Job, texts: Sequence[str], code: str) -> list[bytes]:
-    if code != own_code():
-        raise InputError("slhcat-kg differs from the one here", hint=_SAME_INSTALL)
+def _on_worker(job: Job, texts: Sequence[str], software: str) -> list[bytes]:
+    if software != fingerprint():
+        raise InputError(
+            "slhcat-kg or a library that it uses differs from the one here", hint=_SAME_INSTALL
+        )
     with _ONE_AT_A_TIME:
         return job(texts)

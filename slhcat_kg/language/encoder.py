@@ -17,8 +17,9 @@ from slhcat_kg.model.errors import InputError
 class Encoder:
     def __init__(self, name: str, work: Work | None = None) -> None:
         name = str(Path(name).resolve()) if Path(name).is_dir() else name
-        content = identity(name) if Path(name).is_dir() else ""
-        self._job = partial(_encode, name, content)
+        if not Path(name).is_dir() and name not in EXPORTS:
+            _model(name, "")  # it has an identity once it is downloaded
+        self._job = partial(_encode, name, "" if name in EXPORTS else identity(name))
         self._dimensions = len(self._job(["a"])[0]) // 4  # a wrong name fails here
         self._identity, self._work = encoder_identity(name), work or Work()
 
@@ -40,16 +41,16 @@ def _encode(name: str, content: str, texts: Sequence[str]) -> list[bytes]:
 
 @lru_cache(maxsize=1)
 def _model(name: str, content: str) -> Callable[[Sequence[str]], Iterable[Any]]:
-    """`content` is what a folder must hold: on a worker, the same path may be another model."""
+    """`content` is the `identity` that it must have: on a worker, a name may mean another model."""
     import torch
 
-    if content and identity(name) != content:
-        raise InputError("the encoder is missing here, or differs", path=Path(name))
     if name in EXPORTS and not torch.accelerator.is_available():
         return OnnxEncoder(EXPORTS[name])
     from sentence_transformers import SentenceTransformer
 
     model = from_hub(SentenceTransformer, name)  # on a GPU, if there is one
+    if content and identity(name) != content:
+        raise InputError(f"the encoder {name} is not the same everywhere")
     return lambda texts: model.encode(
         list(texts), batch_size=256, normalize_embeddings=True, show_progress_bar=False
     )

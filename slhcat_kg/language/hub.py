@@ -12,6 +12,7 @@ from slhcat_kg.model.fingerprints import of_folder
 from slhcat_kg.model.progress import log
 
 Model = TypeVar("Model")
+_DESCRIPTIONS = ("config.json", "modules.json")  # a model has at least one
 
 
 def from_hub(load: Callable[..., Model], name: str, **options: Any) -> Model:
@@ -48,8 +49,9 @@ def identity(name: str, *other_forms: str) -> str:
         return of_folder(Path(name))
     from huggingface_hub import try_to_load_from_cache
 
-    paths = []  # each holds a commit's hash
+    paths = []
     for repository in (name, f"sentence-transformers/{name}", *other_forms):
         with suppress(ValueError):  # no name of the hub's
-            paths.append(try_to_load_from_cache(repository, "config.json"))
-    return " ".join(path for path in paths if isinstance(path, str)) or uuid.uuid4().hex
+            paths += [try_to_load_from_cache(repository, file) for file in _DESCRIPTIONS]
+    commits = [Path(path).parent.name for path in paths if isinstance(path, str)]
+    return " ".join(commits) or uuid.uuid4().hex

@@ -34,4 +34,5 @@ def of_folder(folder: Path, pattern: str = "**/*") -> str:
 
 @cache
 def _libraries() -> list[str]:
-    return [version(name) for name in _LIBRARIES.split()]
+    """Builds for a GPU and for a processor, such as 2.7.0+cpu, count as one."""
+    return [version(name).partition("+")[0] for name in _LIBRARIES.split()]

@@ -19,6 +19,7 @@ FORMAT_VERSION = 1
 GRAPH_NAMESPACE = "urn:slhcat-kg:graph:"
 INPUT_ROLES = ("source", "target")
 RESULT_ROLES = ("mappings", "evidence", "repairs")
+_START_AGAIN = "choose another --store, and load the inputs again"
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,11 @@ class Snapshot:
     graphs: dict[str, GraphRecord]
 
     def open(self, store_folder: Path) -> pyoxigraph.Store:
-        return pyoxigraph.Store.read_only(str(store_folder / self.folder))
+        try:
+            return pyoxigraph.Store.read_only(str(store_folder / self.folder))
+        except RuntimeError as error:
+            problem = f"the store is damaged: {error}"
+            raise InputError(problem, hint=_START_AGAIN, path=store_folder) from error
 
 
 @dataclass(frozen=True)
@@ -118,8 +123,8 @@ class Catalog:
             snapshots = [_snapshot(snapshot) for snapshot in content["snapshots"]]
             return cls(snapshots, run and _run(run), comparison and Comparison(**comparison))
         except (ValueError, KeyError, TypeError) as error:
-            hint = "choose another --store, and load the inputs again"
-            raise InputError("not a store's catalog, or damaged", hint=hint, path=path) from error
+            problem = "not a store's catalog, or damaged"
+            raise InputError(problem, hint=_START_AGAIN, path=path) from error
 
     def write(self, path: Path) -> None:
         content = json.dumps({"format_version": FORMAT_VERSION, **asdict(self)}, indent=1)

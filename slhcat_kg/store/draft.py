@@ -6,7 +6,8 @@ were added. Replacing those graphs, as every rerun does, deletes nothing.
 """
 
 import uuid
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pyoxigraph
@@ -30,6 +31,8 @@ class Draft:
     ) -> None:
         self._folder = folder
         self.graphs = dict(graphs)
+        self.is_written = False
+        self._saving: Future[None] | None = None
         start = min([Snapshot("", {}), *snapshots], key=self._cost_from)
         path = folder / self._new_name()
         if start.folder:
@@ -48,6 +51,7 @@ class Draft:
         self.add_statements(graph, as_statements(triples))
 
     def add_statements(self, graph: str, statements: Iterable[str], revision: str = "") -> None:
+        self.settle()
         add_statements(self.database, NamedNode(graph), statements)
         self.record(graph, [], revision)
 
@@ -55,19 +59,38 @@ class Draft:
         """Note that the graph is complete."""
         [[count]] = Graphs(self.database, [graph]).rows("hierarchy/size")
         self.graphs[graph] = GraphRecord(graph, revision or uuid.uuid4().hex, int(count), files)
+        self.is_written = True
 
     def keep_as_earlier_snapshot(self) -> None:
         """What is added after this call will be cheap to replace."""
         self.earlier = [self.snapshot()]
 
     def snapshot(self) -> Snapshot:
+        self.settle()
+        return self._snapshot()
+
+    def snapshot_in_background(self, then: Callable[[Snapshot], None]) -> None:
+        """After a large load it waits minutes for RocksDB's compaction, and reading need not."""
+        self.settle()
+        pool = ThreadPoolExecutor(1)
+        self._saving = pool.submit(lambda: then(self._snapshot()))
+        pool.shutdown(wait=False)
+
+    def settle(self) -> None:
+        """Must come before any write."""
+        if self._saving:
+            self._saving.result()
+
+    def close(self) -> None:
+        if self._saving:
+            wait([self._saving])
+        del self.database  # Oxigraph has no close()
+
+    def _snapshot(self) -> Snapshot:
         name = self._new_name()
         self.database.flush()
         self.database.backup(str(self._folder / name))
         return Snapshot(name, dict(sorted(self.graphs.items())))
-
-    def close(self) -> None:
-        del self.database  # Oxigraph has no close()
 
     def _cost_from(self, start: Snapshot) -> int:
         deleted = sum(record.triples for record in self._surplus(start))

@@ -48,7 +48,10 @@ class Input:
 
     def is_small(self) -> bool:
         """Whether it may be loaded beside another. Other kinds than RDF are read in Python."""
-        return self.size() < _SMALL and all(kind_of(path) is FileKind.RDF for path, _ in self.files)
+        return self.size() < _SMALL and self.is_rdf()
+
+    def is_rdf(self) -> bool:
+        return all(kind_of(path) is FileKind.RDF for path, _ in self.files)
 
     def content(self, reading: Reading) -> object:
         """What decides the graph. Mappings depend on other files too, so they always differ."""

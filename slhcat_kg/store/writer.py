@@ -9,7 +9,6 @@ from pathlib import Path
 
 from pyoxigraph import NamedNode
 
-from slhcat_kg.formats.kinds import FileKind, kind_of
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import log, stage
 from slhcat_kg.model.reading import LoadedFile, Reading
@@ -33,10 +32,10 @@ class Writer:
         self._saved: Snapshot | None = None
 
     def checkpoints(self) -> list[Snapshot]:
-        """What a run had loaded when it was stopped."""
-        with suppress(FileNotFoundError, InputError):
+        """What a run had loaded when it was stopped, unless that is damaged."""
+        with suppress(OSError, InputError):
             snapshots = Catalog.read(self._checkpoint_path).snapshots
-            return [s for s in snapshots if (self._folder / s.folder).is_dir()]
+            return [snapshot for snapshot in snapshots if snapshot.open(self._folder) is not None]
         return []
 
     def holds(self, graphs: Collection[str], revision: str) -> bool:
@@ -65,13 +64,16 @@ class Writer:
         for given, patch in patches:
             [(path, sha256)] = given.files
             with stage(f"Updated {path.name}"):
+                draft.settle()
                 patch.apply(draft.database)
                 draft.record(given.graph, [patch.repairs.of_file(path.name, sha256)])
             self._save_progress(draft, [given])
         small = sorted(filter(Input.is_small, missing), key=Input.size, reverse=True)
         side_by_side(partial(_load, draft, given, reading) for given in small)
         self._save_progress(draft, small)
-        for given in missing:
+        # The largest comes last, so that no load waits for its compaction.
+        large = sorted(filter(Input.is_rdf, missing), key=Input.size)
+        for given in [*large, *missing]:
             if given.graph not in draft.graphs:
                 _load(draft, given, reading)
                 self._save_progress(draft, [given])
@@ -82,8 +84,9 @@ class Writer:
 
     def publish(self, result: Run | Comparison | None = None) -> None:
         assert self._draft is not None
+        self._draft.settle()
         catalog = self.catalog.after(result)
-        if self._draft.graphs != catalog.graphs:
+        if self._draft.is_written or self._draft.graphs != catalog.graphs:
             catalog = replace(catalog, snapshots=[*self._draft.earlier, self._draft.snapshot()])
         catalog.write(self._catalog_path)
         self._checkpoint_path.unlink(missing_ok=True)
@@ -94,7 +97,7 @@ class Writer:
 
     def _patch_for(self, given: Input, reading: Reading) -> Patch | None:
         record, (path, _) = self.catalog.graphs.get(given.graph), given.files[0]
-        is_one_rdf_file = len(given.files) == 1 and kind_of(path) is FileKind.RDF
+        is_one_rdf_file = len(given.files) == 1 and given.is_rdf()
         if not is_one_rdf_file or record is None or record.triples < _WORTH_SAVING:
             return None
         with stage(f"Compared {path.name} with the store"):
@@ -103,15 +106,19 @@ class Writer:
 
     def _save_progress(self, draft: Draft, loaded: Sequence[Input]) -> None:
         if sum(draft.graphs[given.graph].triples for given in loaded) >= _WORTH_SAVING:
-            self._checkpoint_path.parent.mkdir(exist_ok=True)
-            superseded, self._saved = self._saved, draft.snapshot()
-            Catalog([self._saved]).write(self._checkpoint_path)
-            if superseded:  # it holds on to the files that compaction has replaced since
-                shutil.rmtree(self._folder / superseded.folder)
+            draft.snapshot_in_background(self._keep_checkpoint)
+
+    def _keep_checkpoint(self, snapshot: Snapshot) -> None:
+        self._checkpoint_path.parent.mkdir(exist_ok=True)
+        Catalog([snapshot]).write(self._checkpoint_path)
+        superseded, self._saved = self._saved, snapshot
+        if superseded:  # it holds on to the files that compaction has replaced since
+            shutil.rmtree(self._folder / superseded.folder)
 
 
 def _load(draft: Draft, given: Input, reading: Reading) -> None:
     files: list[LoadedFile] = []
+    draft.settle()
     with stage(f"Loaded {', '.join(path.name for path, _ in given.files)}"):
         for path, sha256 in given.files:
             base = given.base_of(path, reading)

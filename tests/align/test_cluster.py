@@ -44,15 +44,28 @@ def test_a_cluster_gives_the_same_bytes_also_when_a_busy_worker_is_killed(files,
 
 def test_a_worker_with_other_code_is_refused(tmp_path, monkeypatch):
     with dask_cluster(tmp_path, workers=1) as cluster:
-        other = "import slhcat_kg.language.cluster as c; c.own_code = str"
+        other = "import slhcat_kg.language.cluster as c; c.fingerprint = str"
         cluster.client.run(exec, other, {})
-        with pytest.raises(InputError, match="on a worker: slhcat-kg differs"):
+        with pytest.raises(InputError, match="on a worker: slhcat-kg or a library"):
             align(scheduler=cluster.address)
 
         cluster.workers[0].kill()
-        monkeypatch.setattr(module, "_SECONDS_WITHOUT_WORKERS", 2)
+        monkeypatch.setattr(module, "_PATIENCE_SECONDS", 2)
         with pytest.raises(InputError, match="has no workers"):
             align(scheduler=cluster.address)
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGSTOP])
+def test_a_scheduler_that_is_lost_after_connecting(tmp_path, monkeypatch, how):
+    monkeypatch.setattr(module, "_PATIENCE_SECONDS", 1)
+    with dask_cluster(tmp_path, workers=0) as running:
+        pid = running.client.run_on_scheduler(os.getpid)
+        running.client.close()
+        with module.Cluster.at(running.address) as cluster:
+            os.kill(pid, how)
+            for _ in range(2):  # while Dask tries to connect again, and when it has given up
+                with pytest.raises(InputError, match="was lost"):
+                    list(cluster.map(list, [["a"]]))
 
 
 @pytest.mark.parametrize("address", ["tcp://127.0.0.1:{port}", "nonsense://127.0.0.1", " "])

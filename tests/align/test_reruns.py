@@ -108,7 +108,7 @@ def test_a_damaged_cache_is_done_again(stages, store, damage):
 
 
 def test_a_few_changed_classes_are_patched_in(stages, tmp_path):
-    files = generate.generate(tmp_path, 3200, 100)
+    files = generate.generate(tmp_path, 3500, 100)
     stages(files)
     files[0].write_text(files[0].read_text().replace('#label> "', '#label> "Lakes of ', 5))
     assert "Updated" in stages(files)

@@ -10,7 +10,8 @@ from tests.helpers import DBO, EX, turtle
 def members(tmp_path, dbpedia):
     body = ":Big a owl:Class . :Small a owl:Class . :Empty a owl:Class . [] a :Small .\n"
     body += "".join(f':m{n} a :Big ; rdfs:label "See {n}"@de, "Lake {n}"@en .\n' for n in range(99))
-    body += "<http://example.org/G%C3%B3rnik_Zabrze> a :Small, dbo:SoccerClub, [] ."
+    body += "<http://example.org/G%C3%B3rnik_Zabrze> a :Small, dbo:SoccerClub, [] ;"
+    body += f'dct:subject "{DBO}Lake", "not a {DBO}River" .'
     with temporary_graphs([turtle(tmp_path / "a.ttl", body)]) as graphs:
         yield Members(graphs, read_source(graphs, dbpedia), dbpedia)
 

@@ -94,6 +94,24 @@ with Store().writing() as writer:
     assert values(store) == ["new"]
 
 
+def test_a_damaged_checkpoint_is_loaded_again_and_a_damaged_store_is_named(store, tmp_path):
+    def damage():
+        for path in store.folder.glob("snapshot-*/*.sst"):
+            path.write_bytes(b"")
+
+    large = with_values(tmp_path / "a.ttl", *range(10_000))
+    (tmp_path / "b.obo").write_text("[Term\n")
+    with pytest.raises(InputError):
+        store.load([large, tmp_path / "b.obo"])
+    assert list(store.folder.glob("snapshot-*"))
+    damage()
+    store.load([large])
+    assert len(values(store)) == 10_000
+    damage()
+    with pytest.raises(InputError, match="damaged"):
+        values(store)
+
+
 def test_a_folder_of_other_files_is_not_taken_over(tmp_path):
     with pytest.raises(InputError, match="holds other files"):
         Store(tmp_path).load([with_values(tmp_path / "a.ttl", "1")])
