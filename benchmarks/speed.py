@@ -4,6 +4,7 @@ Parts can be named: real, variety, shapes, cluster, tenth, whole. The last two m
 """
 
 import bz2
+import os
 import shutil
 import subprocess
 import sys
@@ -22,7 +23,7 @@ from slhcat_kg.language.titles import read_title
 from slhcat_kg.store import Store
 
 CLASSES, INSTANCES = 1_060_000, 15_000_000
-GB_OF_DISK = 60  # for the whole size: the files, and one store at a time
+GB_OF_DISK = 50  # for the whole size: the files, and one store at a time
 REAL = CORPORA["caligraph-layout"]
 FLOOR = """
 import bz2, sys, pyoxigraph as ox
@@ -61,6 +62,7 @@ def first_row(folder, query):
 
 
 def cold_run(name, files, folder):
+    os.sync()  # so that no earlier write is timed
     lowest, names_per_second = floor(files), baseline()
     run = align(files, folder, stages=True)
     classes = int(first_row(folder, "SELECT (COUNT(*) AS ?n) { ?c slhcat:decision ?d }"))
