@@ -4,23 +4,23 @@ import pytest
 import rdflib
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from pyoxigraph import Literal, NamedNode, Triple
 
+from slhcat_kg.formats import owl
 from slhcat_kg.formats.alignment import Alignment
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.vocabulary import LABEL
+from slhcat_kg.model.hierarchy import Label
 
 TEXT = st.text(
     st.characters(codec="utf-8", exclude_categories=["Cc", "Cn"]) | st.sampled_from("\t\r\n")
 )
 
 
-def write_rdf(paths, triples):
-    Alignment([], {}, {}, [], []).write(*paths, as_rdf=triples)
+def write_rdf(paths, statements):
+    Alignment([], {}, {}, [], []).write(*paths, as_rdf=statements)
 
 
 def labelled(text):
-    return lambda: [Triple(NamedNode("http://x.org/a"), LABEL, Literal(text))]
+    return lambda: [owl.declaration("http://x.org/a", Label(text), is_class=False)]
 
 
 @pytest.mark.parametrize("name", ["out.ttl", "out.nt", "out.owl"])
