@@ -18,7 +18,7 @@ class Encoder:
     def __init__(self, name: str, work: Work | None = None) -> None:
         name = str(Path(name).resolve()) if Path(name).is_dir() else name
         if not Path(name).is_dir() and name not in EXPORTS:
-            _model(name, "")  # it has an identity once it is downloaded
+            _sentence_model(name, "")  # it has an identity once it is downloaded
         self._job = partial(_encode, name, "" if name in EXPORTS else identity(name))
         self._dimensions = len(self._job(["a"])[0]) // 4  # a wrong name fails here
         self._identity, self._work = encoder_identity(name), work or Work()
@@ -46,11 +46,17 @@ def _model(name: str, content: str) -> Callable[[Sequence[str]], Iterable[Any]]:
 
     if name in EXPORTS and not torch.accelerator.is_available():
         return OnnxEncoder(EXPORTS[name])
-    from sentence_transformers import SentenceTransformer
-
-    model = from_hub(SentenceTransformer, name)  # on a GPU, if there is one
+    model = _sentence_model(name, content if Path(name).is_dir() else "")
     if content and identity(name) != content:
         raise InputError(f"the encoder {name} is not the same everywhere")
     return lambda texts: model.encode(
         list(texts), batch_size=256, normalize_embeddings=True, show_progress_bar=False
     )
+
+
+@lru_cache(maxsize=1)
+def _sentence_model(name: str, folder_content: str) -> Any:
+    """On a GPU, if there is one. A folder whose content has changed is read again."""
+    from sentence_transformers import SentenceTransformer
+
+    return from_hub(SentenceTransformer, name)

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parent.parent
+PACKAGE = Path(__file__).parent.parent
 # A wheel has the data inside the package, a checkout beside it.
-_ROOT = _PACKAGE if (_PACKAGE / "queries").is_dir() else _PACKAGE.parent
+_ROOT = PACKAGE if (PACKAGE / "queries").is_dir() else PACKAGE.parent
 
 ONTOLOGIES = _ROOT / "ontologies"
 QUERIES = _ROOT / "queries"

@@ -5,9 +5,8 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from slhcat_kg.model.bundled import ONTOLOGIES, QUERIES
+from slhcat_kg.model.bundled import ONTOLOGIES, PACKAGE, QUERIES
 
-_PACKAGE = Path(__file__).parent.parent
 _LIBRARIES = "nltk numpy onnxruntime pyoxigraph scikit-learn spacy torch transformers"
 
 
@@ -19,7 +18,7 @@ def fingerprint(*parts: object) -> str:
 @cache
 def own_code() -> str:
     """The version number would miss an edited table or a checkout between releases."""
-    patterns = (_PACKAGE, "*/**/*.py"), (ONTOLOGIES, "*.*"), (QUERIES, "**/*.rq")
+    patterns = (PACKAGE, "*/**/*.py"), (ONTOLOGIES, "*.*"), (QUERIES, "**/*.rq")
     return "".join(of_folder(folder, pattern) for folder, pattern in patterns)
 
 

@@ -39,22 +39,28 @@ class Graphs:
         for solution in self.terms(query, **bindings):
             yield [None if term is None else term.value for term in solution]
 
+    def has(
+        self,
+        subject: NamedNode | None = None,
+        predicate: NamedNode | None = None,
+        value: NamedNode | None = None,
+    ) -> bool:
+        """A look in the index, which is far quicker than a query that finds nothing."""
+        find = self.database.quads_for_pattern
+        found = (find(subject, predicate, value, NamedNode(iri)) for iri in self.iris)
+        return any(next(quads, None) is not None for quads in found)
+
     def using(self, *predicates: NamedNode) -> "Graphs":
         """Only the graphs with one of these, since a path searches each graph at each step."""
-        find = self.database.quads_for_pattern
         iris = [
             iri
             for iri in self.iris
-            if any(next(find(None, p, None, NamedNode(iri)), None) for p in predicates)
+            if any(Graphs(self.database, [iri]).has(predicate=p) for p in predicates)
         ]
         return Graphs(self.database, iris)
 
     def describes(self, iri: str) -> bool:
-        quads = (
-            self.database.quads_for_pattern(NamedNode(iri), None, None, NamedNode(g))
-            for g in self.iris
-        )
-        return any(next(found, None) is not None for found in quads)
+        return self.has(NamedNode(iri))
 
 
 def materialise(

@@ -75,13 +75,7 @@ class Members:
         )
 
     def _is_in_a_membership(self, member: NamedNode | None, of: NamedNode | None) -> bool:
-        """A look in the index takes a tenth of the time of a query that finds nothing."""
-        find = self.graphs.database.quads_for_pattern
-        return any(
-            next(find(member, link, of, NamedNode(graph)), None)
-            for graph in self._memberships.iris
-            for link in _LINKS
-        )
+        return any(self._memberships.has(member, link, of) for link in _LINKS)
 
     def _member(self, classes: list[str]) -> Member:
         distinct = sorted(set(classes))

@@ -1,6 +1,6 @@
 """Bringing a stored graph up to a file that differs from it a little.
 
-Deleting a graph takes eight times as long as loading it, and comparing it about as long.
+Deleting a graph takes eight times as long as loading it, and comparing it about twice as long.
 """
 
 from dataclasses import dataclass
