@@ -144,9 +144,9 @@ def variety():
 
 
 def shapes():
-    for shape, size in (generate.chain, 10_000), (generate.hub, 100_000), (generate.cycle, 1000):
+    for shape, size in (generate.chain, 10_000), (generate.hub, 100_000), (generate.cycle, 10_000):
         seconds = {}
-        for classes in size // 10, size, size * 2:
+        for classes in size // 10, size // 2, size:
             with scratch() as folder:
                 path = generate.write_ontology(folder / "shape.nt", [], shape(classes))
                 seconds[classes] = align([path], folder)["seconds"]
