@@ -92,3 +92,15 @@ def distances(start, edges):
         frontier = {b for a, b in edges if a in frontier} - found.keys()
         found |= dict.fromkeys(frontier, steps)
     return found
+
+
+def decisions(*rows, path=Path("decisions.sssom.tsv")):
+    """A row has a name or IRI, a DBpedia class or IRI (perhaps after "not"), and a predicate."""
+    lines = ["subject_id\tpredicate_id\tobject_id\tpredicate_modifier\tobject_source_version"]
+    for subject, said, *more in rows:
+        predicate, version = [*more, *["rdfs:subClassOf", ""][len(more) :]]
+        modifier, _, value = said.rpartition(" ")
+        ends = subject if ":" in subject else iri(subject), value if ":" in value else DBO + value
+        lines.append("\t".join([ends[0], predicate, ends[1], modifier, version]))
+    path.write_text("\n".join(lines) + "\n")
+    return path

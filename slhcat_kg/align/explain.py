@@ -31,7 +31,9 @@ class Explanation:
 def explain(name_or_iri: str, *, store: Store | None = None) -> list[Explanation]:
     """One explanation for each class with that IRI or name. Letter case does not matter."""
     with (store or Store()).reading() as reader:
-        return [_explanation(reader, iri) for iri in _find(reader.graphs("evidence"), name_or_iri)]
+        return [
+            explanation_of(reader, iri) for iri in _find(reader.graphs("evidence"), name_or_iri)
+        ]
 
 
 def _find(evidence: Graphs, wanted: str) -> list[str]:
@@ -52,7 +54,7 @@ def _find(evidence: Graphs, wanted: str) -> list[str]:
     raise InputError(f"the latest run has no class called {wanted!r}", hint=hint)
 
 
-def _explanation(reader: Reader, iri: str) -> Explanation:
+def explanation_of(reader: Reader, iri: str) -> Explanation:
     graphs, bound = reader.graphs("evidence"), {"class": NamedNode(iri)}
     [(_, rule, reason, phrases)] = graphs.rows("results/decision", **bound)
     return Explanation(

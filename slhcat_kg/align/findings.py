@@ -11,6 +11,7 @@ from slhcat_kg.formats.alignment import Alignment
 from slhcat_kg.model.hierarchy import Label
 from slhcat_kg.model.mapping import Decision, Evidence, Mapping, Relation, Unmapped
 from slhcat_kg.model.reading import LoadedFile
+from slhcat_kg.model.verdicts import Unused
 
 _PER_LINE = 10_000
 
@@ -19,8 +20,8 @@ class Finding(NamedTuple):
     iri: str
     name: str
     language: str | None
-    phrases: Sequence[str]
-    evidence: Sequence[Evidence]
+    phrases: tuple[str, ...]
+    evidence: list[Evidence]
     decision: Decision
 
 
@@ -30,6 +31,7 @@ class Findings:
     equivalents: frozenset[str]
     target_labels: dict[str, Label]
     mended_edges: Sequence[tuple[str, str]]
+    unused: Sequence[Unused] = ()  # of the verdicts
 
     @classmethod
     def of(cls, context: Context) -> "Findings":
@@ -53,6 +55,14 @@ class Findings:
 
         return replace(self, classes=[checked(found) for found in self.classes])
 
+    def differing_from(self, earlier: "Findings") -> set[str] | None:
+        """The classes that came, went or changed. None if more than classes did."""
+        if list(self.mended_edges) != list(earlier.mended_edges):
+            return None
+        before = {found.iri: found for found in earlier.classes}
+        changed = {found.iri for found in self.classes if before.pop(found.iri, None) != found}
+        return changed | before.keys() | (self.equivalents ^ earlier.equivalents)
+
     def alignment(
         self, annotations: Sequence[tuple[str, str]], files: Sequence[LoadedFile]
     ) -> Alignment:
@@ -67,7 +77,7 @@ class Findings:
             mappings.append(Mapping(iri, relation, decision.target, confidence, decision.method))
             labels[iri] = Label(found.name, found.language)
         used = {iri: self.target_labels[iri] for iri in sorted({m.object for m in mappings})}
-        return Alignment(mappings, unmapped, used | labels, annotations, files)
+        return Alignment(mappings, unmapped, used | labels, annotations, files, self.unused)
 
     def as_lines(self) -> Iterator[str]:
         """JSON. Thousands of classes have the same reasons, so each is written once."""
@@ -96,8 +106,10 @@ class Findings:
                 Decision(*r) if len(r) == len(Decision._fields) else Evidence(*r) for r in new
             ]
             classes += [
-                Finding(iri, name, language, phrases, [reasons[n] for n in used], reasons[decision])
-                for iri, name, language, phrases, decision, *used in rows
+                Finding(
+                    iri, name, tag, tuple(phrases), [reasons[n] for n in used], reasons[decision]
+                )
+                for iri, name, tag, phrases, decision, *used in rows
             ]
         target_labels = {iri: Label(*label) for iri, label in labels.items()}
         return cls(classes, frozenset(equivalent), target_labels, [(a, b) for a, b in mended])

@@ -21,19 +21,21 @@ _RUNS_KEPT = 4
 
 
 def key_of(contents: Sequence[object], settings: Settings) -> str:
-    """The least confidence is applied afterwards, so it is no part of the key."""
+    """Verdicts and the least confidence are applied afterwards, and are no part of the key."""
     models = [encoder_identity(settings.encoder), str(cache_folder())]
     if settings.method in (Method.BERT, Method.PROMPT):
         models.append(identity(settings.training.model))
     return fingerprint(contents, recorded(replace(settings, min_confidence=0)), models)
 
 
-def recall(cache: Path, key: str) -> Findings | None:
+def recall(
+    cache: Path, key: str, description: str = "Recalled an earlier run's decisions"
+) -> Findings | None:
     path = _path(cache, key)
     try:
         with (
             gzip.open(path, "rt", encoding="ascii") as lines,
-            stage("Recalled an earlier run's decisions"),
+            stage(description),
         ):
             path.touch()
             return Findings.from_lines(lines)
@@ -47,7 +49,7 @@ def keep(cache: Path, key: str, findings: Findings) -> None:
             text.writelines(line + "\n" for line in findings.as_lines())
 
     cache.mkdir(exist_ok=True)
-    oldest_first = sorted(cache.glob(_path(cache, "*").name), key=lambda old: old.stat().st_mtime)
+    oldest_first = sorted(cache.glob("findings-*"), key=lambda old: old.stat().st_mtime)
     for old in oldest_first[: 1 - _RUNS_KEPT]:
         old.unlink()
     with stage("Kept the decisions for a rerun"), replacing([_path(cache, key)]) as write:
@@ -55,4 +57,5 @@ def keep(cache: Path, key: str, findings: Findings) -> None:
 
 
 def _path(cache: Path, key: str) -> Path:
-    return cache / f"findings-{key}.jsonl.gz"
+    """A key may come from the store, and so from another version of this code."""
+    return cache / f"findings-{fingerprint(key)}.jsonl.gz"

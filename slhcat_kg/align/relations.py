@@ -1,9 +1,12 @@
 """Which few mappings may be equivalences."""
 
 from collections import defaultdict
+from collections.abc import Callable
 
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.language.words import phrase_key
+from slhcat_kg.model.hierarchy import Target
+from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.source import asserted_ancestors
 
 _NAMESAKES_TRIED = 20  # each costs a walk to the top of the source
@@ -13,10 +16,16 @@ def equivalents(context: Context) -> set[str]:
     namesakes = defaultdict(list)
     for case in context.cases.values():
         if case.target and _bears_name_of_target(context, case):
-            namesakes[case.target].append(case)
+            namesakes[case.target].append(case.iri)
+
+    def class_of(iri: str) -> str | None:
+        return context.cases[iri].target if iri in context.cases else None
+
+    def is_safe(iri: str) -> bool:
+        return implies_nothing_new(context.graphs, context.target, iri, class_of)
+
     first_safe = (
-        next((case.iri for case in cases if _implies_nothing_new(context, case)), None)
-        for cases in (alike[:_NAMESAKES_TRIED] for alike in namesakes.values())
+        next(filter(is_safe, alike[:_NAMESAKES_TRIED]), None) for alike in namesakes.values()
     )
     return set(filter(None, first_safe))
 
@@ -28,12 +37,10 @@ def _bears_name_of_target(context: Context, case: Case) -> bool:
     return context.tables.by_name.get(phrase_key(case.name)) == case.target
 
 
-def _implies_nothing_new(context: Context, case: Case) -> bool:
+def implies_nothing_new(
+    source: Graphs, target: Target, iri: str, class_of: Callable[[str], str | None]
+) -> bool:
     """An equivalence puts the target under all that is above the class, in the source as given."""
-    assert case.target is not None
-    for ancestor in asserted_ancestors(context.graphs, case.iri):
-        known = context.cases.get(ancestor)
-        above = known.target if known else ancestor
-        if above in context.target and not context.target.is_under(case.target, above or ""):
-            return False
-    return True
+    own = class_of(iri) or ""
+    above = (class_of(other) or other for other in asserted_ancestors(source, iri))
+    return all(target.is_under(own, other) for other in above if other in target)

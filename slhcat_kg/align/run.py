@@ -5,19 +5,23 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from slhcat_kg.align import memory
+from slhcat_kg.align.curation import curated
 from slhcat_kg.align.decider import Decider
 from slhcat_kg.align.evidence import SOURCES
 from slhcat_kg.align.provenance import recorded
+from slhcat_kg.align.storing import store_findings
 from slhcat_kg.formats.alignment import Alignment
+from slhcat_kg.formats.decisions import Decisions
 from slhcat_kg.formats.mapping_files import check_mapping_outputs
 from slhcat_kg.language.cluster import Cluster
 from slhcat_kg.language.work import Work
 from slhcat_kg.model import bundled
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.fingerprints import fingerprint
-from slhcat_kg.model.progress import stage
+from slhcat_kg.model.progress import counted, stage
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import Method, Settings, Training
+from slhcat_kg.model.verdicts import report_unused
 from slhcat_kg.store import Store
 from slhcat_kg.store.catalog import Run, files_behind
 from slhcat_kg.store.graphs import Graphs
@@ -31,7 +35,7 @@ from slhcat_kg.store.inputs import (
 )
 from slhcat_kg.store.provenance import described, files_of
 from slhcat_kg.store.reader import find_graphs
-from slhcat_kg.store.results import write_results
+from slhcat_kg.store.target import read_target
 
 
 def align(
@@ -47,16 +51,19 @@ def align(
     skos: bool = False,
     save_model: FileName | None = None,
     scheduler: str | None = None,
+    decisions: FileName | None = None,
 ) -> Alignment:
     """Map each class of `sources`, and of the loaded `graphs`, to at most one class of `target`.
 
     Without a source the bundled example is aligned, and without a target the bundled DBpedia
     classes are used. If anything fails, the store's graphs and the files in `out` stay as they
-    were. `scheduler` is the address of a Dask cluster for the language work.
+    were. `scheduler` is the address of a Dask cluster for the language work, and `decisions` an
+    SSSOM file of a curator's verdicts.
     """
     store, settings = store or Store(), settings or Settings()
     reading = Reading(skip_bad_lines, base=base)
     _check(settings, saves=bool(save_model))
+    verdicts = Decisions.read(Path(decisions)) if decisions else None
     with tempfile.TemporaryDirectory() as scratch:
         files = [as_file(s, Path(scratch), "source") for s in one_or_many(sources)]
         files = files or ([] if graphs else [bundled.EXAMPLE])
@@ -64,7 +71,7 @@ def align(
             bundled.DBPEDIA if target is None else target, Path(scratch), "target"
         )
         outputs = [Path(path) for path in one_or_many(out)]
-        check_mapping_outputs(outputs, [*files, target_file])
+        check_mapping_outputs(outputs, [*files, target_file, *map(Path, filter(None, [decisions]))])
         source_inputs, target_input = plan_inputs(files), plan_ontology(target_file, is_target=True)
 
         with store.writing() as writer, Cluster.at(scheduler) as cluster:
@@ -84,22 +91,30 @@ def align(
                 decider = Decider(target_file, reading, settings, work, save_model)
                 key = memory.key_of(contents, settings)  # a model may have been downloaded
 
-            revision = fingerprint(key, settings.min_confidence)
-            is_stored = findings is not None and writer.holds(run.result_graphs, revision)
+            afterwards = settings.min_confidence, verdicts and verdicts.sha256
+            revision = fingerprint(key, afterwards) if any(afterwards) else key
+            is_stored = findings is not None and writer.revision_of(run.result_graphs) == revision
             draft = writer.draft_with(inputs, reading, () if is_stored else run.result_graphs)
             if findings is None:
                 where = files[0] if len(files) == 1 else None
                 findings = decider.decide(Graphs(draft.database, run.sources), where)
                 memory.keep(store.cache, key, findings)
 
+            if verdicts:
+                with stage(f"Applied {counted(len(verdicts.verdicts), 'verdict')}"):
+                    classes = read_target(Graphs(draft.database, [run.target]))
+                    findings = curated(
+                        findings, verdicts, Graphs(draft.database, run.sources), classes
+                    )
+                report_unused(verdicts.path.name, findings.unused)
             findings = findings.at_least(settings.min_confidence)
-            run = described(run, draft, recorded(settings))
+            run = described(run, draft, recorded(settings), verdicts)
             alignment = findings.alignment(run.annotations, files_of(run, draft))
             if not is_stored:
-                with stage("Stored the mappings and their evidence"):
-                    draft.keep_as_earlier_snapshot()
-                    cases, mended = findings.classes, findings.mended_edges
-                    write_results(draft, run, alignment.mappings, cases, mended, revision)
+                mappings = alignment.mappings
+                store_findings(writer, draft, run, findings, mappings, revision, store.cache)
+                if revision != key:
+                    memory.keep(store.cache, revision, findings)
             if outputs:
                 with stage(f"Wrote {', '.join(map(str, outputs))}"):
                     alignment.write(*outputs, skos=skos)

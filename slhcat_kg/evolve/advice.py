@@ -1,23 +1,44 @@
 """Why a mapping is at risk and what to do about it, in a curator's words."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import replace
+from typing import NamedTuple
 
+from slhcat_kg.evolve.curation import Pair, pair_of
 from slhcat_kg.evolve.labels import Situation
-from slhcat_kg.evolve.repairs import Repair
+from slhcat_kg.evolve.repairs import Repair, moved
 from slhcat_kg.evolve.replacements import replacement
 from slhcat_kg.evolve.signals import Signal
 from slhcat_kg.evolve.step import End
 from slhcat_kg.evolve.wording import listed, named
+from slhcat_kg.formats.results import abbreviated
 from slhcat_kg.model.correspondence import Correspondence, Scope
+from slhcat_kg.model.risk import KEEP, REMOVE
+from slhcat_kg.model.vocabulary import iri_of
 
 _MOST_REASONS = 2
 _WORTH_SAYING = 0.25  # in log-odds
 _WORTH_ACTING_ON = 0.75
+_CONSIDER = "consider {names} as the {role}"
+_LOOSER = {  # what a mapping becomes when this end gives way to its parent
+    "object": (Scope.NARROWER, iri_of("skos:broadMatch")),
+    "subject": (Scope.BROADER, iri_of("skos:narrowMatch")),
+}
+
+
+class Advice(NamedTuple):
+    text: str
+    options: Sequence[Correspondence] = ()  # mappings to put in its place
 
 
 class Adviser:
-    def __init__(self, situation: Situation, weights: Mapping[str, float]) -> None:
+    """It never proposes a pair that is `refused`."""
+
+    def __init__(
+        self, situation: Situation, weights: Mapping[str, float], refused: Set[Pair]
+    ) -> None:
         self._step, self._signals, self._weights = situation.step, situation.signals, weights
+        self._refused = refused
 
     def reason(self, number: int) -> str:
         reasons = dict.fromkeys(s.reason for s in self._weightiest(number, _WORTH_SAYING))
@@ -28,25 +49,29 @@ class Adviser:
         calm = "no sign of trouble" if is_touched else "neither end changed"
         return "; ".join(list(reasons)[:_MOST_REASONS]) or calm
 
-    def suggestion(self, number: int, repair: Repair | None) -> str:
+    def suggestion(self, number: int, repair: Repair | None) -> Advice:
         mapping = self._step.mappings[number]
         ends = self._step.ends(mapping)
         if any(end.is_outside for end in ends):
-            return "keep"
+            return Advice(KEEP)
         if repair:
-            return _as_repaired(ends, repair)
+            return Advice(as_repaired(ends, repair), [repair.replacement])
         if retired := [end for end in ends if end.iri not in end.side.live]:
-            return "; ".join(dict.fromkeys(self._for_retired(mapping, end) for end in retired))
+            each = [self._for_retired(mapping, end) for end in retired]
+            both = Advice("; ".join(dict.fromkeys(advice.text for advice in each)))
+            return each[0] if len(each) == 1 else both
         signals = self._weightiest(number, _WORTH_ACTING_ON)
         for signal in signals:
             if signal.others:
                 [end] = (end for end in ends if end.role == signal.role)
-                if mapping.scope is not Scope.EQUAL or self._is_matched(mapping, end, signal):
-                    return f"consider {listed(end.side, signal.others, 'or')} as the {end.role}"
+                if (
+                    mapping.scope is not Scope.EQUAL or self._is_matched(mapping, end, signal)
+                ) and (advice := self._offer(_CONSIDER, mapping, end, signal.others)):
+                    return advice
             if signal.name == "outmatched":
-                return "remove the mapping, or make it a broader or narrower one"
+                return Advice(f"{REMOVE}, or make it a broader or narrower one")
         is_doubtful = any(signal.name not in ("several", "unlike") for signal in signals)
-        return "check that the mapping still holds" if is_doubtful else "keep"
+        return Advice("check that the mapping still holds" if is_doubtful else KEEP)
 
     def _is_matched(self, mapping: Correspondence, end: End, rival: Signal) -> bool:
         return replacement(self._step, self._signals.partners, mapping, end) in rival.others
@@ -58,30 +83,41 @@ class Adviser:
         signals = self._signals.of_mappings[number]
         return sorted((s for s in signals if s.reason and weight(s) >= least), key=weight)[::-1]
 
-    def _for_retired(self, mapping: Correspondence, end: End) -> str:
+    def _for_retired(self, mapping: Correspondence, end: End) -> Advice:
         side, role = end.side, end.role
         successors = side.successors(end.iri)
-        if live := [iri for iri in successors if iri in side.live]:
-            return f"replace the {role} with {listed(side, live, 'or')}"
+        if advice := self._offer("replace the {role} with {names}", mapping, end, successors):
+            return advice
         if elsewhere := [iri for iri in successors if iri not in side]:
             names = listed(side, elsewhere, "or")
-            return f"replace the {role} with {names}, which is not in the new {side.name}"
+            return Advice(f"replace the {role} with {names}, which is not in the new {side.name}")
         entity = side.new.get(end.iri)
-        if offered := [iri for iri in (entity.consider if entity else ()) if iri in side.live]:
-            return f"consider {listed(side, offered, 'or')} as the {role}"
-        if alike := replacement(self._step, self._signals.partners, mapping, end):
-            return f"consider {named(side, alike)} as the {role}, for its name"
-        is_broad = mapping.scope is (Scope.NARROWER if role == "object" else Scope.BROADER)
-        if parents := _live_ancestors(end):
-            fallback = f"replace the {role} with its former parent {listed(side, parents, 'or')}"
-            return fallback if is_broad else f"remove the mapping, or {fallback} as a broader match"
-        return "remove the mapping"
+        if advice := self._offer(_CONSIDER, mapping, end, entity.consider if entity else ()):
+            return advice
+        alike = replacement(self._step, self._signals.partners, mapping, end)
+        if advice := self._offer(f"{_CONSIDER}, for its name", mapping, end, filter(None, [alike])):
+            return advice
+        wording = "replace the {role} with its former parent {names}"
+        scope, predicate = _LOOSER[role]
+        if mapping.scope is not scope:
+            wording = f"{REMOVE}, or {wording} as a broader match"
+            mapping = replace(mapping, predicate=predicate)
+        return self._offer(wording, mapping, end, _live_ancestors(end)) or Advice(REMOVE)
+
+    def _offer(
+        self, wording: str, mapping: Correspondence, end: End, iris: Iterable[str]
+    ) -> Advice | None:
+        options = {iri: moved(mapping, end, iri) for iri in sorted(iris) if iri in end.side.live}
+        allowed = {iri: new for iri, new in options.items() if pair_of(new) not in self._refused}
+        text = wording.format(role=end.role, names=listed(end.side, allowed, "or"))
+        return Advice(text, list(allowed.values())) if allowed else None
 
 
-def _as_repaired(ends: Sequence[End], repair: Repair) -> str:
-    new = " and ".join(_replacements(ends, repair.replacement))
+def as_repaired(ends: Sequence[End], repair: Repair) -> str:
+    relation = f"the predicate with {abbreviated(repair.replacement.predicate)}"
+    new = " and ".join(_replacements(ends, repair.replacement)) or relation
     if repair.obstacle:
-        return f"remove the mapping, or replace {new}, but {repair.obstacle}"
+        return f"{REMOVE}, or replace {new}, but {repair.obstacle}"
     if repair.is_duplicate:
         return f"replace {new}, or remove the mapping, as another row already says that"
     return f"replace {new}"

@@ -1,57 +1,82 @@
 """A prediction as the rows that curators read."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
-from slhcat_kg.evolve.advice import Adviser
+from slhcat_kg.evolve.advice import Advice, Adviser, as_repaired
+from slhcat_kg.evolve.curation import Curation
 from slhcat_kg.evolve.labels import Situation
 from slhcat_kg.evolve.methods import Prediction, by_entity
-from slhcat_kg.evolve.repairs import find_repairs, safe_edits
+from slhcat_kg.evolve.repairs import Repair, find_repairs, moved
 from slhcat_kg.evolve.step import End
 from slhcat_kg.evolve.weighing import Scale
 from slhcat_kg.evolve.wording import named
 from slhcat_kg.model.correspondence import Edit, MappingSet
-from slhcat_kg.model.risk import LIKELY, ChangeRisk, MappingRisk
+from slhcat_kg.model.risk import KEEP, LIKELY, REMOVE, ChangeRisk, MappingRisk
 from slhcat_kg.model.settings import PAPER_PREFIX
+from slhcat_kg.model.verdicts import Unused
 
 
 @dataclass(frozen=True)
 class Impact:
     mappings: list[MappingRisk]  # both lists have the highest risk first
     changes: list[ChangeRisk]
-    repairs: list[Edit]  # the safe ones
+    repairs: list[Edit]  # the safe ones, and the curator's
     stale: int  # the mappings with an end that was retired or unknown before the new releases
+    unused_verdicts: Sequence[Unused]
 
     @classmethod
     def of(
-        cls, situation: Situation, alignment: MappingSet, prediction: Prediction, method: str
+        cls,
+        situation: Situation,
+        alignment: MappingSet,
+        prediction: Prediction,
+        method: str,
+        curation: Curation,
     ) -> "Impact":
         step = situation.step
-        repairs = find_repairs(step, alignment)
+        repairs = find_repairs(step, alignment, curation.rejected)
         # The prior's weights, so that history changes the ranking and not what is worth saying.
-        adviser = Adviser(situation, Scale.prior("removal").weights)
+        adviser = Adviser(situation, Scale.prior("removal").weights, curation.rejected)
         scores = by_entity(situation, prediction.changes)
         blamed = _blamed_changes(situation, scores) if method.startswith(PAPER_PREFIX) else {}
-        mappings = []
+        mappings, edits = [], []
         for number, mapping in enumerate(step.mappings):
-            subject, value = step.ends(mapping)
-            row = MappingRisk(
-                mapping,
-                _label(subject, mapping.subject_label),
-                _label(value, mapping.object_label),
-                round(float(prediction.mappings[number]), 5),
-                adviser.reason(number) + blamed.get(number, ""),
-                adviser.suggestion(number, repairs.get(number)),
-            )
-            mappings.append(row)
+            subject, value = ends = step.ends(mapping)
+            labels = _label(subject, mapping.subject_label), _label(value, mapping.object_label)
+            row = partial(MappingRisk, mapping, *labels)
+            if edit := curation.edit(mapping):
+                edits.append(edit := _labelled(edit, ends))
+                mappings.append(row(1.0, "a curator has overruled it", *_advice_on(edit, ends)))
+            elif curation.keeps(mapping):
+                mappings.append(row(0.0, "a curator has accepted it", KEEP))
+            else:
+                risk, repair = round(float(prediction.mappings[number]), 5), repairs.get(number)
+                reason = adviser.reason(number) + blamed.get(number, "")
+                mappings.append(row(risk, reason, *adviser.suggestion(number, repair)))
+                if repair and not repair.obstacle:
+                    edits.append(Edit(mapping, repair.replacement))
         mappings.sort(key=lambda row: -row.risk)
         signals = situation.signals.of_mappings
         stale = sum(any(signal.name == "long retired" for signal in row) for row in signals)
         changes = _changes(situation, scores, mappings)
-        return cls(mappings, changes, safe_edits(step, repairs), stale)
+        return cls(mappings, changes, edits, stale, curation.unused)
 
     def above(self, risk: float = LIKELY) -> list[MappingRisk]:
         return [row for row in self.mappings if row.risk > risk]
+
+
+def _labelled(edit: Edit, ends: Sequence[End]) -> Edit:
+    new = edit.new
+    for end in ends:
+        if new and (iri := getattr(new, end.role)) != end.iri and iri in end.side.live:
+            new = moved(new, end, iri)
+    return Edit(edit.old, new)
+
+
+def _advice_on(edit: Edit, ends: Sequence[End]) -> Advice:
+    return Advice(as_repaired(ends, Repair(edit.new)), [edit.new]) if edit.new else Advice(REMOVE)
 
 
 def _label(end: End, in_the_alignment: str) -> str:

@@ -5,11 +5,13 @@ from functools import partial
 from pathlib import Path
 
 from slhcat_kg.evolve.assessment import Impact
+from slhcat_kg.evolve.curation import Curation
 from slhcat_kg.evolve.labels import Lesson
 from slhcat_kg.evolve.methods import Forecaster
 from slhcat_kg.evolve.releases import Releases
 from slhcat_kg.evolve.results import change_triples, risk_triples
 from slhcat_kg.evolve.walks import require_walker
+from slhcat_kg.formats.decisions import Decisions
 from slhcat_kg.formats.files import replacing, require_writable
 from slhcat_kg.formats.kinds import kind_of
 from slhcat_kg.formats.mapping_files import patched_kind, write_patched
@@ -20,6 +22,7 @@ from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import log, stage
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import PAPER_PREFIX, Forecasting, forecasting_method
+from slhcat_kg.model.verdicts import report_unused, version_of
 from slhcat_kg.store import Store
 from slhcat_kg.store.catalog import Comparison
 from slhcat_kg.store.inputs import FileName
@@ -34,6 +37,7 @@ def impact(
     target_new: FileName | None = None,
     history: FileName | None = None,
     method: str = "auto",
+    decisions: FileName | None = None,
     out: FileName | None = None,
     changes_out: FileName | None = None,
     patched: FileName | None = None,
@@ -43,8 +47,8 @@ def impact(
 ) -> Impact:
     """Rank the mappings of `alignment` by the risk that the new releases break them.
 
-    A side without a new release is unchanged. If anything fails, the store and the output files
-    stay as they were.
+    A side without a new release is unchanged. `decisions` is an SSSOM file of a curator's verdicts.
+    If anything fails, the store and the output files stay as they were.
     """
     store, settings, reading = store or Store(), settings or Forecasting(), reading or Reading()
     method = _checked(method, history, settings)
@@ -61,6 +65,8 @@ def impact(
     targets = [old.target, target, *(release.target for release in series)]
     kind_of(old.alignment)
     inputs = [*sources, *targets, *(release.alignment for release in (old, *series))]
+    curated = Decisions.read(Path(decisions)) if decisions else None
+    inputs += [curated.path] if curated else []
     _check_outputs(out, changes_out, patched, old.alignment, inputs)
 
     namespace = Comparison.namespace_for(str(old.alignment.resolve()))
@@ -73,7 +79,12 @@ def impact(
             _check_history(lessons, method, Path(history))
         with stage(f"Assessed {len(present.step.mappings):,} mappings"):
             prediction = Forecaster(lessons, present, settings, store.cache).predict(method)
-            result = Impact.of(present, releases.alignment(old), prediction, method)
+            loaded = (releases.draft.graphs[releases.graph(path)] for path in (source, target))
+            versions = {version_of(record.files) for record in loaded}
+            curation = Curation(present.step, curated.verdicts if curated else (), versions)
+            result = Impact.of(present, releases.alignment(old), prediction, method, curation)
+        if curated:
+            report_unused(curated.path.name, result.unused_verdicts)
 
         results = {
             "alignment": as_triples(present.step.mappings),
@@ -91,9 +102,10 @@ def impact(
             }
         )
         graphs = {role: releases.graph(path) for role, path in roles.items()}
+        revisions = {iri: releases.draft.graphs[iri].revision for iri in graphs.values()}
         graphs |= {role: namespace + role for role in results}
         default = [graphs[role] for role in ("source-new", "target-new", *results)]
-        releases.publish(Comparison(namespace, graphs, list(dict.fromkeys(default))))
+        releases.publish(Comparison(namespace, graphs, list(dict.fromkeys(default)), revisions))
     return result
 
 

@@ -1,11 +1,12 @@
 """The repairs that need no judgement: a retired end has one successor, and that one is in use."""
 
-from collections.abc import Mapping
+from collections.abc import Set
 from dataclasses import dataclass, replace
 
+from slhcat_kg.evolve.curation import Pair, pair_of
 from slhcat_kg.evolve.labels import claim_of
 from slhcat_kg.evolve.step import End, Step
-from slhcat_kg.model.correspondence import Correspondence, Edit, MappingSet
+from slhcat_kg.model.correspondence import Correspondence, MappingSet
 
 
 @dataclass(frozen=True)
@@ -15,16 +16,16 @@ class Repair:
     is_duplicate: bool = False  # the alignment already says it
 
 
-def find_repairs(step: Step, alignment: MappingSet) -> dict[int, Repair]:
-    """By the mapping's place in `step.mappings`."""
+def find_repairs(step: Step, alignment: MappingSet, refused: Set[Pair]) -> dict[int, Repair]:
+    """By the mapping's place in `step.mappings`. None leads to a pair that is `refused`."""
     claims = set(map(claim_of, step.mappings))
-    pairs = {frozenset((m.subject, m.object)) for m in step.mappings}
+    pairs = set(map(pair_of, step.mappings))
     rejected = {claim_of(step.located(m)) for m in alignment.correspondences if m.negated}
     repairs = {}
     for number, mapping in enumerate(step.mappings):
-        if (new := _with_successors(step, mapping)) is None:
+        if (new := _with_successors(step, mapping)) is None or pair_of(new) in refused:
             continue
-        claim, pair = claim_of(new), frozenset((new.subject, new.object))
+        claim, pair = claim_of(new), pair_of(new)
         if claim in rejected:
             repairs[number] = Repair(new, "the alignment rejects that pair")
         elif claim in claims:
@@ -36,12 +37,10 @@ def find_repairs(step: Step, alignment: MappingSet) -> dict[int, Repair]:
     return repairs
 
 
-def safe_edits(step: Step, repairs: Mapping[int, Repair]) -> list[Edit]:
-    return [
-        Edit(step.mappings[number], repair.replacement)
-        for number, repair in repairs.items()
-        if not repair.obstacle
-    ]
+def moved(mapping: Correspondence, end: End, iri: str) -> Correspondence:
+    """With another entity, which is in use, at one end."""
+    fields = {end.role: iri, f"{end.role}_label": end.side.live[iri].label}
+    return replace(mapping, **fields)  # type: ignore[arg-type]
 
 
 def _with_successors(step: Step, mapping: Correspondence) -> Correspondence | None:
@@ -51,8 +50,7 @@ def _with_successors(step: Step, mapping: Correspondence) -> Correspondence | No
         if end.iri not in end.side.live:
             if (successor := _successor(end)) is None:
                 return None
-            fields = {end.role: successor, f"{end.role}_label": end.side.live[successor].label}
-            new = replace(new or mapping, **fields)  # type: ignore[arg-type]
+            new = moved(new or mapping, end, successor)
     return new
 
 

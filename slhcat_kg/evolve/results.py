@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
 from slhcat_kg.evolve.labels import Outcome, Situation
+from slhcat_kg.model.correspondence import Correspondence
 from slhcat_kg.model.risk import MappingRisk
 from slhcat_kg.model.vocabulary import term
 
@@ -28,11 +29,18 @@ def change_triples(
 def risk_triples(risks: Iterable[MappingRisk]) -> Iterator[Triple]:
     for number, row in enumerate(risks):
         node = BlankNode(f"r{number}")
-        for part, iri in row.mapping.statement._asdict().items():
-            yield Triple(node, term(f"sssom:{part}_id"), NamedNode(iri))
+        yield from _statement(node, row.mapping)
+        for place, option in enumerate(row.options):
+            yield Triple(node, term("slhcat:option"), offered := BlankNode(f"r{number}o{place}"))
+            yield from _statement(offered, option)
         yield from _described(
             node, ((n, getattr(row, n)) for n in ("risk", "reason", "suggestion"))
         )
+
+
+def _statement(node: BlankNode, mapping: Correspondence) -> Iterator[Triple]:
+    for part, iri in mapping.statement._asdict().items():
+        yield Triple(node, term(f"sssom:{part}_id"), NamedNode(iri))
 
 
 def _described(

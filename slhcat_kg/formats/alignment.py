@@ -18,6 +18,7 @@ from slhcat_kg.model.correspondence import Correspondence
 from slhcat_kg.model.hierarchy import Label
 from slhcat_kg.model.mapping import Mapping, Unmapped
 from slhcat_kg.model.reading import LoadedFile
+from slhcat_kg.model.verdicts import Unused
 
 if TYPE_CHECKING:
     import rdflib
@@ -30,6 +31,7 @@ class Alignment:
     labels: dict[str, Label]  # of both ends of every mapping
     annotations: Sequence[tuple[str, str]]
     files: Sequence[LoadedFile]
+    unused_verdicts: Sequence[Unused] = ()
 
     def triples(self, skos: bool = False) -> Iterator[Triple]:
         return triples_in(self._statements(skos))

@@ -28,6 +28,9 @@ _PREDICATES = {
 }
 _OTHER_SPELLINGS = {"equivalence": "=", "subsumedby": "<", "subsumes": ">", "<=": "<", ">=": ">"}
 _SIGNS = {Scope.EQUAL: "=", Scope.NARROWER: "<", Scope.BROADER: ">"}
+_EXACT_SIGNS = {iri: sign for sign, iri in _PREDICATES.items() if len(sign) == 1} | {
+    iri_of("skos:closeMatch"): iri_of("skos:closeMatch")  # "=" would claim more
+}
 
 
 def is_alignment(path: Path) -> bool:
@@ -50,8 +53,6 @@ def read_alignment(path: Path) -> MappingSet:
 
 def write_alignment(file: IO[bytes], mappings: Sequence[Correspondence]) -> None:
     """The format has no negation, so negated mappings are left out."""
-    signs = {iri: sign for sign, iri in _PREDICATES.items() if len(sign) == 1}
-    signs[iri_of("skos:closeMatch")] = iri_of("skos:closeMatch")  # "=" would claim more
     file.write(
         f'<?xml version="1.0" encoding="utf-8"?>\n<rdf:RDF xmlns="{NAMESPACE}"\n'
         f'  xmlns:rdf="{PREFIXES["rdf"]}">\n<Alignment>\n'
@@ -63,8 +64,7 @@ def write_alignment(file: IO[bytes], mappings: Sequence[Correspondence]) -> None
         cell = SubElement(entry := Element("map"), "Cell")
         SubElement(cell, "entity1", {"rdf:resource": mapping.subject})
         SubElement(cell, "entity2", {"rdf:resource": mapping.object})
-        sign = signs.get(mapping.predicate) or _SIGNS.get(mapping.scope, mapping.predicate)
-        SubElement(cell, "relation").text = sign
+        SubElement(cell, "relation").text = _sign(mapping)
         measure = SubElement(cell, "measure", {"rdf:datatype": iri_of("xsd:float")})
         measure.text = repr(1.0 if mapping.confidence is None else mapping.confidence)
         ElementTree.indent(entry)
@@ -79,7 +79,7 @@ def patch_alignment(file: IO[bytes], original: MappingSet, edits: Iterable[Edit]
     present = {(m.statement, m.confidence) for m in original.correspondences}
     for edit in edits:
         cell = cells[edit.old.place - 1]
-        if (edit.new.statement, edit.new.confidence) in present:
+        if edit.new is None or (edit.new.statement, edit.new.confidence) in present:
             holder = cell.parentNode
             gone = (
                 holder
@@ -90,6 +90,11 @@ def patch_alignment(file: IO[bytes], original: MappingSet, edits: Iterable[Edit]
             gone.parentNode.removeChild(gone)
             continue
         present.add((edit.new.statement, edit.new.confidence))
+        if edit.new.predicate != edit.old.predicate:
+            for relation in cell.getElementsByTagNameNS("*", "relation"):
+                relation.parentNode.removeChild(relation)  # type: ignore[union-attr]
+            relation = cell.appendChild(document.createElement(cell.tagName[:-4] + "relation"))
+            relation.appendChild(document.createTextNode(_sign(edit.new)))
         for name, iri in ("entity1", edit.new.subject), ("entity2", edit.new.object):
             [entity, *_] = cell.getElementsByTagNameNS("*", name)
             for element in (entity, *entity.getElementsByTagName("*")):
@@ -97,6 +102,10 @@ def patch_alignment(file: IO[bytes], original: MappingSet, edits: Iterable[Edit]
                     if attribute.localName in ("resource", "about"):
                         attribute.value = iri
     file.write(document.toxml("utf-8"))
+
+
+def _sign(mapping: Correspondence) -> str:
+    return _EXACT_SIGNS.get(mapping.predicate) or _SIGNS.get(mapping.scope, mapping.predicate)
 
 
 def _cells(path: Path) -> Iterator[Element]:

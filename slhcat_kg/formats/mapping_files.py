@@ -22,7 +22,7 @@ _KINDS = dict.fromkeys(OUTPUT_SUFFIXES, FileKind.RDF) | {
     ".csv": FileKind.SSSOM,
     ".rdf": FileKind.ALIGNMENT,
 }
-_NO_LICENCE = "https://w3id.org/sssom/license/unspecified"
+NO_LICENCE = "https://w3id.org/sssom/license/unspecified"
 
 
 def output_kind(path: Path) -> FileKind:
@@ -54,11 +54,13 @@ def write_mappings(
     if kind is FileKind.SSSOM:
         metadata = {
             "mapping_set_id": f"urn:slhcat-kg:mappings:{digest.hexdigest()[:16]}",
-            "license": _NO_LICENCE,
+            "license": NO_LICENCE,
             "mapping_tool": "slhcat-kg",
             "mapping_tool_version": __version__,
         }
-        write_sssom(file, mappings, prefixes or {}, metadata | dict(about or {}), _separator(path))
+        write_sssom(
+            file, mappings, prefixes or {}, metadata | dict(about or {}), separator_for(path)
+        )
     elif kind is FileKind.ALIGNMENT:
         if negated := sum(mapping.negated for mapping in mappings):
             log.warning("%s: the format cannot hold negated mappings (%d)", path.name, negated)
@@ -84,10 +86,10 @@ def write_patched(file: IO[bytes], path: Path, original: MappingSet, edits: Sequ
     if kind is not kind_of(original.path):
         changed = {edit.old.place or edit.old: edit.new for edit in edits}  # triples have no place
         mappings = dict.fromkeys(changed.get(m.place or m, m) for m in original.correspondences)
-        write_mappings(file, path, list(mappings), original.prefixes)
+        write_mappings(file, path, list(filter(None, mappings)), original.prefixes)
     elif kind is FileKind.SSSOM:
         is_alike = path.suffix.lower() == format_suffix(original.path)
-        patch_sssom(file, original, edits, None if is_alike else _separator(path))
+        patch_sssom(file, original, edits, None if is_alike else separator_for(path))
     elif kind is FileKind.ALIGNMENT:
         patch_alignment(file, original, edits)
     else:
@@ -97,5 +99,5 @@ def write_patched(file: IO[bytes], path: Path, original: MappingSet, edits: Sequ
         )
 
 
-def _separator(path: Path) -> str:
+def separator_for(path: Path) -> str:
     return "," if path.suffix.lower() == ".csv" else "\t"

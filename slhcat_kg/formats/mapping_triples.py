@@ -80,6 +80,8 @@ def patched_triples(original: MappingSet, edits: Iterable[Edit]) -> list[Triple]
         edit = changed.get(triple) or edited_nodes.get(triple.subject)
         if edit is None:
             result.append(triple)
+        elif edit.new is None:
+            continue
         elif triple in changed:
             result.append(plain_triple(edit.new))
             result.extend(_new_declarations(edit.old, edit.new, declarations))

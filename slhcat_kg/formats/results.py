@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
@@ -75,6 +76,38 @@ def write_results(
         _write_csv(results, file)
     else:
         results.serialize(file, _FOR_SOLUTIONS[form])
+
+
+def write_negotiated(
+    results: QuerySolutions | QueryBoolean | QueryTriples, accepted: Sequence[str], file: IO[bytes]
+) -> str:
+    """In the first of the `accepted` media types that suits them, or else as JSON or Turtle."""
+    is_graph = isinstance(results, QueryTriples)
+    formats: Mapping[ResultFormat, Any] = _FOR_TRIPLES if is_graph else _FOR_SOLUTIONS
+    offered = {syntax.media_type.partition(";")[0]: form for form, syntax in formats.items()}
+    offered |= {"application/json": ResultFormat.JSON, "application/xml": ResultFormat.XML}
+    default = ResultFormat.TTL if is_graph else ResultFormat.JSON
+    form = next((offered[name] for name in accepted if name in offered), default)
+    write_results(results, form, file)
+    return str(formats[form].media_type)
+
+
+def write_preview(
+    results: QuerySolutions | QueryBoolean | QueryTriples, rows: int, file: IO[bytes]
+) -> None:
+    """JSON: a header, and the first rows. A cell has a text to show, and its IRI if it is one."""
+    table: Iterable[Any]
+    if isinstance(results, QueryBoolean):
+        header, table = ["answer"], [[Literal(bool(results))]]
+    elif isinstance(results, QueryTriples):
+        header, table = ["subject", "predicate", "object"], results
+    else:
+        header, table = [variable.value for variable in results.variables], results
+    cells = [
+        [(_shown(t), t.value if isinstance(t, NamedNode) else None) for t in row]
+        for row in islice(table, rows)
+    ]
+    file.write(json.dumps([header, cells]).encode())
 
 
 def table_lines(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterable[str]:

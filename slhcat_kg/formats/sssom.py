@@ -4,6 +4,7 @@ import csv
 import io
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -17,38 +18,39 @@ from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.names import escaped, obo_curie
 from slhcat_kg.model.progress import log
 from slhcat_kg.model.reading import Reading
+from slhcat_kg.model.verdicts import NO_TERM
 from slhcat_kg.model.vocabulary import iri_of
 
 COLUMNS = ("predicate_id", "object_id")  # a table of literals has no subject_id
 _ENDS = ("subject", "object")
-_NO_TERM = iri_of("sssom:NoTermFound")
 _UNSPECIFIED = iri_of("semapv:UnspecifiedMatching")
 
 
 def read_sssom(path: Path, reading: Reading) -> MappingSet:
     table = parse_table(path, COLUMNS)
-    prefixes = {**reading.prefixes, **metadata.curie_map(_metadata(table, path), path)}
+    read = rows_of(table, path, reading)
+    mappings = [mapping for mapping in read.correspondences if NO_TERM not in mapping.statement]
+    if without_an_end := len(table.rows) - len(read.skipped_lines) - len(mappings):
+        note = "%s: rows about a literal or sssom:NoTermFound map no two entities (%d)"
+        log.warning(note, path.name, without_an_end)
+    return replace(read, correspondences=mappings)
+
+
+def rows_of(table: Table, path: Path, reading: Reading) -> MappingSet:
+    """All but those about a literal."""
+    prefixes = {**reading.prefixes, **metadata.curie_map(metadata_of(table, path), path)}
     expand = _Expander(prefixes | BUILT_IN_PREFIXES, path)
-    mappings, skipped, without_an_end = [], [], 0
+    mappings, skipped = [], []
     for row in table.rows:
         if any(row.cells.get(f"{end}_type") == "rdfs literal" for end in _ENDS):
-            without_an_end += 1
             continue
         try:
-            mapping = _correspondence(row, table.header, expand)
+            mappings.append(_correspondence(row, table.header, expand))
         except ValueError as error:
             if not reading.skip_bad_lines:
                 hint = "mend the row, or pass --skip-bad-lines to go on without it"
                 raise InputError(str(error), hint=hint, path=path, line=row.line) from error
             skipped.append(row.line)
-            continue
-        if _NO_TERM in mapping.statement:
-            without_an_end += 1
-        else:
-            mappings.append(mapping)
-    if without_an_end:
-        note = "%s: rows about a literal or sssom:NoTermFound map no two entities (%d)"
-        log.warning(note, path.name, without_an_end)
     return MappingSet(mappings, prefixes, path, skipped)
 
 
@@ -80,7 +82,7 @@ def write_sssom(
     lines = metadata.as_yaml({"curie_map": short.used, **about})
     file.writelines(f"# {line}\n".encode() for line in lines)
     for cells in (columns, *([row[name] for name in columns] for row in rows)):
-        file.write(_line(cells, separator, "\n").encode())
+        file.write(as_line(cells, separator, "\n").encode())
 
 
 def patch_sssom(
@@ -99,6 +101,9 @@ def patch_sssom(
     present = {tuple(row.as_written) for row in table.rows}
     rewritten = {line: row.as_written for line, row in rows.items()} if separator else {}
     for edit in edits:
+        if edit.new is None:
+            rewritten[edit.old.place] = []
+            continue
         cells = _edited_cells(table, rows[edit.old.place], edit.old, edit.new, short)
         rewritten[edit.old.place] = [] if tuple(cells) in present else cells
         present.add(tuple(cells))
@@ -106,14 +111,14 @@ def patch_sssom(
     if separator:
         header = next(csv.reader([lines[table.header_index]], delimiter=table.separator))
         lines[table.header_index :] = [""] * (len(lines) - table.header_index)
-        lines[table.header_index] = _line(header, *style)
+        lines[table.header_index] = as_line(header, *style)
     for line, written in rewritten.items():
         first = rows[line].first_line
         lines[first - 1 : line] = [""] * (line - first) + [
-            _line(written, *style) if written else ""
+            as_line(written, *style) if written else ""
         ]
 
-    about = _metadata(table, original.path)
+    about = metadata_of(table, original.path)
     declared = metadata.curie_map(about, original.path)
     needed = {p: iri for p, iri in short.used.items() if p not in declared | BUILT_IN_PREFIXES}
     if needed or separator or metadata.external_file(original.path):
@@ -126,6 +131,8 @@ def _edited_cells(
     table: Table, row: Row, old: Correspondence, new: Correspondence, short: Abbreviator
 ) -> list[str]:
     cells = list(row.as_written)
+    if new.predicate != old.predicate:
+        cells[table.header.index("predicate_id")] = short(new.predicate)
     for end in _ENDS:
         if (iri := getattr(new, end)) == getattr(old, end):
             continue
@@ -142,7 +149,7 @@ def _edited_cells(
     return cells
 
 
-def _line(cells: Sequence[str], separator: str, newline: str, quoting: bool = True) -> str:
+def as_line(cells: Sequence[str], separator: str, newline: str, quoting: bool = True) -> str:
     if not quoting:
         return separator.join(" ".join(cell.split()) for cell in cells) + newline
     text = io.StringIO()
@@ -152,7 +159,7 @@ def _line(cells: Sequence[str], separator: str, newline: str, quoting: bool = Tr
     return text.getvalue().removesuffix("\r\n") + newline
 
 
-def _metadata(table: Table, path: Path) -> list[str]:
+def metadata_of(table: Table, path: Path) -> list[str]:
     embedded = metadata.embedded_lines(table.lines[: table.header_index], table.separator)
     return [*embedded, *metadata.external_lines(path)]
 
@@ -196,6 +203,7 @@ def _correspondence(row: Row, header: Sequence[str], expand: _Expander) -> Corre
         subject_label=exact.get("subject_label", ""),
         object_label=exact.get("object_label", ""),
         comment=cells.get("comment", ""),
+        versions=tuple(filter(None, (cells.get(f"{end}_source_version") for end in _ENDS))),
         spelling=Statement(*(cells[column] for column in columns)),
         place=row.line,
     )

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from slhcat_kg.match.members import MemberNames, alike_in_members
 from slhcat_kg.match.names import Likeness, NameMatcher
 from slhcat_kg.match.support import support
+from slhcat_kg.model.correspondence import Scope
 from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.verdicts import Ruling
 
 _SURE = 0.9
 _MEMBERS = 0.85  # the most that members can show alone
@@ -39,7 +41,10 @@ def classes_in(ontology: Ontology) -> Ontology:
 
 
 def find_candidates(
-    source: Ontology, target: Ontology, members: tuple[MemberNames, MemberNames] = ({}, {})
+    source: Ontology,
+    target: Ontology,
+    members: tuple[MemberNames, MemberNames] = ({}, {}),
+    ruling: Ruling | None = None,
 ) -> list[Candidate]:
     """The best first. A class that both ontologies have is itself, and needs no partner."""
     matcher = NameMatcher(source, target)
@@ -55,6 +60,9 @@ def find_candidates(
         if one not in target and other not in source
     }
     anchors = [pair for pair, score in scores.items() if score >= _SURE]
+    if ruling:
+        anchors = [pair for pair in anchors if not ruling.overrules(*pair)]
+        anchors += [(v.subject, v.object) for v in ruling.mappings() if v.scope is Scope.EQUAL]
     anchors += [(iri, iri) for iri in source.keys() & target.keys()]
     by_place = support(source, target, scores, anchors)
 

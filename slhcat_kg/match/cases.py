@@ -23,12 +23,12 @@ class Case:
 def cases_of(
     classes: Ontology,
     candidates: Sequence[Candidate],
-    verdicts: Iterable[tuple[Candidate, Decision]],
+    choices: Iterable[tuple[Candidate, Decision]],
 ) -> list[Case]:
     nothing = Decision.unmapped(Unmapped.NO_EVIDENCE, "no class of the target is alike enough")
     cases = {iri: Case(iri, entity.label, decision=nothing) for iri, entity in classes.items()}
     decided = set()
-    for candidate, decision in verdicts:
+    for candidate, decision in choices:
         case = cases[candidate.source]
         if case.decision is nothing or (decision.target and case.iri not in decided):
             case.decision = decision

@@ -2,26 +2,28 @@
 
 import json
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
 from slhcat_kg.formats.alignment import Alignment
+from slhcat_kg.formats.decisions import Decisions
 from slhcat_kg.formats.mapping_files import check_mapping_outputs
 from slhcat_kg.formats.results import printable
 from slhcat_kg.match.axioms import Axioms
-from slhcat_kg.match.candidates import classes_in, find_candidates
+from slhcat_kg.match.candidates import Candidate, classes_in, find_candidates
 from slhcat_kg.match.cases import cases_of
 from slhcat_kg.match.members import member_names
 from slhcat_kg.match.selection import select
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Label
-from slhcat_kg.model.mapping import Mapping, Relation, Unmapped
+from slhcat_kg.model.mapping import Decision, Mapping, Relation, Unmapped
 from slhcat_kg.model.names import name_from_iri
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.progress import log, stage
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import Matching
+from slhcat_kg.model.verdicts import Ruling, relation_of, report_unused
 from slhcat_kg.store import Store
 from slhcat_kg.store.catalog import Run
 from slhcat_kg.store.graphs import Graphs
@@ -42,16 +44,19 @@ def match(
     settings: Matching | None = None,
     reading: Reading | None = None,
     skos: bool = False,
+    decisions: FileName | None = None,
 ) -> Alignment:
     """Find the equivalent classes of two ontologies of like detail.
 
-    If anything fails, the store and the files in `out` stay as they were.
+    `decisions` is an SSSOM file of a curator's verdicts. If anything fails, the store and the files
+    in `out` stay as they were.
     """
     store, settings, reading = store or Store(), settings or Matching(), reading or Reading()
+    curated = Decisions.read(Path(decisions)) if decisions else None
     with tempfile.TemporaryDirectory() as scratch:
         paths = as_file(source, Path(scratch), "source"), as_file(target, Path(scratch), "target")
         outputs = [Path(path) for path in one_or_many(out)]
-        check_mapping_outputs(outputs, paths)
+        check_mapping_outputs(outputs, [*paths, *map(Path, filter(None, [decisions]))])
         inputs = [plan_ontology(paths[0]), plan_ontology(paths[1], is_target=True)]
         run = Run([inputs[0].graph], inputs[1].graph)
         with store.writing() as writer:
@@ -63,8 +68,11 @@ def match(
                 if ours.keys() <= theirs.keys():
                     raise InputError("the target has these very classes, by IRI", path=paths[0])
                 members = member_names(sides[0], ours), member_names(sides[1], theirs)
+            ruling = Ruling.of(curated.verdicts if curated else (), ours, theirs)
+            if curated:
+                report_unused(curated.path.name, ruling.unused)
             with stage("Compared names, members and hierarchies"):
-                candidates = find_candidates(ours, theirs, members)
+                candidates = find_candidates(ours, theirs, members, ruling)
             labels = {iri: Label(entity.label) for iri, entity in {**theirs, **ours}.items()}
 
             def label(iri: str) -> str:
@@ -72,32 +80,47 @@ def match(
 
             with stage("Chose among the candidates"):
                 axioms = Axioms.read(Graphs(draft.database, [*run.sources, run.target]))
-                verdicts = list(select(candidates, axioms, settings, label))
-            clashes = [(c, d) for c, d in verdicts if d.method == Unmapped.CLASH]
-            for c, decision in clashes[:_CLASHES_SHOWN]:
-                pair = f"{label(c.source)} = {label(c.target)}"
-                log.info("Left out %s", printable(f"{pair}: {decision.reason}"))
-            if len(clashes) > _CLASHES_SHOWN:
-                log.info("… and %d more, which `explain` shows", len(clashes) - _CLASHES_SHOWN)
+                choices = list(select(candidates, axioms, settings, label, ruling))
+            _report_clashes(choices, label)
 
+            given = {(v.subject, v.object): relation_of(v) for v in ruling.mappings()}
             mappings = [
-                Mapping(c.source, Relation.EQUIVALENT, c.target, c.score, decision.method)
-                for c, decision in sorted(verdicts, key=lambda v: (v[0].source, v[0].target))
+                Mapping(
+                    c.source,
+                    given.get((c.source, c.target), Relation.EQUIVALENT),
+                    c.target,
+                    c.score,
+                    decision.method,
+                )
+                for c, decision in sorted(choices, key=lambda v: (v[0].source, v[0].target))
                 if decision.target
             ]
-            cases = cases_of(ours, candidates, verdicts)
-            run = described(run, draft, json.dumps({"command": "match", **asdict(settings)}))
+            cases = cases_of(ours, candidates, choices)
+            recorded = json.dumps({"command": "match", **asdict(settings)})
+            run = described(run, draft, recorded, curated)
             alignment = Alignment(
                 mappings,
                 {c.iri: Unmapped(d.method) for c in cases if (d := c.decision) and not d.target},
                 {iri: labels[iri] for m in mappings for iri in (m.subject, m.object)},
                 run.annotations,
                 files_of(run, draft),
+                ruling.unused,
             )
             write_results(draft, run, mappings, cases)
             alignment.write(*outputs, skos=skos)
             writer.publish(run)
     return alignment
+
+
+def _report_clashes(
+    choices: Sequence[tuple[Candidate, Decision]], label: Callable[[str], str]
+) -> None:
+    clashes = [(c, decision) for c, decision in choices if decision.method == Unmapped.CLASH]
+    for c, decision in clashes[:_CLASHES_SHOWN]:
+        pair = f"{label(c.source)} = {label(c.target)}"
+        log.info("Left out %s", printable(f"{pair}: {decision.reason}"))
+    if len(clashes) > _CLASHES_SHOWN:
+        log.info("… and %d more, which `explain` shows", len(clashes) - _CLASHES_SHOWN)
 
 
 def _classes(graphs: Graphs, path: Path) -> Ontology:

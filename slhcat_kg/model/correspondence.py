@@ -49,6 +49,7 @@ class Correspondence:
     subject_label: str = ""
     object_label: str = ""
     comment: str = ""
+    versions: tuple[str, ...] = ()  # of the subject's ontology and the object's, where given
     spelling: Statement | None = field(default=None, compare=False)  # where it is not the IRIs
     place: int = field(default=0, compare=False)  # the row's line, or the cell's number
 
@@ -78,4 +79,4 @@ class Edit:
     """A change to one mapping of a file."""
 
     old: Correspondence
-    new: Correspondence
+    new: Correspondence | None  # None removes it

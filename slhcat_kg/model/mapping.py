@@ -25,6 +25,7 @@ class Unmapped(StrEnum):
     NO_CLASS = "no class covers it"
     NO_EVIDENCE = "too little evidence"
     LOW_CONFIDENCE = "below the minimum confidence"
+    REJECTED = "rejected by a curator"
     TAKEN = "its partner has a better one"
     CLASH = "clashes with disjointness"
 

@@ -7,6 +7,7 @@ from slhcat_kg.model.change import Kind
 from slhcat_kg.model.correspondence import Correspondence
 
 LIKELY = 0.5  # above this risk, a mapping or a change needs attention
+KEEP, REMOVE = "keep", "remove the mapping"  # suggestions, or how they start
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +18,7 @@ class MappingRisk:
     risk: float  # from 0 to 1
     reason: str
     suggestion: str
+    options: Sequence[Correspondence] = ()  # the mappings that the suggestion offers in its place
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,9 @@ from pathlib import Path
 from slhcat_kg.model.errors import InputError
 
 DEFAULT_STORE = Path("slhcat-store")
-DEFAULT_TIMEOUT = 60.0  # seconds, for one request to an endpoint
+DEFAULT_DECISIONS = Path("decisions.sssom.tsv")
+DEFAULT_PORT = 8750
+DEFAULT_TIMEOUT = 60.0  # seconds, for one request to an endpoint, ours or another
 DEFAULT_DEPTH = 2
 MAX_RADIUS = 20
 

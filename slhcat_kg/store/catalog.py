@@ -80,6 +80,7 @@ class Comparison:
     namespace: str  # of its results
     roles: dict[str, str]  # graphs by the names that `query --graph` takes
     default: list[str]  # one release of each ontology and the results, until the next alignment
+    input_revisions: dict[str, str] = field(default_factory=dict)
 
     @staticmethod
     def namespace_for(*inputs: str) -> str:

@@ -1,12 +1,12 @@
 """The members of a source's classes, looked up class by class, since there may be millions."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import groupby, islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import quote
 
 from pyoxigraph import NamedNode
@@ -27,6 +27,15 @@ _ROWS_THAT_SHOW_NAMESPACES = 1000
 class Member(NamedTuple):
     classes: list[str]  # the source's
     types: list[str]  # the target's
+
+
+def titles_of(graphs: Graphs, iri: str, most: int) -> list[str]:
+    """Of some members of a class."""
+    rows = graphs.terms("members/titles", **{"class": NamedNode(iri)})
+    return [
+        choose_labels((tuple(row)[1:] for row in alike), [member])[member].text
+        for member, alike in islice(groupby(rows, lambda row: row[1].value), most)
+    ]
 
 
 @dataclass(frozen=True)
@@ -56,22 +65,16 @@ class Members:
         return [member for member in found if member.classes]
 
     def _sample(self, iri: str) -> list[Member]:
-        rows = self._about(iri, self._memberships, "members/of-class")
+        if not self._is_in_a_membership(None, node := NamedNode(iri)):
+            return []
+        rows = self._memberships.terms("members/of-class", **{"class": node})
         return sorted(self._member(classes.value.split(" ")) for _, classes in rows)
 
     def _titles(self, iri: str, most: int) -> list[str]:
-        by_member = groupby(
-            self._about(iri, self.graphs, "members/titles"), lambda row: row[1].value
-        )
-        return [
-            choose_labels((tuple(row)[1:] for row in rows), [member])[member].text
-            for member, rows in islice(by_member, most)
-        ]
-
-    def _about(self, iri: str, graphs: Graphs, query: str) -> Iterable[Any]:
-        node = NamedNode(iri)
         return (
-            graphs.terms(query, **{"class": node}) if self._is_in_a_membership(None, node) else ()
+            titles_of(self.graphs, iri, most)
+            if self._is_in_a_membership(None, NamedNode(iri))
+            else []
         )
 
     def _is_in_a_membership(self, member: NamedNode | None, of: NamedNode | None) -> bool:

@@ -1,61 +1,67 @@
 """Bringing a stored graph up to a file that differs from it a little.
 
-Deleting a graph takes eight times as long as loading it, and comparing it about twice as long.
+Deleting a graph takes eight times as long as loading it, and looking up its triples less long.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
+from itertools import chain
 
 import pyoxigraph
-from pyoxigraph import BlankNode, NamedNode, Quad, Triple
+from pyoxigraph import Literal, NamedNode, Quad, Triple
 
-from slhcat_kg.formats.rdf_reader import Repairs, read_rdf
+from slhcat_kg.model.vocabulary import term
+from slhcat_kg.store.catalog import GraphRecord
 from slhcat_kg.store.loading import add_triples
 
-_MOST_REMOVED = 0.1
-_SAMPLE = 1000  # a graph is read in the order of hashes, so its start shows what the rest is like
+_MOST_CHANGED = 0.1
+_TEXTS = term("xsd:string"), term("rdf:langString")
 
 
 @dataclass(frozen=True)
 class Patch:
     graph: NamedNode
-    path: Path
-    removed: list[Quad]
-    added: set[int | None]  # by `_key`, since a file may hold tens of millions of triples
-    repairs: Repairs
+    removed: set[Quad]
+    added: list[Triple]
 
     @classmethod
     def between(
-        cls, database: pyoxigraph.Store, graph: NamedNode, path: Path, skip_bad_lines: bool
+        cls, database: pyoxigraph.Store, stored: GraphRecord, triples: Iterator[Triple]
     ) -> "Patch | None":
         """None if so much has changed that a fresh load is quicker."""
-        added, repairs = read_rdf(
-            path, lambda triples: set(map(_key, triples)), skip_bad_lines=skip_bad_lines
-        )
-        removed = []
-        for seen, quad in enumerate(database.quads_for_pattern(None, None, None, graph)):
-            if (key := _key(quad.triple)) is not None and key in added:
-                added.remove(key)
+        graph, most = NamedNode(stored.iri), _MOST_CHANGED * stored.triples
+        kept: set[int] = set()  # as hashes, since a file may hold tens of millions of triples
+        added = []
+        for triple in triples:
+            quad = Quad(triple.subject, triple.predicate, triple.object, graph)
+            if _is_stored_as_is(triple) and quad in database:
+                kept.add(hash(triple))
             else:
-                removed.append(quad)
-                if len(removed) > _MOST_REMOVED * max(seen, _SAMPLE):
+                added.append(triple)
+                if len(added) > most:
                     return None
-        return cls(graph, path, removed, set(added), repairs)
+        if (gone := stored.triples - len(kept)) > most:
+            return None
+
+        # What has gone was mostly said of the same subjects as what has come.
+        subjects = [*{triple.subject for triple in added}, None]
+        quads = chain.from_iterable(
+            database.quads_for_pattern(subject, None, None, graph) for subject in subjects
+        )
+        removed: set[Quad] = set()
+        while len(removed) < gone:
+            if hash((quad := next(quads)).triple) not in kept:
+                removed.add(quad)
+        return cls(graph, removed, added)
 
     def apply(self, database: pyoxigraph.Store) -> None:
         for quad in self.removed:
             database.remove(quad)
-        if self.added:
-            read_rdf(
-                self.path,
-                lambda triples: add_triples(
-                    database, self.graph, (t for t in triples if _key(t) in self.added)
-                ),
-                skip_bad_lines=bool(self.repairs.skipped_lines),
-            )
+        add_triples(database, self.graph, self.added)
 
 
-def _key(triple: Triple) -> int | None:
-    """Blank nodes get new names on each reading, so all triples that may hold one are replaced."""
-    is_blank = type(triple.subject) is BlankNode or type(triple.object) in (BlankNode, Triple)
-    return None if is_blank else hash(triple)
+def _is_stored_as_is(triple: Triple) -> bool:
+    """Blank nodes get new names on each reading, and numbers and dates a canonical spelling."""
+    value = triple.object
+    is_plain = type(value) is NamedNode or (type(value) is Literal and value.datatype in _TEXTS)
+    return is_plain and type(triple.subject) is NamedNode

@@ -4,18 +4,23 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from slhcat_kg import __version__
+from slhcat_kg.formats.decisions import Decisions
 from slhcat_kg.model.reading import LoadedFile
 from slhcat_kg.store.catalog import Run
 from slhcat_kg.store.draft import Draft
 from slhcat_kg.store.graphs import Graphs
 
 
-def described(run: Run, draft: Draft, settings: str) -> Run:
+def described(run: Run, draft: Draft, settings: str, decisions: Decisions | None) -> Run:
     """No time and no folder, so that the same run gives the same bytes anywhere."""
+    annotations = [*_annotations(run, draft), ("slhcat:settings", settings)]
+    if decisions:
+        named = f"{decisions.path.name} sha256:{decisions.sha256}"
+        annotations.append(("slhcat:decisionsFile", named))
     return replace(
         run,
         input_revisions={iri: draft.graphs[iri].revision for iri in (*run.sources, run.target)},
-        annotations=[*_annotations(run, draft), ("slhcat:settings", settings)],
+        annotations=annotations,
     )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TypeAlias
 
+import pyoxigraph
 from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples
 
 from slhcat_kg.formats.files import read_text
@@ -17,11 +18,21 @@ Results: TypeAlias = QuerySolutions | QueryBoolean | QueryTriples
 
 MAX_QUERY_NESTING = 100  # Oxigraph's parser recurses on brackets
 _BRACKET = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|<[^<>\s]*+>|#.*|[][(){}]""")
+_SERVICE = re.compile(r"(?i)(?<![\w?$:-])SERVICE(?![\w:-])")
 _UPDATE = re.compile(r"(?i)(^|[\s>])(insert|delete)\s*(data|where|\{)|^\s*(drop|clear|load)\s")
 
 
 def named_queries() -> dict[str, Path]:
     return {path.stem: path for path in sorted((QUERIES / "named").glob("*.rq"))}
+
+
+def question_of(text: str) -> str:
+    """A named query opens with it."""
+    return text.removeprefix("# ").partition("\n")[0]
+
+
+def variables_to_bind(text: str) -> list[str]:
+    return re.findall(r"^# Bind: +\?(\w+)", text, re.MULTILINE)
 
 
 def text_and_file(query: str) -> tuple[str, Path | None]:
@@ -42,6 +53,20 @@ def require_shallow(text: str, path: Path | None) -> None:
         depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
         if depth > MAX_QUERY_NESTING:
             raise InputError(f"the query is nested over {MAX_QUERY_NESTING} deep", path=path)
+
+
+def require_local(text: str, prefixes: dict[str, str], path: Path | None) -> None:
+    """Only the parser knows a keyword. Misspell the word, and it stops if that was one."""
+    misspelt = re.sub(r"(?i)(servic)e", r"\1x", text)
+    if misspelt == text:
+        return
+    try:
+        pyoxigraph.Store().query(misspelt, prefixes=prefixes)
+    except SyntaxError as error:
+        if _SERVICE.search(keywords_of(text)):
+            problem = "SERVICE is not supported: queries stay in the store"
+            raise InputError(problem, path=path) from error
+        raise bad_query(error, text, path) from error
 
 
 def keywords_of(text: str) -> str:

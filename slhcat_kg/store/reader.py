@@ -20,13 +20,14 @@ from slhcat_kg.store.queries import (
     Results,
     bad_query,
     keywords_of,
+    require_local,
     require_shallow,
     term_for,
     text_and_file,
+    variables_to_bind,
 )
 
 _FROM = re.compile(r"(?i)(?<![\w?$:-])FROM\s*(NAMED\s*)?(<|\w*:)")
-_SERVICE = re.compile(r"(?i)(?<![\w?$:-])SERVICE(?![\w:-])")
 
 
 def find_graphs(catalog: Catalog, name: str) -> list[str]:
@@ -66,11 +67,19 @@ class Reader:
         return Graphs(self.database, [iri for role in roles for iri in run.graphs(role)])
 
     def query(self, query: str, graphs: Sequence[str], bindings: Mapping[str, str]) -> Results:
+        """`query` is SPARQL, a file of it or a name."""
         text, path = text_and_file(query)
+        return self.run(text, graphs, bindings, path=path)
+
+    def run(
+        self,
+        text: str,
+        graphs: Sequence[str],
+        bindings: Mapping[str, str],
+        named_graphs: Sequence[str] = (),
+        path: Path | None = None,
+    ) -> Results:
         require_shallow(text, path)
-        keywords = keywords_of(text)
-        if _SERVICE.search(keywords):
-            raise InputError("SERVICE is not supported: queries stay in the store", path=path)
         comparison = self.catalog.latest_comparison
         run = comparison if comparison and comparison.default else self.catalog.latest_run
         if graphs:
@@ -84,17 +93,21 @@ class Reader:
             default = list(self.graphs(*INPUT_ROLES, *RESULT_ROLES).iris)
         else:
             default = list(self.catalog.graphs)
-        for variable in re.findall(r"^# Bind: +\?(\w+)", text, re.MULTILINE):
+        for variable in variables_to_bind(text):
             if variable not in bindings:
                 hint = f"add --bind {variable}=IRI, for example --bind {variable}=dbo:Lake"
                 raise InputError(f"the query needs a value for ?{variable}", hint=hint)
         run = self.catalog.latest_run or run
         prefixes = PREFIXES | ({"run": run.namespace} if run else {})
+        require_local(text, prefixes, path)
+        named = [iri for name in named_graphs for iri in find_graphs(self.catalog, name)]
+        has_dataset = not graphs and _FROM.search(keywords_of(text))
         try:
             return self.database.query(
                 text,
                 prefixes=prefixes,
-                default_graph=None if _FROM.search(keywords) else [NamedNode(g) for g in default],
+                default_graph=None if has_dataset else [NamedNode(g) for g in default],
+                named_graphs=[NamedNode(iri) for iri in named] if named else None,
                 substitutions={Variable(k): self._term(v, prefixes) for k, v in bindings.items()},
             )
         except SyntaxError as error:

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from pyoxigraph import NamedNode
 
 from slhcat_kg.model.hierarchy import Source, Target
-from slhcat_kg.model.vocabulary import BUILT_IN, PREFIXES, SUBCLASS_OF, term
+from slhcat_kg.model.vocabulary import BROADER, BUILT_IN, PREFIXES, SUBCLASS_OF, term
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.labels import choose_labels, read_labels, read_synonyms
 
@@ -60,6 +60,26 @@ def read_source(graphs: Graphs, target: Target) -> Source:
 def label_of(graphs: Graphs, iri: str) -> str:
     solutions = graphs.terms("hierarchy/labels", thing=NamedNode(iri))
     return choose_labels(solutions, [iri])[iri].text
+
+
+def is_retired(graphs: Graphs, iri: str) -> bool:
+    return any(graphs.rows("hierarchy/retired", **{"class": NamedNode(iri)}))
+
+
+def children_of(graphs: Graphs, iri: str) -> dict[str, bool]:
+    """Each with whether a subclass axiom says so, and not SKOS alone."""
+    rows = graphs.rows("hierarchy/edges", parent=NamedNode(iri))
+    edges = sorted((child, broader is None) for child, _, broader in rows if child != iri)
+    return dict(edges)
+
+
+def parents_of(graphs: Graphs, iri: str) -> list[str]:
+    rows = graphs.rows("hierarchy/edges", child=NamedNode(iri))
+    return sorted({parent for _, parent, _ in rows if not parent.startswith(BUILT_IN)} - {iri})
+
+
+def with_edges(graphs: Graphs) -> Graphs:
+    return graphs.using(SUBCLASS_OF, BROADER, term("skos:narrower"))
 
 
 def asserted_ancestors(graphs: Graphs, iri: str) -> Iterator[str]:

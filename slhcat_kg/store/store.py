@@ -127,6 +127,8 @@ class Store:
                 writer = Writer(self.folder / _CATALOG, self.cache)
                 try:
                     self._remove_unused_snapshots(writer)
+                    for abandoned in self.cache.glob("*.part"):
+                        abandoned.unlink()
                     yield writer
                 finally:
                     writer.close()

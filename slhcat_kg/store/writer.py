@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pyoxigraph import NamedNode
 
+from slhcat_kg.formats.rdf_reader import read_rdf
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import log, stage
 from slhcat_kg.model.reading import LoadedFile, Reading
@@ -30,6 +31,7 @@ class Writer:
         self.catalog = Catalog.read(catalog_path) if catalog_path.is_file() else Catalog()
         self._draft: Draft | None = None
         self._saved: Snapshot | None = None
+        self._patches: list[Patch] = []
 
     def checkpoints(self) -> list[Snapshot]:
         """What a run had loaded when it was stopped, unless that is damaged."""
@@ -38,9 +40,11 @@ class Writer:
             return [snapshot for snapshot in snapshots if snapshot.open(self._folder) is not None]
         return []
 
-    def holds(self, graphs: Collection[str], revision: str) -> bool:
+    def revision_of(self, graphs: Collection[str]) -> str | None:
+        """The one that they all have."""
         records = [self.catalog.graphs.get(iri) for iri in graphs]
-        return all(record and record.revision == revision for record in records)
+        revisions = {record.revision if record else None for record in records}
+        return revisions.pop() if len(revisions) == 1 else None
 
     def draft_with(
         self, inputs: Sequence[Input], reading: Reading, without: Collection[str] = ()
@@ -49,24 +53,24 @@ class Writer:
         inputs = list({given.graph: given for given in reversed(inputs)}.values())[::-1]
         snapshots = [*self.checkpoints(), *self.catalog.snapshots]
         graphs = {iri: record for iri, record in self.catalog.graphs.items() if iri not in without}
-        patches, missing = [], []
+        patched, missing = [], []
         for given in inputs:
             records = (snapshot.graphs.get(given.graph) for snapshot in reversed(snapshots))
             if record := next((r for r in records if given.is_loaded_as(r, reading)), None):
                 graphs[given.graph] = record
-            elif patch := self._patch_for(given, reading):
-                patches.append((given, patch))
+            elif found := self._patch_for(given, reading):
+                patched.append((given, *found))
             else:
                 graphs.pop(given.graph, None)
                 missing.append(given)
 
         self._draft = draft = Draft(self._folder, snapshots, graphs)
-        for given, patch in patches:
-            [(path, sha256)] = given.files
-            with stage(f"Updated {path.name}"):
+        self._patches = [patch for _, patch, _ in patched]
+        for given, patch, file in patched:
+            with stage(f"Updated {file.name}"):
                 draft.settle()
                 patch.apply(draft.database)
-                draft.record(given.graph, [patch.repairs.of_file(path.name, sha256)])
+                draft.record(given.graph, [file])
             self._save_progress(draft, [given])
         small = sorted(filter(Input.is_small, missing), key=Input.size, reverse=True)
         side_by_side(partial(_load, draft, given, reading) for given in small)
@@ -82,6 +86,21 @@ class Writer:
                 log.warning("%s imports %s, which is not read", given.files[0][0].name, imported)
         return draft
 
+    def draft_to_amend(self) -> Draft | None:
+        """The draft again, with the graphs that it left out, unless files would be loaded anew."""
+        assert self._draft is not None
+        published, patched = self.catalog.graphs, {patch.graph.value for patch in self._patches}
+        if any(r != published.get(i) for i, r in self._draft.graphs.items() if i not in patched):
+            return None
+        without = self._draft.snapshot()
+        self._draft.close()
+        self._draft = draft = Draft(self._folder, self.catalog.snapshots, published)
+        for patch in self._patches:
+            patch.apply(draft.database)
+        draft.graphs |= without.graphs
+        draft.earlier = [without]
+        return draft
+
     def publish(self, result: Run | Comparison | None = None) -> None:
         assert self._draft is not None
         self._draft.settle()
@@ -95,14 +114,15 @@ class Writer:
         if self._draft is not None:
             self._draft.close()
 
-    def _patch_for(self, given: Input, reading: Reading) -> Patch | None:
-        record, (path, _) = self.catalog.graphs.get(given.graph), given.files[0]
+    def _patch_for(self, given: Input, reading: Reading) -> tuple[Patch, LoadedFile] | None:
+        record, (path, sha256) = self.catalog.graphs.get(given.graph), given.files[0]
         is_one_rdf_file = len(given.files) == 1 and given.is_rdf()
         if not is_one_rdf_file or record is None or record.triples < _WORTH_SAVING:
             return None
         with stage(f"Compared {path.name} with the store"):
-            current = self.catalog.snapshots[-1].open(self._folder)
-            return Patch.between(current, NamedNode(given.graph), path, reading.skip_bad_lines)
+            compare = partial(Patch.between, self.catalog.snapshots[-1].open(self._folder), record)
+            patch, repairs = read_rdf(path, compare, skip_bad_lines=reading.skip_bad_lines)
+        return (patch, repairs.of_file(path.name, sha256)) if patch else None
 
     def _save_progress(self, draft: Draft, loaded: Sequence[Input]) -> None:
         if sum(draft.graphs[given.graph].triples for given in loaded) >= _WORTH_SAVING:

@@ -11,9 +11,14 @@ from slhcat_kg.align import Settings, align, explain, memory, names
 from slhcat_kg.language import parser
 from slhcat_kg.model import bundled, fingerprints
 from slhcat_kg.store import Store
-from tests.helpers import classes_by_name, hierarchy, select, turtle
+from tests.helpers import classes_by_name, decisions, hierarchy, select, turtle
 
-RESULTS = "SELECT ?s ?o { ?s rdfs:subClassOf|owl:equivalentClass ?o } ORDER BY ?s"
+RESULTS = [  # all that is said of classes, what their nodes say, and the nodes that nothing uses
+    "SELECT * { ?s ?p ?o FILTER (isIRI(?s) && !isBlank(?o)) }",
+    "SELECT ?s ?p ?o { ?s slhcat:decision|slhcat:evidence|^owl:annotatedSource ?n "
+    "LATERAL { ?n ?p ?o } }",
+    "SELECT ?why { ?n slhcat:reason ?why FILTER NOT EXISTS { ?s ?p ?n } }",
+]
 
 
 @pytest.fixture
@@ -21,20 +26,30 @@ def stages(caplog):
     """Aligns, and gives the first word of each stage."""
     caplog.set_level(logging.INFO, "slhcat_kg")
 
-    def run(sources=(), out="out.ttl", target=None, **settings):
+    def run(sources=(), out="out.ttl", target=None, decisions=None, **settings):
         caplog.clear()
-        align(sources, target, out=out, settings=Settings(**settings))
+        align(sources, target, out=out, decisions=decisions, settings=Settings(**settings))
         return {message.split()[0] for message in caplog.messages}
 
     return run
 
 
-def assert_as_if_fresh(sources=(), target=None, **settings):
+def assert_as_if_fresh(sources=(), target=None, decisions=None, **settings):
     shutil.rmtree("fresh", ignore_errors=True)
-    align(sources, target, out="fresh.ttl", store=Store("fresh"), settings=Settings(**settings))
+    align(
+        sources,
+        target,
+        out="fresh.ttl",
+        store=Store("fresh"),
+        decisions=decisions,
+        settings=Settings(**settings),
+    )
     assert Path("out.ttl").read_bytes() == Path("fresh.ttl").read_bytes()
-    stored = [select(store, RESULTS, graphs=["mappings"]) for store in (Store(), Store("fresh"))]
-    assert stored[0] == stored[1]
+    assert results_in(Store()) == results_in(Store("fresh"))
+
+
+def results_in(store):
+    return [sorted(select(store, query, graphs=["mappings", "evidence"])) for query in RESULTS]
 
 
 def test_each_rerun_redoes_only_what_it_must(stages):
@@ -42,10 +57,29 @@ def test_each_rerun_redoes_only_what_it_must(stages):
     first = explain("Benfica players")
     assert stages(out="out.sssom.tsv") == stages() == {"Recalled", "Wrote"}
     assert_as_if_fresh()
-    assert stages(min_confidence=0.92) == {"Recalled", "Stored", "Wrote"}
+    assert stages(min_confidence=0.92) == {"Recalled", "Looked", "Stored", "Kept", "Wrote"}
     assert_as_if_fresh(min_confidence=0.92)
-    assert stages() == {"Recalled", "Stored", "Wrote"}
+    assert stages() == {"Recalled", "Looked", "Stored", "Wrote"}
     assert explain("Benfica players") == first
+
+
+def test_new_verdicts_amend_the_store(stages, store):
+    stages()
+    lakes, albums = (
+        f"http://example.org/category/{name}" for name in ("Lakes_of_Finland", "Albums")
+    )
+    for verdicts in [(lakes, "River")], [(lakes, "not Lake"), (albums, "Album")], []:
+        path = decisions(*verdicts)
+        assert stages(decisions=path) == {
+            "Recalled",
+            "Applied",
+            "Looked",
+            "Amended",
+            "Kept",
+            "Wrote",
+        }
+        assert_as_if_fresh(decisions=path)
+    assert len(store.catalog().snapshots[0].graphs) == 2  # so a new result still deletes nothing
 
 
 def test_the_models_see_only_what_is_new(stages, monkeypatch):
@@ -111,7 +145,7 @@ def test_a_few_changed_classes_are_patched_in(stages, tmp_path):
     files = generate.generate(tmp_path, 3500, 100)
     stages(files)
     files[0].write_text(files[0].read_text().replace('#label> "', '#label> "Lakes of ', 5))
-    assert "Updated" in stages(files)
+    assert {"Updated", "Amended"} <= stages(files)
     assert_as_if_fresh(files)
 
 

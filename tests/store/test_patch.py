@@ -1,10 +1,12 @@
 import random
+from functools import partial
 
 import pyoxigraph
 import pytest
 from pyoxigraph import CanonicalizationAlgorithm, Dataset, NamedNode
 
-from slhcat_kg.formats.rdf_reader import load_rdf
+from slhcat_kg.formats.rdf_reader import load_rdf, read_rdf
+from slhcat_kg.store.catalog import GraphRecord
 from slhcat_kg.store.patch import Patch
 from tests.helpers import turtle
 
@@ -24,6 +26,11 @@ def canonical(database):
     return set(dataset)
 
 
+def patch_for(database, path):
+    stored = GraphRecord(GRAPH.value, "", len(database), [])
+    return read_rdf(path, partial(Patch.between, database, stored))[0]
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_a_patched_graph_equals_a_fresh_one(tmp_path, seed):
     chance = random.Random(seed)
@@ -31,9 +38,12 @@ def test_a_patched_graph_equals_a_fresh_one(tmp_path, seed):
         f":s{number} :p {chance.choice(OBJECTS).format(n=chance.randrange(4))} .\n"
         for number in range(24)
     ]
-    old, new = (turtle(tmp_path / f"{n}.ttl", "".join(chance.sample(lines, 18))) for n in "ab")
+    same = "".join(f":s{n % 99} :q :o{n % 900} .\n" for n in range(1000))  # some of them twice
+    old, new = (
+        turtle(tmp_path / f"{name}.ttl", same + "".join(chance.sample(lines, 18))) for name in "ab"
+    )
     database = loaded(old)
-    Patch.between(database, GRAPH, new, skip_bad_lines=False).apply(database)
+    patch_for(database, new).apply(database)
     assert canonical(database) == canonical(loaded(new))
 
 
@@ -42,4 +52,4 @@ def test_a_file_that_has_changed_much_is_not_patched(tmp_path):
         turtle(tmp_path / f"{name}.ttl", "".join(f":{name} :p {n} ." for n in range(500)))
         for name in "ab"
     )
-    assert Patch.between(loaded(old), GRAPH, new, skip_bad_lines=False) is None
+    assert patch_for(loaded(old), new) is None

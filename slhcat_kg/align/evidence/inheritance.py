@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.language import wordnet
+from slhcat_kg.language.titles import Title
 from slhcat_kg.language.words import singular
 from slhcat_kg.model.mapping import Evidence
 from slhcat_kg.model.vocabulary import TYPE
@@ -21,7 +22,8 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
             nearest[case.iri, target] = "the source's own link"
         for parent in context.parents(case):
             above = parent.iri if parent.iri in waiting else parent.target
-            if above and passes_down(context, parent, case):
+            is_axiom = case.iri not in context.source.concepts
+            if above and passes_down(parent.title, case.title, is_axiom):
                 edges.append((case.iri, above))
                 nearest.setdefault((case.iri, above), f'its parent "{parent.name}"')
     found = inherited(edges, {above for _, above in edges} - waiting.keys())
@@ -40,12 +42,10 @@ def inherited(
     return {(node, start): int(steps) for node, start, steps in rows}
 
 
-def passes_down(context: Context, parent: Case, child: Case) -> bool:
+def passes_down(parent: Title, child: Title, is_subclass_axiom: bool) -> bool:
     """Whether an edge looks like subsumption, which "Album covers" under "Albums" does not."""
-    above, below = parent.title.head, child.title.head
-    if above == below:
+    if parent.head == child.head:
         return True
-    if above in map(singular, [*child.title.modifiers, *child.title.tail.split()]):
+    if parent.head in map(singular, [*child.modifiers, *child.tail.split()]):
         return False
-    is_subclass_axiom = child.iri not in context.source.concepts
-    return is_subclass_axiom or wordnet.may_be_alike(above, below)
+    return is_subclass_axiom or wordnet.may_be_alike(parent.head, child.head)

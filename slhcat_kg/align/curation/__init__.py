@@ -1,0 +1,51 @@
+"""A curator's verdicts, laid over what a method found. So they cost no second run of it."""
+
+from dataclasses import replace
+
+from slhcat_kg.align.curation.flow import flow
+from slhcat_kg.align.curation.revision import Revision
+from slhcat_kg.align.findings import Findings
+from slhcat_kg.align.relations import implies_nothing_new
+from slhcat_kg.formats.decisions import Decisions
+from slhcat_kg.model.correspondence import Correspondence, Scope
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.hierarchy import Target
+from slhcat_kg.model.verdicts import NO_TERM, Ruling
+from slhcat_kg.store.graphs import Graphs
+
+
+def curated(findings: Findings, decisions: Decisions, source: Graphs, target: Target) -> Findings:
+    found = {one.iri: one for one in findings.classes}
+    ruling = Ruling.of(decisions.verdicts, found, target)
+    revision = Revision(found, ruling, target)
+    final = {iri: _final(ruling, iri, target, decisions) for iri in sorted(ruling.accepted)}
+    for iri, verdict in final.items():
+        revision.accept(iri, None if verdict.object == NO_TERM else verdict.object)
+    for iri in sorted(ruling.rejected.keys() - final.keys()):
+        revision.reconsider(iri)
+    flow(revision, source)
+
+    equal = {i for i, v in final.items() if v.scope is Scope.EQUAL and v.object != NO_TERM}
+    taken = set(map(revision.class_of, equal))
+    moved = set(revision.moved())
+    for iri in findings.equivalents - final.keys() - moved:
+        if revision.class_of(iri) not in taken and (
+            not moved or implies_nothing_new(source, target, iri, revision.class_of)
+        ):
+            equal.add(iri)
+    classes = [revision.now(iri) for iri in found]
+    return replace(findings, classes=classes, equivalents=frozenset(equal), unused=ruling.unused)
+
+
+def _final(ruling: Ruling, iri: str, target: Target, decisions: Decisions) -> Correspondence:
+    """A class gets one mapping. Of several that lie on one path, the deepest says it all."""
+    verdicts = ruling.accepted[iri]
+    best = max(
+        verdicts, key=lambda v: (len(target.ancestors.get(v.object, ())), v.scope is Scope.EQUAL)
+    )
+    for other in verdicts:
+        if not target.is_under(best.object, other.object):
+            problem = f"this row and line {best.place} give one class two unrelated classes"
+            hint = "`align` maps a class once, so delete one of them"
+            raise InputError(problem, hint=hint, path=decisions.path, line=other.place)
+    return best

@@ -1,0 +1,143 @@
+"""Passing verdicts on to the descendants and siblings that share the mistake.
+
+Only the edges around the judged classes are asked of the store, one step at a time.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import cache, partial
+
+from slhcat_kg.align.curation.revision import Revision
+from slhcat_kg.align.evidence.inheritance import passes_down
+from slhcat_kg.align.own_labels import LABELLED
+from slhcat_kg.model.mapping import Decision, Evidence, Unmapped
+from slhcat_kg.store.graphs import Graphs
+from slhcat_kg.store.source import children_of, parents_of, with_edges
+
+_METHOD = "correction"
+_LOSS_PER_STEP, _LEAST = 0.1, 0.5
+_DOUBTFUL = 0.6  # a sibling no surer than this gives way to one verdict; any other takes two
+_SPOKEN_FOR = 3  # mapped siblings, by each verdict: a few odd children of a hub move no others
+_OPEN = Unmapped.NO_EVIDENCE, Unmapped.REJECTED
+_CLOSED = LABELLED, Unmapped.OBSOLETE, Unmapped.HOUSEKEEPING
+
+
+def flow(revision: Revision, source: Graphs) -> None:
+    moved, accepted = sorted(revision.moved()), revision.ruling.accepted
+    corrected = [iri for iri in moved if iri in accepted and revision.class_of(iri)]
+    spread = _Flow(revision, with_edges(source))
+    spread.downwards(corrected)
+    spread.downwards(spread.sideways(corrected))
+    spread.disinherit(moved)
+
+
+class _Flow:
+    def __init__(self, revision: Revision, source: Graphs) -> None:
+        self._revision = revision
+        self._children = cache(partial(children_of, source))
+        self._parents = partial(parents_of, source)
+        self._settled = set(revision.ruling.accepted)
+
+    def downwards(self, starts: Iterable[str]) -> None:
+        """Breadth first, so that the nearest verdict wins."""
+        revision = self._revision
+        frontier = [(iri, iri) for iri in starts]
+        for parent, start in frontier:  # it grows
+            above = revision.now(parent).decision
+            score = round(max(_LEAST, above.confidence - _LOSS_PER_STEP), 2)
+            reason = f'passed down from "{revision.found[start].name}", after a correction'
+            for child in self._heirs(parent):
+                if self._shares_mistake(child, start, above.target):
+                    self._follow(child, Evidence(_METHOD, above.target, score, reason))
+                    frontier.append((child, start))
+
+    def sideways(self, corrected: Iterable[str]) -> list[str]:
+        revision = self._revision
+        families = defaultdict(set)
+        for iri in corrected:
+            for parent in filter(revision.found.__contains__, self._parents(iri)):
+                families[parent].add(revision.title(iri).head)
+        followers = []
+        for parent, heads in sorted(families.items()):
+            by_head = defaultdict(list)
+            for child in filter(revision.found.__contains__, self._children(parent)):
+                by_head[revision.title(child).head].append(child)
+            for head in sorted(heads):
+                followers += self._within_family(parent, head, by_head[head])
+        return followers
+
+    def disinherit(self, starts: Iterable[str]) -> None:
+        """What was inherited from a mapping that is gone is weighed again without that."""
+        revision = self._revision
+        frontier = list(starts)
+        for parent in frontier:
+            lost = revision.former_class_of(parent)
+            for child in self._heirs(parent) if lost else ():
+                if (
+                    revision.class_of(child) == lost
+                    and self._was_inherited(child, lost)
+                    and not revision.target.is_under(revision.class_of(parent) or "", lost or "")
+                    and lost not in map(revision.class_of, self._parents(child))
+                ):
+                    revision.reconsider(child, disinherited=lost)
+                    if revision.class_of(child) != lost:
+                        frontier.append(child)
+
+    def _within_family(self, parent: str, head: str, family: list[str]) -> list[str]:
+        """Accepted siblings vote too, and two thirds must agree."""
+        revision = self._revision
+        judged = [iri for iri in family if iri in revision.ruling.accepted]
+        [(wanted, votes)] = Counter(map(revision.class_of, judged)).most_common(1)
+        mistakes = {revision.former_class_of(i) for i in judged if revision.class_of(i) == wanted}
+        if wanted is None or votes * 3 < len(judged) * 2 or mistakes == {wanted}:
+            return []
+        under = revision.found[parent].name
+        reason = f'a curator put {votes} of the siblings there that share "{head}", under "{under}"'
+        evidence = Evidence(_METHOD, wanted, round(votes / (len(judged) + 1), 2), reason)
+        others = [iri for iri in family if self._may_move(iri, wanted)]
+        followers = [iri for iri in others if revision.now(iri).decision.method in _OPEN]
+        alike = [iri for iri in others if revision.class_of(iri) in mistakes - {None}]
+        for iri in alike if len(alike) <= votes * _SPOKEN_FOR else ():
+            if votes > 1 or revision.now(iri).decision.confidence <= _DOUBTFUL:
+                followers.append(iri)
+            else:
+                revision.revise(iri, None, evidence)
+        for iri in followers:
+            self._follow(iri, evidence)
+        return followers
+
+    def _heirs(self, parent: str) -> list[str]:
+        revision, title = self._revision, self._revision.title
+        return [
+            child
+            for child, is_axiom in self._children(parent).items()
+            if child in revision.found and child not in self._settled
+            if passes_down(title(parent), title(child), is_axiom)
+        ]
+
+    def _may_move(self, iri: str, wanted: str | None) -> bool:
+        revision, decision = self._revision, self._revision.now(iri).decision
+        agrees = revision.target.is_under(decision.target or "", wanted or "")
+        is_final = iri in self._settled or decision.method in _CLOSED
+        return not (agrees or is_final or revision.is_ruled_out(iri, wanted))
+
+    def _shares_mistake(self, iri: str, start: str, wanted: str | None) -> bool:
+        """It has no class, or for like reasons the same as `start` had, or a vaguer one."""
+        revision, decision = self._revision, self._revision.now(iri).decision
+        if not self._may_move(iri, wanted):
+            return False
+        if decision.method in _OPEN:
+            return True
+        own, mistake = decision.target, revision.former_class_of(start)
+        is_alike = revision.title(iri).head == revision.title(start).head
+        return (is_alike or self._was_inherited(iri, own)) and (
+            own == mistake or revision.target.is_under(wanted or "", own or "")
+        )
+
+    def _was_inherited(self, iri: str, value: str | None) -> bool:
+        evidence = self._revision.found[iri].evidence
+        return any((one.source, one.target) == ("inheritance", value) for one in evidence)
+
+    def _follow(self, iri: str, evidence: Evidence) -> None:
+        self._settled.add(iri)
+        self._revision.revise(iri, Decision.following(evidence), evidence)

@@ -1,0 +1,41 @@
+"""A curator's decisions: an SSSOM file whose rows accept pairs or, with Not, reject them."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from slhcat_kg.formats.sssom import COLUMNS, rows_of
+from slhcat_kg.formats.tables import Table, parse_table
+from slhcat_kg.model.correspondence import Correspondence, MappingSet, Scope
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.reading import Reading
+
+
+@dataclass(frozen=True)
+class Decisions:
+    path: Path
+    sha256: str
+    verdicts: Sequence[Correspondence]
+
+    @classmethod
+    def read(cls, path: Path) -> "Decisions":
+        """`serve` may replace the file meanwhile, and the checksum must be of what was read."""
+        table = parse_table(path, COLUMNS)
+        verdicts = verdicts_in(table, path).correspondences
+        return cls(path, hashlib.sha256("".join(table.lines).encode()).hexdigest(), verdicts)
+
+
+def verdicts_in(table: Table, path: Path) -> MappingSet:
+    try:
+        read = rows_of(table, path, Reading())
+    except InputError as error:  # no option lets a verdict be skipped, or lends it a prefix
+        hint = error.hint.partition(", or pass")[0]
+        raise InputError(error.problem, hint=hint, path=path, line=error.line) from error
+    first: dict[tuple[str, Scope, str], Correspondence] = {}
+    for verdict in read.correspondences:
+        other = first.setdefault((verdict.subject, verdict.scope, verdict.object), verdict)
+        if other.negated != verdict.negated:
+            problem = f"this row and line {other.place} accept and reject the same pair"
+            raise InputError(problem, hint="delete one of them", path=path, line=verdict.place)
+    return read

@@ -1,0 +1,133 @@
+"""A decisions file as `serve` edits it. Other rows, columns and metadata stay as they are."""
+
+import csv
+import hashlib
+import uuid
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from itertools import chain, count
+from pathlib import Path
+from typing import NamedTuple
+
+from slhcat_kg.formats import sssom_metadata as metadata
+from slhcat_kg.formats.decisions import verdicts_in
+from slhcat_kg.formats.mapping_files import NO_LICENCE, separator_for
+from slhcat_kg.formats.prefixes import BUILT_IN_PREFIXES, Abbreviator
+from slhcat_kg.formats.sssom import COLUMNS, as_line, metadata_of
+from slhcat_kg.formats.tables import parse_table
+from slhcat_kg.model.correspondence import Correspondence
+
+_WRITTEN = (
+    *("subject_id", "subject_label", "predicate_id", "predicate_modifier", "object_id"),
+    *("object_label", "mapping_justification", "mapping_date"),
+    *("subject_source_version", "object_source_version"),
+)
+
+
+class Line(NamedTuple):
+    order: int
+    text: str
+    verdict: Correspondence | None  # None in a row that maps no two classes
+
+
+@dataclass(frozen=True)
+class VerdictSheet:
+    above: Sequence[str]  # the lines above the header, as they were written
+    about: Sequence[str]  # the YAML in them
+    prefixes: Mapping[str, str]
+    header: str
+    columns: Sequence[str]
+    style: tuple[str, str]  # the separator and the line break
+    lines: Mapping[str, tuple[Line, ...]]  # by subject
+
+    @classmethod
+    def read(cls, path: Path) -> "VerdictSheet":
+        if not path.exists() or not path.stat().st_size:
+            return cls._empty(separator_for(path))
+        table = parse_table(path, COLUMNS)
+        read, header = verdicts_in(table, path), table.lines[table.header_index]
+        style = table.separator, "\r\n" if header.endswith("\r\n") else "\n"
+        missing = [name for name in _WRITTEN if name not in table.header]
+        columns = [*table.header, *missing]
+        by_place = {verdict.place: verdict for verdict in read.correspondences}
+        lines = defaultdict(list)
+        for row in table.rows:
+            cells = [*row.as_written, *[""] * len(columns)][: len(columns)]
+            verdict = by_place.get(row.line)
+            line = Line(row.line, as_line(cells, *style), verdict)
+            lines[verdict.subject if verdict else ""].append(line)
+        names = next(csv.reader([header], delimiter=table.separator))
+        return cls(
+            table.lines[: table.header_index],
+            metadata_of(table, path),
+            read.prefixes,
+            as_line([*names, *missing], *style),
+            columns,
+            style,
+            {subject: tuple(alike) for subject, alike in lines.items()},
+        )
+
+    @classmethod
+    def _empty(cls, separator: str) -> "VerdictSheet":
+        slots = {"mapping_set_id": f"urn:uuid:{uuid.uuid4()}", "license": NO_LICENCE}
+        about, style = list(metadata.as_yaml(slots)), (separator, "\n")
+        above = [f"# {line}\n" for line in about]
+        return cls(above, about, {}, as_line(_WRITTEN, *style), _WRITTEN, style, {})
+
+    def on(self, subject: str) -> list[Correspondence]:
+        return [line.verdict for line in self.lines.get(subject, ()) if line.verdict]
+
+    @cached_property
+    def verdicts(self) -> list[Correspondence]:
+        return [line.verdict for line in self._in_order if line.verdict]
+
+    @cached_property
+    def content(self) -> bytes:
+        return "".join([*self.above, self.header, *(line.text for line in self._in_order)]).encode()
+
+    @cached_property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.content).hexdigest()
+
+    def with_verdicts(self, wanted: Mapping[str, Sequence[Correspondence]]) -> "VerdictSheet":
+        """These are to be all the verdicts on their subjects. New ones go to the end."""
+        short, today = Abbreviator(self.prefixes), date.today().isoformat()
+        orders = count(self._in_order[-1].order + 1 if self._in_order else 0)
+
+        def written(verdict: Correspondence) -> Line:
+            subject, predicate, value = map(short, verdict.statement)
+            values = (
+                *(subject, verdict.subject_label, predicate, "Not" * verdict.negated, value),
+                *(verdict.object_label, "semapv:ManualMappingCuration", today, *verdict.versions),
+            )
+            cells = dict(zip(_WRITTEN, values, strict=False))
+            text = as_line([cells.get(name, "") for name in self.columns], *self.style)
+            return Line(next(orders), text, verdict)
+
+        changed = {}
+        for subject, verdicts in wanted.items():
+            present = {line.verdict: line for line in self.lines.get(subject, ())}
+            changed[subject] = tuple(present.get(v) or written(v) for v in verdicts)
+        return self.with_lines(changed)._declaring(short.used)
+
+    def with_lines(self, changed: Mapping[str, tuple[Line, ...]]) -> "VerdictSheet":
+        lines = {**self.lines, **changed}
+        for subject in (subject for subject, some in changed.items() if not some):
+            del lines[subject]
+        return replace(self, lines=lines)
+
+    def _declaring(self, used: Mapping[str, str]) -> "VerdictSheet":
+        known = {**self.prefixes, **BUILT_IN_PREFIXES}
+        if not (new := {prefix: iri for prefix, iri in used.items() if prefix not in known}):
+            return self
+        prefixes = {**self.prefixes, **new}
+        about = metadata.with_curie_map(self.about, prefixes)
+        above = [f"# {line}{self.style[1]}" for line in about]
+        return replace(self, above=above, about=about, prefixes=prefixes)
+
+    @cached_property
+    def _in_order(self) -> list[Line]:
+        return sorted(chain.from_iterable(self.lines.values()), key=lambda line: line.order)

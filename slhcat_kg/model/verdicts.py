@@ -1,0 +1,89 @@
+"""A curator's verdicts on pairs of classes, and which of them bear on two given hierarchies."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from slhcat_kg.model.correspondence import Correspondence, Scope
+from slhcat_kg.model.mapping import Relation
+from slhcat_kg.model.progress import counted, log
+from slhcat_kg.model.reading import LoadedFile
+from slhcat_kg.model.vocabulary import iri_of
+
+CURATOR = "curator"  # the method of a mapping that a verdict gave
+NO_TERM = iri_of("sssom:NoTermFound")  # as an object: no class of the target fits
+VERSION_PREFIX = "sha256:"
+_INVERSES = {Scope.BROADER: Relation.SUBCLASS.value, Scope.NARROWER: iri_of("sssom:superClassOf")}
+_UNUSED_LISTED = 5
+
+
+class Unused(NamedTuple):
+    verdict: Correspondence
+    why: str
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """Verdicts by their class of the source. A rejection is negated."""
+
+    accepted: Mapping[str, Sequence[Correspondence]]
+    rejected: Mapping[str, Sequence[Correspondence]]
+    unused: Sequence[Unused]
+
+    @classmethod
+    def of(
+        cls, verdicts: Iterable[Correspondence], source: Container[str], target: Container[str]
+    ) -> "Ruling":
+        accepted, rejected, unused = defaultdict(list), defaultdict(list), []
+        for written in verdicts:
+            is_reversed = written.subject not in source and written.object in source
+            verdict = turned_round(written) if is_reversed else written
+            if verdict.subject not in source:
+                unused.append(Unused(written, "the source has no such class"))
+            elif verdict.object not in target and verdict.object != NO_TERM:
+                unused.append(Unused(written, "the target has no such class"))
+            elif verdict.negated:
+                rejected[verdict.subject].append(verdict)
+            elif verdict.scope in (Scope.EQUAL, Scope.NARROWER):
+                accepted[verdict.subject].append(verdict)
+            else:
+                unused.append(Unused(written, "it is neither a subclass nor an equivalence"))
+        return cls(dict(accepted), dict(rejected), unused)
+
+    def mappings(self) -> list[Correspondence]:
+        """One for each accepted pair."""
+        verdicts = (v for some in self.accepted.values() for v in some if v.object != NO_TERM)
+        ranked = sorted(verdicts, key=lambda v: (v.subject, v.object, v.scope is Scope.EQUAL))
+        return list({(v.subject, v.object): v for v in ranked}.values())
+
+    def overrules(self, subject: str, value: str) -> bool:
+        """A class with an accepted partner gets no other."""
+        rejected = self.rejected.get(subject, ())
+        return subject in self.accepted or any(verdict.object == value for verdict in rejected)
+
+
+def relation_of(verdict: Correspondence) -> Relation:
+    return Relation.EQUIVALENT if verdict.scope is Scope.EQUAL else Relation.SUBCLASS
+
+
+def version_of(files: Iterable[LoadedFile]) -> str:
+    """How a verdict names the release of a hierarchy that it was given for."""
+    checksums = sorted(file.sha256 for file in files)
+    joined = hashlib.sha256("".join(checksums).encode()).hexdigest()
+    return VERSION_PREFIX + (checksums[0] if len(checksums) == 1 else joined)[:12]
+
+
+def report_unused(file_name: str, unused: Sequence[Unused]) -> None:
+    if unused:
+        log.warning("%s: %s kept, but not applied", file_name, counted(len(unused), "verdict"))
+    for verdict, why in unused[:_UNUSED_LISTED]:
+        log.warning("  line %d, %s → %s: %s", verdict.place, verdict.subject, verdict.object, why)
+
+
+def turned_round(verdict: Correspondence) -> Correspondence:
+    predicate = _INVERSES.get(verdict.scope, verdict.predicate)
+    labels = {"subject_label": verdict.object_label, "object_label": verdict.subject_label}
+    ends = {"subject": verdict.object, "object": verdict.subject}
+    return replace(verdict, predicate=predicate, **ends, **labels)  # type: ignore[arg-type]

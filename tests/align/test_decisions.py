@@ -1,0 +1,148 @@
+"""`align` obeys a curator's verdicts, and passes corrections on."""
+
+import random
+from pathlib import Path
+
+import pytest
+
+from slhcat_kg.align import Settings, align, explain
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.mapping import Relation, Unmapped
+from tests.helpers import classes_by_name, decisions, hierarchy, iri
+
+
+@pytest.fixture
+def judged():
+    def run(verdicts, names=(), edges=(), skos=False, **settings):
+        source = hierarchy(Path("source.ttl"), names, edges, skos=skos)
+        return align(source, decisions=decisions(*verdicts), settings=Settings(**settings))
+
+    return run
+
+
+@pytest.mark.parametrize("method", ["auto", "rules"])
+def test_accepted_rejected_and_corrected(judged, method):
+    verdicts = [("Alpine lakes", "Lake"), ("Zoos", "not Zoo"), ("Jazz albums", "Song")]
+    found = judged(verdicts, [name for name, _ in verdicts], method=method, min_confidence=0.99)
+    assert classes_by_name(found) == {"Alpine lakes": "Lake", "Jazz albums": "Song"}
+    assert {(m.method, m.confidence) for m in found.mappings} == {("curator", 1)}
+    assert found.unmapped == {iri("Zoos"): Unmapped.REJECTED}
+    assert explain("Jazz albums")[0].reason == "corrected from Album"
+
+
+def test_a_rejection_falls_back_on_the_runner_up_but_not_on_a_subclass():
+    players = "http://example.org/category/Benfica_players"
+    for rejected, left in (("SoccerPlayer", "Athlete"), ("Athlete", None)):
+        found = align(decisions=decisions((players, f"not {rejected}")))
+        assert classes_by_name(found).get("Benfica players") == left
+
+
+@pytest.mark.parametrize("skos", [False, True])
+def test_a_correction_flows_to_the_descendants_that_share_the_mistake(judged, skos):
+    edges = [
+        ("Laser printers", "Printers"),
+        ("Colour laser printers", "Laser printers"),
+        ("Thermal printers", "Printers"),
+        ("Printer engineers", "Printers"),
+        ("Ink printers", "Printers"),
+    ]
+    verdicts = [
+        ("Printers", "Device"),
+        ("Thermal printers", "not Device"),
+        ("Ink printers", "Artist"),
+    ]
+    found = classes_by_name(judged(verdicts, ["Welsh printers"], edges, skos))
+    assert {name for name, target in found.items() if target == "Device"} == {
+        "Printers",
+        "Laser printers",
+        "Colour laser printers",
+    }
+    assert found["Ink printers"] == "Artist"
+    assert "Printers" in explain("Colour laser printers")[0].reason
+
+
+def test_a_correction_reaches_unknown_names_below_and_beside(judged):
+    edges = [
+        *((f"Blorps of {land}", "Blorps by country") for land in ("Peru", "Chile")),
+        ("Zibbles", "Blorps of Peru"),
+        ("Quuxes", "Zibbles"),
+        ("Zibbles", "Quuxes"),
+        ("Frobs of Chile", "Blorps by country"),
+    ]
+    found = classes_by_name(judged([("Blorps of Peru", "Lake")], edges=edges))
+    assert found == dict.fromkeys(
+        ["Blorps of Peru", "Blorps of Chile", "Zibbles", "Quuxes"], "Lake"
+    )
+
+
+@pytest.mark.parametrize(
+    ("corrected", "siblings", "follows"), [(1, 3, False), (2, 3, True), (2, 9, False)]
+)
+def test_sure_siblings_take_two_verdicts_and_a_hub_more(judged, corrected, siblings, follows):
+    names = [f"Lakes of Land {number}" for number in range(corrected + siblings)]
+    verdicts = [(name, "River") for name in names[:corrected]]
+    found = classes_by_name(judged(verdicts, edges=[(name, "Waters") for name in names]))
+    assert found[names[-1]] == ("River" if follows else "Lake")
+
+
+def test_what_was_inherited_from_a_rejected_mapping_goes(judged):
+    edges = [("Blorps", "Lakes"), ("Alpine lakes", "Lakes")]
+    assert classes_by_name(judged([], edges=edges))["Blorps"] == "Lake"
+    assert classes_by_name(judged([("Lakes", "not Lake")], edges=edges)) == {"Alpine lakes": "Lake"}
+
+
+def test_no_correction_leaves_an_equivalence_that_would_bend_the_target(judged):
+    def equivalents(*verdicts):
+        found = judged(verdicts, ["Meres"], [("Lakes", "Bodies of water")])
+        return {m.subject for m in found.mappings if m.relation is Relation.EQUIVALENT}
+
+    assert iri("Lakes") in equivalents()
+    assert iri("Lakes") not in equivalents(("Bodies of water", "Album"))
+    assert iri("Meres") in (found := equivalents(("Meres", "Lake", "skos:exactMatch")))
+    assert iri("Lakes") not in found
+
+
+def test_verdicts_on_vanished_classes_are_kept_and_reported(cli):
+    source = hierarchy(Path("source.ttl"), ["Lakes", "Zoos"])
+    path = decisions(("Ponds", "Lake"), ("Lakes", "Mere"), ("Zoos", "sssom:NoTermFound"))
+    before = path.read_bytes()
+    done = cli("align", source, "--decisions", path, "--out", "m.ttl", "--report", "r.html")
+    assert "2 verdicts kept, but not applied" in done.err
+    assert iri("Ponds") in done.err and "Mapped 1 of 2" in done.err
+    assert "the target has no such class" in Path("r.html").read_text()
+    assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "said"),
+    [
+        ([("Lakes", "Lake"), ("Lakes", "not Lake")], "line 2 accept and reject"),
+        ([("Lakes", "Lake"), ("Lakes", "Album")], "two unrelated classes"),
+        ([("Lakes", "maybe Lake")], "Not or empty"),
+    ],
+)
+def test_verdicts_that_cannot_be_obeyed(judged, verdicts, said):
+    with pytest.raises(InputError, match=rf"decisions.sssom.tsv:\d.*{said}"):
+        judged(verdicts, ["Lakes"])
+
+
+def test_the_decisions_are_never_overwritten():
+    path = decisions(("Lakes", "Lake"))
+    with pytest.raises(InputError, match="also an input"):
+        align(decisions=path, out=path)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_any_verdicts_hold_in_any_hierarchy(judged, seed):
+    chance, targets = random.Random(seed), ["Lake", "BodyOfWater", "River", "Album"]
+    names = [f"{head} of Land {n}" for head in ("Lakes", "Rivers", "Blorps") for n in range(6)]
+    edges = [chance.sample(names, 2) for _ in range(30)]
+    chosen = chance.sample(names, 9)
+    accepted, rejected = (
+        {n: chance.choice(targets) for n in part} for part in (chosen[:4], chosen[4:])
+    )
+    verdicts = [*accepted.items(), *((name, f"not {target}") for name, target in rejected.items())]
+    found = judged(verdicts, names, edges)
+    assert accepted.items() <= classes_by_name(found).items()
+    assert not rejected.items() & classes_by_name(found).items()
+    assert judged(verdicts[::-1], names, edges).mappings == found.mappings
