@@ -33,6 +33,7 @@ lint: .venv/installed
 
 bench: install
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/review.py
 	$(BIN)/python benchmarks/corpora.py
 	$(BIN)/python benchmarks/evolution.py
 	$(BIN)/python benchmarks/matching.py

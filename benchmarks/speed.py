@@ -107,9 +107,9 @@ def real():
         cold_run("real", files, folder)
         questions("real", folder)
         show(other_format=align(files, folder, out="mappings.sssom.tsv"))
-        show(other_threshold=align(files, folder, "--min-confidence", 0.8))
         rename_ten_classes(folder / "caligraph-ontology.nt.bz2")
         show(ten_changed_classes=align(files, folder, stages=True))
+        show(other_threshold=align(files, folder, "--min-confidence", 0.8))
 
 
 def generated(name, divisor):

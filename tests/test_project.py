@@ -19,6 +19,7 @@ LAYERS = [
     {"store", "language"},
     {"align", "match", "evaluate"},
     {"evolve"},
+    {"review"},
     {"cli"},
 ]
 

@@ -25,6 +25,7 @@ from slhcat_kg.cli import (
     load,
     match,
     query,
+    serve,
 )
 from slhcat_kg.model.errors import InputError
 
@@ -36,6 +37,7 @@ app = typer.Typer(
 )
 for command in (
     align.align,
+    serve.serve,
     match.match,
     check.check,
     impact.impact,

@@ -5,12 +5,15 @@ import typer
 
 from slhcat_kg.cli.options import (
     Base,
+    DecisionsFile,
     Outputs,
+    ReportFile,
     Seed,
     SkipBadLines,
     Skos,
     StoreFolder,
     names_in,
+    reporter,
 )
 from slhcat_kg.cli.summary import summarise
 from slhcat_kg.model.errors import InputError
@@ -30,6 +33,8 @@ def align(
         Path | None,
         typer.Option(metavar="FILE", help="The reference ontology. Default: DBpedia's classes."),
     ] = None,
+    decisions: DecisionsFile = None,
+    report: ReportFile = None,
     graph: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Align a graph that is already loaded.")
     ] = None,
@@ -118,6 +123,7 @@ def align(
     )
     if paper and (method != Settings.method or hint):
         raise InputError("--paper sets the method and the hint itself", hint="leave those out")
+    write_report = reporter(report, *(sources or ()), target, decisions, lexicon, labels)
     alignment = align(
         sources or (),
         target,
@@ -130,5 +136,7 @@ def align(
         skos=skos,
         save_model=save_model,
         scheduler=scheduler,
+        decisions=decisions,
     )
+    write_report(alignment)
     summarise(alignment)

@@ -11,11 +11,13 @@ from slhcat_kg.cli.options import (
     AsJson,
     Base,
     Prefixes,
+    ReportFile,
     Seed,
     SkipBadLines,
     StoreFolder,
     UmlsSources,
     prefix_map,
+    reporter,
 )
 from slhcat_kg.formats.results import printable, table_lines
 from slhcat_kg.model.reading import Reading
@@ -39,6 +41,7 @@ def backtest(
         typer.Option(metavar="NAME", help="Only these, the baselines and auto. Repeatable."),
     ] = None,
     as_json: AsJson = False,
+    report: ReportFile = None,
     radius: shared.Radius = Forecasting.radius,
     edges: shared.Edges = None,
     dimensions: shared.Dimensions = Embedding.dimensions,
@@ -58,6 +61,7 @@ def backtest(
     from slhcat_kg.store import Store
 
     embedding = Embedding(dimensions, walk_length, walks, walker=walker)
+    write_report = reporter(report)
     trials = backtest(
         series,
         methods=[name for names in method or FORECASTING_METHODS for name in names.split(",")],
@@ -65,6 +69,7 @@ def backtest(
         settings=shared.forecasting(radius, edges, embedding, seed),
         reading=Reading(skip_bad_lines, prefix_map(prefix), umls or (), alignment_name, base),
     )
+    write_report(trials)
     if as_json:
         print(json.dumps({"steps": list(map(asdict, trials))}, indent=2))
     else:

@@ -14,7 +14,7 @@ from slhcat_kg.cli.options import (
     StoreFolder,
     UmlsSources,
     prefix_map,
-    report,
+    tell,
 )
 from slhcat_kg.formats.results import table_lines
 from slhcat_kg.model import bundled
@@ -58,8 +58,6 @@ def check(
     for is_new, heading in (True, "New faults"), (False, "Faults that the ontologies had already"):
         counts = Counter(fault.kind for fault in faults if fault.is_new == is_new)
         if counts or is_new:
-            report(
-                f"{heading}: {', '.join(f'{n:,} {kind}' for kind, n in counts.items()) or 'none'}"
-            )
+            tell(f"{heading}: {', '.join(f'{n:,} {kind}' for kind, n in counts.items()) or 'none'}")
     if any(fault.is_new for fault in faults):
         raise typer.Exit(1)

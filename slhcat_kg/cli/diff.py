@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from slhcat_kg.cli.options import AsJson, SkipBadLines, StoreFolder, report
+from slhcat_kg.cli.options import AsJson, SkipBadLines, StoreFolder, tell
 from slhcat_kg.formats.results import abbreviated, printable
 from slhcat_kg.model.change import RETIRING, Change, Kind
 from slhcat_kg.model.progress import counted
@@ -36,7 +36,7 @@ def diff(
                 print(printable(f"  {change.kind:<13} {_details(change)}".rstrip()))
     kinds = Counter(change.kind for change in changes)
     counts = ", ".join(f"{kinds[kind]:,} {kind}" for kind in Kind if kinds[kind])
-    report(f"{counted(len(changes), 'change')}: {counts}" if changes else "No changes")
+    tell(f"{counted(len(changes), 'change')}: {counts}" if changes else "No changes")
 
 
 def _details(change: Change) -> str:

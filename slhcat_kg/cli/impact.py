@@ -7,19 +7,23 @@ import typer
 from slhcat_kg.cli import forecasting as shared
 from slhcat_kg.cli.options import (
     Base,
+    DecisionsFile,
     Prefixes,
+    ReportFile,
     Seed,
     SkipBadLines,
     StoreFolder,
     UmlsSources,
     prefix_map,
-    report,
+    reporter,
+    tell,
 )
 from slhcat_kg.formats.results import printable
 from slhcat_kg.model import bundled
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import counted
 from slhcat_kg.model.reading import Reading
+from slhcat_kg.model.risk import KEEP
 from slhcat_kg.model.settings import DEFAULT_STORE, Embedding, Forecasting
 
 if TYPE_CHECKING:
@@ -52,6 +56,8 @@ def impact(
     patched: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A copy of the alignment, safely repaired.")
     ] = None,
+    decisions: DecisionsFile = None,
+    report: ReportFile = None,
     fail_above: Annotated[
         float | None, typer.Option(metavar="RISK", help="Exit with 1 if a risk is above this.")
     ] = None,
@@ -90,6 +96,8 @@ def impact(
     if fail_above is not None and not 0 <= fail_above <= 1:
         raise InputError("--fail-above must be from 0 to 1")
     embedding = Embedding(dimensions, walk_length, walks, walker=walker)
+    releases = source_old, source_new, target_old, target_new
+    write_report = reporter(report, alignment, *releases, decisions, patched)
     result = impact(
         alignment,
         source_old=source_old,
@@ -98,6 +106,7 @@ def impact(
         target_new=target_new,
         history=history,
         method=method,
+        decisions=decisions,
         out=out,
         changes_out=changes_out,
         patched=patched,
@@ -105,30 +114,31 @@ def impact(
         settings=shared.forecasting(radius, edges, embedding, seed),
         reading=Reading(skip_bad_lines, prefix_map(prefix), umls or (), alignment_name, base),
     )
+    write_report(result)
     if out is None:
         write_mapping_risks(sys.stdout.buffer, Path("risks.tsv"), result.mappings)
     _summarise(result, patched)
     if fail_above is not None and (failed := result.above(fail_above)):
-        report(f"Failed: the risk of {counted(len(failed), 'mapping')} is above {fail_above:g}")
+        tell(f"Failed: the risk of {counted(len(failed), 'mapping')} is above {fail_above:g}")
         raise typer.Exit(1)
 
 
 def _summarise(result: "Impact", patched: Path | None) -> None:
-    report("")
+    tell("")
     for row in result.mappings[:_SHOWN]:
-        if row.suggestion != "keep":
-            report(printable(f"{row.risk:.2f}  {row.subject_label} → {row.object_label}"))
-            report(f"      {printable(row.reason)}\n      {printable(row.suggestion)}")
+        if row.suggestion != KEEP:
+            tell(printable(f"{row.risk:.2f}  {row.subject_label} → {row.object_label}"))
+            tell(f"      {printable(row.reason)}\n      {printable(row.suggestion)}")
     changes, urgent = result.changes, sum(change.needs_attention for change in result.changes)
     if changes:
-        report(f"Changes that need attention: {urgent:,} of {len(changes):,}")
+        tell(f"Changes that need attention: {urgent:,} of {len(changes):,}")
     else:
-        report("No changes: the new releases have the same classes and properties as the old")
-    report(f"Mappings likely to break:    {len(result.above()):,} of {len(result.mappings):,}")
+        tell("No changes: the new releases have the same classes and properties as the old")
+    tell(f"Mappings likely to break:    {len(result.above()):,} of {len(result.mappings):,}")
     if result.stale:
-        report(f"Mappings broken already:     {result.stale:,}, on which `slhcat-kg check` fails")
+        tell(f"Mappings broken already:     {result.stale:,}, on which `slhcat-kg check` fails")
     where = f"made in {patched}" if patched else "which --patched FILE would make"
-    report(
+    tell(
         f"Safe repairs:                {len(result.repairs):,}"
         + f", {where}" * bool(result.repairs)
     )

@@ -13,8 +13,8 @@ from slhcat_kg.cli.options import (
     Timeout,
     UmlsSources,
     prefix_map,
-    report,
     report_files,
+    tell,
 )
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import counted
@@ -73,6 +73,6 @@ def load(
         raise InputError("--endpoint needs --root", hint="for example --root Category:Lakes")
     for record in records:
         report_files(record.files)
-        report(f"{record.iri} holds {counted(record.triples, 'triple')}")
+        tell(f"{record.iri} holds {counted(record.triples, 'triple')}")
     if root:
-        report(f"Next: slhcat-kg align --graph {shlex.quote(records[0].iri)} --out mappings.ttl")
+        tell(f"Next: slhcat-kg align --graph {shlex.quote(records[0].iri)} --out mappings.ttl")

@@ -3,7 +3,16 @@ from typing import Annotated
 
 import typer
 
-from slhcat_kg.cli.options import Base, Outputs, SkipBadLines, Skos, StoreFolder
+from slhcat_kg.cli.options import (
+    Base,
+    DecisionsFile,
+    Outputs,
+    ReportFile,
+    SkipBadLines,
+    Skos,
+    StoreFolder,
+    reporter,
+)
 from slhcat_kg.cli.summary import summarise
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import DEFAULT_STORE, Matching
@@ -13,6 +22,8 @@ def match(
     source: Annotated[Path, typer.Argument(metavar="SOURCE", help="RDF, OBO, a table or a list.")],
     target: Annotated[Path, typer.Argument(metavar="TARGET", help="Another, of like detail.")],
     out: Outputs,
+    decisions: DecisionsFile = None,
+    report: ReportFile = None,
     one_to_one: Annotated[
         bool, typer.Option("--one-to-one", help="Give no class a second, nearly tied partner.")
     ] = False,
@@ -28,6 +39,7 @@ def match(
     from slhcat_kg.match import match
     from slhcat_kg.store import Store
 
+    write_report = reporter(report, source, target, decisions)
     alignment = match(
         source,
         target,
@@ -36,5 +48,7 @@ def match(
         settings=Matching(min_confidence, one_to_one),
         reading=Reading(skip_bad_lines, base=base),
         skos=skos,
+        decisions=decisions,
     )
+    write_report(alignment)
     summarise(alignment)

@@ -1,9 +1,9 @@
 """Options and reports that several commands share."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -53,6 +53,14 @@ Timeout = Annotated[
     float,
     typer.Option(min=0.1, max=86400, metavar="SECONDS", help="For each request to the endpoint."),
 ]
+DecisionsFile = Annotated[
+    Path | None,
+    typer.Option("--decisions", metavar="FILE", help="A curator's verdicts to obey, as SSSOM."),
+]
+ReportFile = Annotated[
+    Path | None,
+    typer.Option("--report", metavar="FILE", help="Write a report with plots, as one .html file."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -75,7 +83,17 @@ def prefix_map(given: Iterable[str] | None) -> dict[str, str]:
     return {name.rstrip(":"): iri for name, iri in pairs("--prefix", given, "NAME=IRI").items()}
 
 
-def report(text: str) -> None:
+def reporter(path: Path | None, *others: Path | None) -> Callable[[Any], None]:
+    """Fails now if the report could not be written later. `others` are the run's other files."""
+    if path is None:
+        return lambda result: None
+    from slhcat_kg.review.report import check_report_file, write_report
+
+    check_report_file(path, filter(None, others))
+    return lambda result: write_report(result, path)
+
+
+def tell(text: str) -> None:
     print(text, file=sys.stderr)
 
 

@@ -37,12 +37,11 @@ def query(
 ) -> None:
     """Run a SELECT, ASK, CONSTRUCT or DESCRIBE query."""
     from slhcat_kg.store import Endpoint, Store, query_endpoint
-    from slhcat_kg.store.queries import named_queries
+    from slhcat_kg.store.queries import named_queries, question_of
 
     if query is None:
         rows = [
-            (name, path.read_text("utf-8")[2:].split("\n")[0])
-            for name, path in named_queries().items()
+            (name, question_of(path.read_text("utf-8"))) for name, path in named_queries().items()
         ]
         print(*table_lines(("name", "question"), rows), sep="\n")
         return

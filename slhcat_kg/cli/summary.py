@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from slhcat_kg.cli.options import report, report_files
+from slhcat_kg.cli.options import report_files, tell
 from slhcat_kg.model.mapping import Relation
 from slhcat_kg.model.progress import counted
 
@@ -14,13 +14,13 @@ if TYPE_CHECKING:
 def summarise(alignment: "Alignment") -> None:
     mappings, unmapped = alignment.mappings, alignment.unmapped
     equivalences = sum(mapping.relation is Relation.EQUIVALENT for mapping in mappings)
-    report("")
+    tell("")
     report_files(alignment.files)
     mapped = len({mapping.subject for mapping in mappings})
     total = counted(mapped + len(unmapped), "class")
-    report(f"Mapped {mapped:,} of {total} ({counted(equivalences, 'equivalence')})")
+    tell(f"Mapped {mapped:,} of {total} ({counted(equivalences, 'equivalence')})")
     for method, count in Counter(mapping.method for mapping in mappings).most_common():
-        report(f"{count:>11,}  {method}")
-    report(f"Left {len(unmapped):,} unmapped")
+        tell(f"{count:>11,}  {method}")
+    tell(f"Left {len(unmapped):,} unmapped")
     for why, count in Counter(unmapped.values()).most_common():
-        report(f"{count:>11,}  {why}")
+        tell(f"{count:>11,}  {why}")

@@ -1,0 +1,133 @@
+"""The figures of docs/review.md: how quickly pages answer, and how much the queue settles."""
+
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from html import unescape
+from pathlib import Path
+from urllib.parse import urlencode
+from urllib.request import urlopen
+
+from common import CORPORA, DATA, ROOT, TARGET, WORK, show, timed_command
+
+from slhcat_kg.formats.verdict_sheet import VerdictSheet
+from slhcat_kg.review.digest import Digest
+from slhcat_kg.review.judging import queue
+from slhcat_kg.store import Store
+
+ITEMS = 100
+SOURCE = CORPORA["caligraph-layout"]
+DBO = "http://dbpedia.org/ontology/"
+
+
+@contextmanager
+def serving(*options):
+    command = [sys.executable, "-m", "slhcat_kg", "serve", "--port", "0", *options]
+    start = time.perf_counter()
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        address = next(
+            found[0] for line in process.stderr if (found := re.search(r"http\S+\d", line))
+        )
+        show(seconds_to_start=round(time.perf_counter() - start, 1))
+        try:
+            yield address
+        finally:
+            peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+            show(server_peak_gb=round(int(peak[1]) * 1024 / 1e9, 2))
+            process.terminate()
+
+
+def fetch(url, form=None):
+    """With a form, the time includes the page that follows it."""
+    start = time.perf_counter()
+    with urlopen(url, form and urlencode(form).encode()) as response:
+        return response.read().decode(), round(time.perf_counter() - start, 2)
+
+
+def form_in(page):
+    fields = re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', page)
+    return {name: unescape(value) for name, value in fields}
+
+
+def time_pages(address, digest, when):
+    """The slowest of each kind, on the first request for each."""
+    some = [entry.iri for entry in random.Random(0).sample(digest.entries, 20)]
+    hubs = [digest.search(name)[0].iri for name in ("person", "film", "album", "player")]
+    members = (ROOT / "queries/named/members.rq").read_text()
+    asked = {
+        "/": [{}],
+        "/target": [{"iri": DBO + name} for name in ("Person", "Species", "Lake")],
+        "/search": [{"q": q} for q in ("", "e", "football players", "xyzzy")] + [{"tenth": 9}],
+        "/class": [{"iri": iri} for iri in some + hubs],
+        "/queue": [{"at": at} for at in (0, 1, 1000)],
+        "/verdicts": [{}],
+        "/impact": [{}],
+        "/impact/mapping": [{"at": at} for at in range(5)],
+        "/query": [{}, {"query": members, "$class": "dbo:Zoo", "graph": "source target mappings"}],
+        "/sparql": [{"query": "SELECT * { ?class rdfs:subClassOf ?parent } LIMIT 100"}],
+    }
+    slowest = {
+        path: max(fetch(f"{address}{path}?{urlencode(one)}")[1] for one in arguments)
+        for path, arguments in asked.items()
+    }
+    show(pages=when, **slowest)
+
+
+def accept_items(address):
+    page, seconds = fetch(address + "/queue")[0], []
+    for _ in range(ITEMS):
+        page, taken = fetch(address + "/queue", form_in(page) | {"verdict": "accept"})
+        seconds.append(taken)
+    show(verdicts=ITEMS, slowest=max(seconds), median=sorted(seconds)[ITEMS // 2])
+
+
+def coverage(digest, sheet):
+    """A random class settles itself or, at best, its whole item."""
+    total, items = digest.tally.mapped, [i for i in queue(digest, sheet) if i.group.target]
+    first = sum(len(item.entries) for item in queue(digest, sheet)[:ITEMS] if item.group.target)
+    drawn = {entry.iri for entry in random.Random(0).sample(digest.entries, ITEMS)}
+    alone = sum(bool(digest.by_iri[iri][0].outcome.target) for iri in drawn)
+    whole = sum(len(i.entries) for i in items if any(entry.iri in drawn for entry in i.entries))
+    counts = {"first_items": first, "random_classes": alone, "their_whole_items": whole}
+    show(mappings=total, **{name: [n, round(n / total, 4)] for name, n in counts.items()})
+
+
+def main(folder):
+    store, decisions = ["--store", folder / "store"], folder / "decisions.sssom.tsv"
+    align = ["align", *SOURCE, "--target", TARGET, *store, "--out", folder / "mappings.ttl"]
+    timed_command(*align)
+    old, new = sorted((DATA / "evolution/mondo-doid").glob("20*"))[-2:]
+    releases = [
+        argument
+        for side in ("source", "target")
+        for age, release in (("old", old), ("new", new))
+        for argument in (f"--{side}-{age}", next(release.glob(f"{side}.*")))
+    ]
+    timed_command(
+        "impact", next(old.glob("alignment.*")), *releases, *store, "--out", folder / "r.tsv"
+    )
+    with Store(folder / "store").reading() as reader:
+        digest = Digest.read(reader)
+    coverage(digest, VerdictSheet.read(decisions))
+
+    with serving(*store, "--decisions", decisions) as address:
+        time_pages(address, digest, "without verdicts")
+        for entry in digest.search("basketball player")[:10]:
+            page = fetch(f"{address}/class?{urlencode({'iri': entry.iri})}")[0]
+            fetch(address + "/class", form_in(page) | {"typed": "Coach"})
+        ten = folder / "ten.sssom.tsv"
+        ten.write_bytes(decisions.read_bytes())
+        accept_items(address)
+        time_pages(address, digest, f"after {ITEMS} items")
+        show(decisions_mb=round(decisions.stat().st_size / 1e6, 1))
+    show(rerun_with_ten_corrections=timed_command(*align, "--decisions", ten, stages=True))
+    show(rerun_with_all_verdicts=timed_command(*align, "--decisions", decisions, stages=True))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory(dir=WORK) as name:
+        main(Path(name))

@@ -1,0 +1,50 @@
+"""The Flask application: its pages, and what a fault looks like."""
+
+from flask import Flask, Response, g, render_template, request
+from werkzeug.exceptions import HTTPException
+
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.review import guards, wording
+from slhcat_kg.review.desk import Desk, NotReadyError
+from slhcat_kg.review.journal import ConflictError
+from slhcat_kg.review.pages import classes, overview, query, queue, risks, verdicts
+from slhcat_kg.review.pages.common import page_link
+from slhcat_kg.store.bounded import CutOffError
+
+_STATUS = {ConflictError: 409, CutOffError: 503, NotReadyError: 503}
+
+
+def create_app(desk: Desk) -> Flask:
+    app = Flask(__package__)
+    wording.install(app.jinja_env)
+    app.jinja_env.globals |= {"page_link": page_link, "journal": desk.journal}
+    app.before_request(guards.refuse_other_sites)
+    app.after_request(guards.confine)
+
+    @app.before_request
+    def lend_desk() -> None:
+        g.desk = desk
+
+    for module in (overview, classes, queue, risks, verdicts, query):
+        app.register_blueprint(module.pages)
+    app.register_error_handler(InputError, _our_fault)
+    app.register_error_handler(HTTPException, _http_fault)
+    return app
+
+
+def _our_fault(error: InputError) -> Response:
+    waits = isinstance(error, NotReadyError) and request.method == "GET"
+    return _fault(_STATUS.get(type(error), 400), str(error), error.hint, waits)
+
+
+def _http_fault(error: HTTPException) -> Response:
+    response = _fault(error.code or 500, error.description or error.name)
+    response.allow.update(error.get_response().allow)
+    return response
+
+
+def _fault(status: int, problem: str, hint: str = "", waits: bool = False) -> Response:
+    if request.path == "/sparql" or status == 403:
+        text = f"{problem}\n" + f"hint: {hint}\n" * bool(hint)
+        return Response(text, status, mimetype="text/plain")
+    return Response(render_template("fault.html", problem=problem, hint=hint, waits=waits), status)

@@ -1,0 +1,93 @@
+"""What the pages share: the store, summaries of its latest results, and the verdicts."""
+
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import contextmanager, suppress
+from typing import IO, Generic, TypeVar
+
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.review.digest import Digest
+from slhcat_kg.review.journal import Journal
+from slhcat_kg.review.risk_list import RiskList
+from slhcat_kg.store import Store
+from slhcat_kg.store.bounded import CutOffError, Question, answer
+from slhcat_kg.store.reader import Reader
+
+T = TypeVar("T")
+_PATIENCE = 0.8  # seconds, after which a page says that it is waiting
+_QUERIES_AT_ONCE = 4
+
+
+class NotReadyError(InputError):
+    """A new result is still being read."""
+
+
+class Desk:
+    """It holds no lock between requests, so `align` may run at any time."""
+
+    def __init__(self, store: Store, journal: Journal, timeout: float) -> None:
+        self.store, self.journal, self._timeout = store, journal, timeout
+        self._digest = _Summary(store, Digest.key_of, Digest.read)
+        self._risks = _Summary(store, RiskList.key_of, RiskList.read)
+        self._queries = threading.BoundedSemaphore(_QUERIES_AT_ONCE)
+
+    def warm_up(self) -> None:
+        with self.store.reading() as reader:
+            for summary in (self._digest, self._risks):
+                with suppress(InputError):  # its pages say why there is none
+                    summary.of(reader, patience=None)
+
+    @contextmanager
+    def alignment(self) -> Iterator[tuple[Reader, Digest]]:
+        with self.store.reading() as reader:
+            yield reader, self._digest.of(reader)
+
+    def digest_if_any(self) -> Digest | None:
+        with suppress(InputError), self.alignment() as (_, digest):
+            return digest
+        return None
+
+    @contextmanager
+    def impact(self) -> Iterator[tuple[Reader, RiskList]]:
+        with self.store.reading() as reader:
+            yield reader, self._risks.of(reader)
+
+    def ask(self, question: Question) -> tuple[str, IO[bytes]]:
+        if not self._queries.acquire(blocking=False):
+            raise CutOffError(f"{_QUERIES_AT_ONCE} queries are running already", hint="try again")
+        try:
+            return answer(self.store, question, self._timeout)
+        finally:
+            self._queries.release()
+
+
+class _Summary(Generic[T]):
+    """Made once for each result, in the background, and only ever shown with that result."""
+
+    def __init__(
+        self, store: Store, key_of: Callable[[Reader], str], read: Callable[[Reader], T]
+    ) -> None:
+        self._store, self._key_of, self._read = store, key_of, read
+        self._lock = threading.Lock()
+        self._future: Future[tuple[str, T]] | None = None
+
+    def of(self, reader: Reader, patience: float | None = _PATIENCE) -> T:
+        key = self._key_of(reader)
+        with self._lock:
+            future = self._future
+            if future is None or (
+                future.done() and (future.exception() or future.result()[0] != key)
+            ):
+                future = self._future = Future()
+                threading.Thread(target=self._make, args=[future], daemon=True).start()
+        if wait([future], patience).not_done or future.result()[0] != key:
+            raise NotReadyError("the store has a new result, which is being read")
+        return future.result()[1]
+
+    def _make(self, future: Future[tuple[str, T]]) -> None:
+        try:
+            with self._store.reading() as reader:
+                future.set_result((self._key_of(reader), self._read(reader)))
+        except Exception as error:
+            future.set_exception(error)

@@ -1,0 +1,120 @@
+"""Verdicts on their way to the decisions file: each is saved before it is confirmed."""
+
+import hashlib
+import secrets
+import tempfile
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from os import fsencode
+from pathlib import Path
+
+import portalocker
+
+from slhcat_kg.formats.files import replacing, require_writable
+from slhcat_kg.formats.verdict_sheet import Line, VerdictSheet
+from slhcat_kg.model.correspondence import Correspondence
+from slhcat_kg.model.errors import InputError
+
+Wanted = Mapping[str, Sequence[Correspondence]]  # all the verdicts that some subjects are to have
+_UNDOABLE = 1000
+
+
+class ConflictError(InputError):
+    """The page was out of date, so nothing was saved."""
+
+    def __init__(self, problem: str = "this has just been judged, in another tab perhaps") -> None:
+        super().__init__(problem, hint="nothing was changed; go back to see how things stand")
+
+
+@dataclass(frozen=True)
+class Action:
+    said: str
+    place: str  # the page on which it was taken
+    previous: str  # the action before it in the same tab
+    before: Mapping[str, tuple[Line, ...]]
+    after: Mapping[str, tuple[Line, ...]]
+
+
+class Journal:
+    def __init__(self, path: Path) -> None:
+        if path.suffix.lower() not in (".tsv", ".csv"):
+            raise InputError("verdicts are kept as SSSOM", hint="use .sssom.tsv", path=path)
+        require_writable(path)
+        self.path = path
+        self.actions: dict[str, Action] = {}
+        self._lock = threading.RLock()
+        self._stamp = self._stamp_now()
+        self._sheet = VerdictSheet.read(path)
+
+    def sheet(self) -> VerdictSheet:
+        """An editor, git or a second server may have changed the file."""
+        with self._lock:
+            if (stamp := self._stamp_now()) != self._stamp:
+                self._sheet, self._stamp = VerdictSheet.read(self.path), stamp
+                self.actions.clear()
+            return self._sheet
+
+    def record(
+        self, decide: Callable[[VerdictSheet], tuple[str, Wanted]], place: str, previous: str
+    ) -> str:
+        """`decide` sees the present verdicts, and says what it does. Returns the action's name."""
+        with self._alone() as sheet:
+            said, wanted = decide(sheet)
+            self._save(new := sheet.with_verdicts(wanted))
+            before, after = ({iri: s.lines.get(iri, ()) for iri in wanted} for s in (sheet, new))
+            self.actions[name := secrets.token_hex(6)] = Action(
+                said, place, previous, before, after
+            )
+            if len(self.actions) > _UNDOABLE:
+                del self.actions[next(iter(self.actions))]
+            return name
+
+    def undo(self, name: str) -> Action:
+        with self._alone() as sheet:
+            if (action := self.actions.get(name)) is None:
+                raise ConflictError("that can no longer be undone, but a verdict can be withdrawn")
+            if any(sheet.lines.get(iri, ()) != lines for iri, lines in action.after.items()):
+                raise ConflictError("a later verdict, perhaps in another tab, is about that too")
+            self._save(sheet.with_lines(action.before))
+            return self.actions.pop(name)
+
+    def _save(self, sheet: VerdictSheet) -> None:
+        with replacing([self.path]) as write:
+            write(self.path, lambda file: file.write(sheet.content))
+        self._sheet, self._stamp = sheet, self._stamp_now()
+
+    @contextmanager
+    def _alone(self) -> Iterator[VerdictSheet]:
+        """The lock is elsewhere, as the file is replaced and its folder may be under git."""
+        name = hashlib.sha256(fsencode(self.path.resolve())).hexdigest()[:24]
+        with self._lock, Path(tempfile.gettempdir(), f"slhcat-kg-{name}.lock").open("a") as file:
+            portalocker.lock(file, portalocker.LOCK_EX)
+            yield self.sheet()
+
+    def _stamp_now(self) -> tuple[int, ...]:
+        status = self.path.stat() if self.path.exists() else None
+        return (status.st_ino, status.st_size, status.st_mtime_ns) if status else ()
+
+
+def seal(sheet: VerdictSheet, subjects: Iterable[str]) -> str:
+    """A form carries this, to show which verdicts its page knew of."""
+    said = sorted((*v.statement, v.negated) for iri in set(subjects) for v in sheet.on(iri))
+    return hashlib.sha256(repr(said).encode()).hexdigest()[:16]
+
+
+def require_unchanged(sheet: VerdictSheet, subjects: Iterable[str], seen: str) -> None:
+    if seal(sheet, subjects) != seen:
+        raise ConflictError()
+
+
+def merged(
+    sheet: VerdictSheet, verdicts: Iterable[Correspondence]
+) -> dict[str, list[Correspondence]]:
+    """Each takes the place of any earlier verdict on its pair."""
+    wanted: dict[str, list[Correspondence]] = {}
+    for new in verdicts:
+        present = wanted.get(new.subject) or sheet.on(new.subject)
+        wanted[new.subject] = [*(old for old in present if old.object != new.object), new]
+    return wanted

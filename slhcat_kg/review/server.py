@@ -1,0 +1,53 @@
+"""The review page's server, on loopback only."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from waitress.server import create_server as waitress_server
+
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.progress import log
+from slhcat_kg.model.settings import DEFAULT_DECISIONS, DEFAULT_PORT, DEFAULT_TIMEOUT
+from slhcat_kg.review.app import create_app
+from slhcat_kg.review.desk import Desk
+from slhcat_kg.review.journal import Journal
+from slhcat_kg.store import Store
+from slhcat_kg.store.inputs import FileName
+
+_HOST = "127.0.0.1"
+_THREADS = 8  # more than the queries that may run at once, so that pages never wait for those
+_MAX_REQUEST_BYTES = 2**20
+
+
+def serve(
+    store: Store | None = None,
+    *,
+    decisions: FileName = DEFAULT_DECISIONS,
+    port: int = DEFAULT_PORT,
+    timeout: float = DEFAULT_TIMEOUT,
+) -> None:
+    """Show the latest run until Ctrl-C. `timeout` is for each SPARQL query, in seconds."""
+    server = create_server(store or Store(), Path(decisions), port, timeout)
+    log.info("Verdicts are saved to %s", decisions)
+    log.info("Review at http://%s:%s/ (Ctrl-C stops it)", _HOST, server.effective_port)
+    with suppress(KeyboardInterrupt):
+        server.run()
+
+
+def create_server(store: Store, decisions: Path, port: int, timeout: float) -> Any:
+    """Waitress's, which has `effective_port`, `run` and `close`. Port 0 is any free one."""
+    desk = Desk(store, Journal(decisions), timeout)
+    try:
+        server = waitress_server(
+            create_app(desk),
+            host=_HOST,
+            port=port,
+            threads=_THREADS,
+            max_request_body_size=_MAX_REQUEST_BYTES,
+        )
+    except OSError as error:
+        hint = "choose another with --port; 0 takes any that is free"
+        raise InputError(f"port {port} cannot be used: {error.strerror}", hint=hint) from error
+    desk.warm_up()
+    return server

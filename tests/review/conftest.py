@@ -1,0 +1,106 @@
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from html import unescape
+from pathlib import Path
+from types import SimpleNamespace
+from urllib.error import HTTPError
+from urllib.parse import urlencode
+from urllib.request import ProxyHandler, Request, build_opener
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from slhcat_kg.formats.decisions import Decisions
+from slhcat_kg.model.names import local_name
+
+
+class Server:
+    """`slhcat-kg serve`, in the working folder."""
+
+    def __init__(self, *options):
+        command = [sys.executable, "-m", "slhcat_kg", "serve", "--port", "0", *options]
+        self.process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+        lines = (re.search(r"http://\S+\d", line) for line in self.process.stderr)
+        self.url = next(filter(None, lines))[0]
+
+    def request(self, path, data=None, headers=None, **arguments):
+        body = urlencode(data).encode() if isinstance(data, dict) else data
+        url = self.url + path + ("?" + urlencode(arguments) if arguments else "")
+        try:
+            response = build_opener(ProxyHandler({})).open(Request(url, body, headers or {}))
+        except HTTPError as error:
+            response = error
+        with response:
+            text = response.read().decode()
+        fields = re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', text)
+        form = {name: unescape(value) for name, value in fields}
+        return SimpleNamespace(
+            status=response.status, text=text, headers=response.headers, form=form
+        )
+
+    def stop(self, how=signal.SIGINT):
+        self.process.send_signal(how)
+        return self.process.communicate()[1]
+
+
+@pytest.fixture
+def serve():
+    started = []
+
+    def start(*options):
+        started.append(Server(*options))
+        return started[-1]
+
+    yield start
+    for server in started:
+        if server.process.returncode is None:
+            assert "Traceback" not in server.stop()
+
+
+@pytest.fixture
+def server(serve, example):
+    shutil.copytree(example.store.folder, "slhcat-store")
+    return serve()
+
+
+@pytest.fixture
+def verdicts():
+    def read():
+        path = Path("decisions.sssom.tsv")
+        rows = Decisions.read(path).verdicts if path.exists() else []
+        return [(v.subject_label, "not " * v.negated + local_name(v.object)) for v in rows]
+
+    return read
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which(os.environ.get("CHROMIUM", "chromium"))
+    if program is None:
+        pytest.skip("needs chromium on the PATH, or named in CHROMIUM")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def tab(browser):
+    """Opens tabs. None may meet a script's error, or ask for anything from elsewhere."""
+    context, faults = browser.new_context(), []
+    context.set_default_timeout(15_000)
+    context.on("weberror", lambda error: faults.append(error.error))
+    context.on("console", lambda said: "Content Security" in said.text and faults.append(said.text))
+    local = ("http://127.0.0.1:", "file:")
+    context.on("request", lambda asked: asked.url.startswith(local) or faults.append(asked.url))
+
+    def opened(url):
+        page = context.new_page()
+        page.goto(url)
+        return page
+
+    yield opened
+    context.close()
+    assert not faults

@@ -1,0 +1,156 @@
+"""Verdicts, from a form to the file."""
+
+import random
+import re
+import signal
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from slhcat_kg.formats.decisions import Decisions
+from slhcat_kg.formats.verdict_sheet import VerdictSheet
+from slhcat_kg.model.correspondence import Correspondence
+from slhcat_kg.model.mapping import Relation
+from slhcat_kg.review.journal import ConflictError, Journal, merged
+from tests.helpers import DBO, EX, ROOT, hierarchy
+
+FILE = Path("decisions.sssom.tsv")
+CATEGORY = EX + "category/"
+
+
+def judge(server, name, **verdict):
+    form = server.request("/class", iri=CATEGORY + name).form
+    return server.request("/class", form | verdict)
+
+
+def test_a_kill_right_after_a_verdict(server, serve, verdicts):
+    judge(server, "Lakes_of_Finland", typed="body of water")
+    server.stop(signal.SIGKILL)
+    assert verdicts() == [("Lakes of Finland", "not Lake"), ("Lakes of Finland", "BodyOfWater")]
+    assert "BodyOfWater" in serve().request("/verdicts").text
+
+
+def test_the_file_is_valid_sssom(server):
+    if not (validator := ROOT / ".venv-sssom/bin/sssom").exists():
+        pytest.skip("needs `make validator`")
+    judge(server, "Lakes", typed="none")
+    judge(server, "Albums", verdict="accept")
+    done = subprocess.run([validator, "validate", FILE], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+def test_changes_of_mind_and_mistakes(server, verdicts):
+    for typed in ("River", "dbo:canal"):
+        judge(server, "Lakes_of_Finland", typed=typed)
+    assert [said for _, said in verdicts()] == ["not Lake", "Canal"]
+    judge(server, "Lakes_of_Finland", verdict="accept")
+    assert [said for _, said in verdicts()] == ["Lake"]
+    mistaken = judge(server, "Albums", typed="Albun")
+    assert mistaken.status == 400 and "Did you mean Album" in mistaken.text
+    server.request("/verdicts/withdraw", server.request("/verdicts").form)
+    assert verdicts() == []
+
+
+def test_an_item_leaves_exceptions_alone(serve, cli, verdicts):
+    names = ["Lakes of Peru", "Lakes of Chile", "Alpine lakes", "Jazz albums", "Pop albums", "Zoos"]
+    cli("align", hierarchy(Path("a.ttl"), names), "--out", "m.ttl")
+    server = serve()
+    page = server.request("/queue")
+    assert re.findall(r"(\d) class", page.text) == ["3", "2", "1"]
+    exception = server.request("/class", iri=EX + "Alpine_lakes").form
+    server.request("/class", exception | {"typed": "Glacier"})
+    assert "for 2 classes" in server.request("/queue", page.form | {"verdict": "accept"}).text
+    assert server.request("/queue", page.form | {"verdict": "reject"}).status == 409
+    assert dict(verdicts()) == dict.fromkeys(names[:2], "Lake") | {"Alpine lakes": "Glacier"}
+
+    page = server.request("/queue")
+    cli("align", hierarchy(Path("a.ttl"), names[1:]), "--out", "m.ttl")
+    assert server.request("/queue", page.form | {"verdict": "accept"}).status in (409, 503)
+    assert "Lakes of Peru" in server.request("/verdicts", vanished=1).text
+    assert len(verdicts()) == 4
+
+
+def test_a_match_is_reviewed_as_equivalences(serve, cli):
+    Path("a.txt").write_text("Films\nZoos\n")
+    Path("b.txt").write_text("movie\nmenagerie\nopera\n")
+    cli("match", "a.txt", "b.txt", "--out", "m.ttl")
+    server = serve()
+    server.request(
+        "/class",
+        server.request("/class", iri="urn:slhcat-kg:source:Films").form | {"typed": "opera"},
+    )
+    cli("match", "a.txt", "b.txt", "--decisions", FILE, "--out", "m.sssom.tsv")
+    found = {m.subject_label: m for m in Decisions.read(Path("m.sssom.tsv")).verdicts}
+    assert (found["Films"].object_label, found["Films"].predicate) == ("opera", Relation.EQUIVALENT)
+
+
+def test_pages_are_whole_while_align_runs(server, cli):
+    judge(server, "Lakes", typed="River")
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(
+            cli, "align", "--decisions", FILE, "--min-confidence", 0.92, "--out", "m.ttl"
+        )
+        pages = [server.request("/class", iri=CATEGORY + "Lakes")]
+        while not running.done():
+            pages.append(server.request("/class", iri=CATEGORY + "Lakes"))
+    assert running.result().status == 0
+    assert all(page.status == 200 or "being read" in page.text for page in pages)
+
+
+def record(journal, name, target="Lake"):
+    verdict = Correspondence(EX + name, Relation.SUBCLASS.value, DBO + target, subject_label=name)
+    return journal.record(lambda sheet: ("", merged(sheet, [verdict])), "/", "")
+
+
+def test_two_servers_on_one_file_lose_nothing(verdicts):
+    journals = Journal(FILE), Journal(FILE)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda n: record(journals[n % 2], f"c{n}"), range(40)))
+    assert sorted(verdicts()) == sorted((f"c{n}", "Lake") for n in range(40))
+
+
+def test_a_file_of_ones_own_keeps_its_columns_and_rows():
+    FILE.write_bytes(
+        b"# creator_label: Our team\r\n# curie_map:\r\n#   my: http://example.org/\r\n"
+        b"Subject_ID;predicate_id;object_id;note\r\nmy:a;rdfs:subClassOf;my:b;see the minutes\r\n"
+    )
+    record(journal := Journal(FILE), "c")
+    lines = FILE.read_bytes().decode().split("\r\n")
+    assert "# creator_label: Our team" in lines
+    assert lines[-3].startswith("my:a;rdfs:subClassOf;my:b;see the minutes;")
+    assert lines[-2].startswith("my:c;rdfs:subClassOf;dbo:Lake;;c;")
+    assert VerdictSheet.read(FILE).content == journal.sheet().content
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_undoing_everything_restores_the_file(seed):
+    chance, journal = random.Random(seed), Journal(FILE)
+    record(journal, "first")
+    before = FILE.read_bytes()
+    actions = [record(journal, chance.choice("abc"), chance.choice("XYZ")) for _ in range(12)]
+    for name in reversed(actions):
+        journal.undo(name)
+    assert FILE.read_bytes() == before
+
+
+def test_an_undo_never_takes_back_a_later_verdict():
+    journal = Journal(FILE)
+    earlier = record(journal, "a")
+    record(journal, "a", "River")
+    with pytest.raises(ConflictError):
+        journal.undo(earlier)
+
+
+def test_faults_at_the_start(cli, server):
+    port = server.url.rpartition(":")[2]
+    Path("bad.tsv").write_text("subject_id\tpredicate_id\tobject_id\nx:a\tx:b\tx:c\n")
+    for options, said in (
+        (["--port", port], "cannot be used"),
+        (["--port", 0, "--store", "nowhere"], "no store"),
+        (["--decisions", "bad.tsv"], "bad.tsv:2"),
+        (["--decisions", "no/such/folder.tsv"], "cannot be written"),
+    ):
+        done = cli("serve", *options)
+        assert (done.status, said in done.err) == (2, True), done.err
