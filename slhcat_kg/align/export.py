@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from collections.abc import Mapping as Map
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,9 @@ from slhcat_kg.model.mapping import Mapping, Relation
 from slhcat_kg.model.progress import stage
 from slhcat_kg.model.vocabulary import iri_of
 from slhcat_kg.store import Store
+from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs import FileName, one_or_many
+from slhcat_kg.store.reader import Reader
 from slhcat_kg.store.results import read_mappings
 from slhcat_kg.store.source import read_source
 from slhcat_kg.store.target import read_target
@@ -43,13 +46,16 @@ def export(
     check_mapping_outputs(paths, store.catalog().input_files())
     if types and not any(output_kind(path) is FileKind.RDF for path in paths):
         raise InputError("only an RDF file can hold types", hint="add --out FILE.ttl")
-    content = _Export.read(store, types)
-    with stage(f"Wrote {', '.join(map(str, paths))}"):
-        content.alignment().write(*paths, skos=skos, as_rdf=lambda: content.statements(skos))
+    with store.reading() as reader:
+        content = _Export.read(reader)
+        with stage(f"Wrote {', '.join(map(str, paths))}"):
+            as_rdf = partial(content.statements, types, skos)
+            content.alignment().write(*paths, skos=skos, as_rdf=as_rdf)
 
 
 def export_graph(*, store: Store | None = None, types: bool = False) -> "rdflib.Graph":
-    return to_rdflib(triples_in(_Export.read(store or Store(), types).statements()))
+    with (store or Store()).reading() as reader:
+        return to_rdflib(triples_in(_Export.read(reader).statements(types)))
 
 
 def subsumptions(source: Source, target: Target, mappings: Sequence[Mapping]) -> set[Edge]:
@@ -96,23 +102,20 @@ class _Export:
     target: Target
     mappings: Sequence[Mapping]
     annotations: Sequence[tuple[str, str]]
-    types: Sequence[tuple[str, Sequence[str]]]
+    graphs: Graphs  # the source's, from which members are streamed
 
     @classmethod
-    def read(cls, store: Store, with_types: bool) -> "_Export":
-        with store.reading() as reader, stage("Read the latest run"):
-            target = read_target(reader.graphs("target"))
-            source = read_source(reader.graphs("source"), target)
-            mappings = read_mappings(reader.graphs("mappings"))
-            types = member_types(reader.graphs("source"), source, target, mappings)
-            annotations = reader.latest_run().annotations
-            return cls(source, target, mappings, annotations, list(types) if with_types else [])
+    def read(cls, reader: Reader) -> "_Export":
+        with stage("Read the latest run"):
+            graphs, target = reader.graphs("source"), read_target(reader.graphs("target"))
+            mappings, run = read_mappings(reader.graphs("mappings")), reader.latest_run()
+            return cls(read_source(graphs, target), target, mappings, run.annotations, graphs)
 
     def alignment(self) -> Alignment:
         labels = {**self.source.labels, **self.target.labels}
         return Alignment(self.mappings, {}, labels, self.annotations, [])
 
-    def statements(self, skos: bool = False) -> Iterator[str]:
+    def statements(self, types: bool, skos: bool = False) -> Iterator[str]:
         yield from owl.header("export", self.annotations)
         for iri, label in self.target.labels.items():
             yield owl.declaration(iri, label)
@@ -126,5 +129,6 @@ class _Export:
                 yield owl.edge(iri, _UNDER if (iri, parent) in kept else _BROADER, parent)
             yield from (owl.edge(iri, _BROADER, link) for link in self.source.links.get(iri, ()))
         yield from owl.statements(self.mappings, skos)
-        for member, classes in self.types:
+        members = member_types(self.graphs, self.source, self.target, self.mappings)
+        for member, classes in members if types else ():
             yield from (owl.edge(member, "a", iri) for iri in (_INDIVIDUAL, *classes))

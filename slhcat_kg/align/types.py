@@ -1,8 +1,12 @@
 """The target classes that members belong to, by way of the mappings."""
 
+import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from functools import cache
+from itertools import groupby
+from operator import itemgetter
 
 from slhcat_kg.model.hierarchy import Source, Target
 from slhcat_kg.model.mapping import Mapping
@@ -31,14 +35,23 @@ def member_types(
             for a, b in (pair, pair[::-1])
         )
 
-    support: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
-    for member, iri in graphs.rows("hierarchy/memberships"):
-        if iri in source.labels and member not in source.labels:
-            for mapping in mappings_of(iri):
-                support[member][mapping.object] += mapping.confidence
-    for member, votes in sorted(support.items()):
+    rows = graphs.rows("hierarchy/memberships")
+    own = (row for row in rows if row[1] in source.labels and row[0] not in source.labels)
+    for member, alike in groupby(_sorted_on_disk(own), itemgetter(0)):
+        votes: dict[str, float] = defaultdict(float)
+        for mapping in (mapping for _, iri in alike for mapping in mappings_of(iri)):
+            votes[mapping.object] += mapping.confidence
         kept: list[str] = []
         for iri in sorted(votes, key=lambda iri: (-round(votes[iri], 3), iri)):
             if not any(are_disjoint(iri, other) or target.is_under(other, iri) for other in kept):
                 kept = [*(other for other in kept if not target.is_under(iri, other)), iri]
-        yield member, sorted(kept)
+        if kept:
+            yield member, sorted(kept)
+
+
+def _sorted_on_disk(pairs: Iterable[Sequence[str]]) -> Iterator[tuple[str, str]]:
+    """There may be tens of millions."""
+    with closing(sqlite3.connect("")) as database:
+        database.execute("CREATE TABLE pairs (first TEXT, second TEXT)")
+        database.executemany("INSERT INTO pairs VALUES (?, ?)", pairs)
+        yield from database.execute("SELECT * FROM pairs ORDER BY first, second")

@@ -76,6 +76,24 @@ def test_a_first_run_resumes_without_loading_again(generated, caplog, how):
     assert [m for m in caplog.messages if m.startswith("Loaded") and ".nt" in m] == []
 
 
+@pytest.mark.parametrize("name", ["out.ttl", "catalog.json"])
+def test_a_kill_just_before_a_file_takes_its_place(generated, earlier, name):
+    script = f"""
+import os, sys
+from slhcat_kg.cli import main
+def watch(event, arguments):
+    if event == "os.rename" and str(arguments[1]).endswith({name!r}):
+        os.kill(os.getpid(), 9)
+sys.addaudithook(watch)
+main()
+"""
+    command = [sys.executable, "-c", script, "align", *generated.files, "--out", "out.ttl"]
+    assert subprocess.run(command, capture_output=True).returncode == -signal.SIGKILL
+    assert Path("out.ttl").read_bytes() == (earlier if name == "out.ttl" else generated.expected)
+    assert explain("Benfica players")
+    assert_recovers(generated)
+
+
 @pytest.mark.parametrize("room", [100_000, 700_000])
 def test_no_room_to_write(generated, earlier, room):
     """A limit on the size of files fails a write as a full disk does."""
