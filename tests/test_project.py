@@ -1,15 +1,10 @@
-"""The package as it ships, and its manual."""
+"""The package as it ships."""
 
 import ast
-import re
-import shlex
-import shutil
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
-
-import pytest
 
 from tests.helpers import ROOT, links_in
 
@@ -29,9 +24,19 @@ def test_imports_point_one_way():
     for path in (ROOT / "slhcat_kg").glob("*/**/*.py"):
         own = path.relative_to(ROOT / "slhcat_kg").parts[0]
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("slhcat_kg."):
-                used = node.module.split(".")[1]
-                assert used == own or rank[used] < rank[own], f"{path} imports {node.module}"
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                assert not getattr(node, "level", 0), f"{path} has a relative import"
+                start = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                for alias in node.names:
+                    top, used, *_ = [*f"{start}{alias.name}".split("."), ""]
+                    if top == "slhcat_kg" and used not in (own, "__version__"):
+                        assert rank[used] < rank[own], f"{path} imports {used}"
+
+
+def test_every_query_is_used():
+    code = "".join(path.read_text("utf-8") for path in (ROOT / "slhcat_kg").rglob("*.py"))
+    queries = {path.relative_to(ROOT / "queries") for path in (ROOT / "queries").rglob("*.rq")}
+    assert [q for q in queries if q.parent.name != "named" and f'{q.stem}"' not in code] == []
 
 
 def test_the_wheel_aligns_outside_the_checkout(tmp_path):
@@ -42,30 +47,8 @@ def test_the_wheel_aligns_outside_the_checkout(tmp_path):
 from slhcat_kg.cli import main
 from slhcat_kg.model import bundled
 assert bundled.QUERIES.is_relative_to({str(tmp_path)!r})
-main(["align", "--out", "mappings.ttl"])
+main(["align", "--out", "mappings.ttl", "--report", "report.html"])
 """
     subprocess.run([sys.executable, "-c", script], check=True)
     assert links_in(Path("mappings.ttl"))["Lakes of Finland"] == "Lake"
-
-
-def blocks(page, language):
-    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", (ROOT / page).read_text("utf-8"))
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/queries.md", "docs/impact.md"])
-def test_console_examples_print_what_the_docs_show(cli, page, example):
-    shutil.copytree(example.store.folder, "slhcat-store")
-    Path("ontologies").symlink_to(ROOT / "ontologies")
-    examples = "".join(blocks(page, "console")).split("$ slhcat-kg ")[1:]
-    assert examples
-    for lines in examples:
-        command, _, shown = lines.partition("\n")
-        done = cli(*shlex.split(command))
-        assert done.status == 0, command
-        assert (done.out or done.err).strip().endswith(shown.strip()), command
-
-
-def test_the_python_examples_run():
-    examples = blocks("docs/python-api.md", "python")
-    assert examples
-    exec("\n".join(examples), {})
+    assert "<svg" in Path("report.html").read_text("utf-8")

@@ -1,6 +1,7 @@
 """A curator's decisions: an SSSOM file whose rows accept pairs or, with Not, reject them."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,8 @@ from slhcat_kg.formats.tables import Table, parse_table
 from slhcat_kg.model.correspondence import Correspondence, MappingSet, Scope
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.reading import Reading
+
+FORMAT_NOTE, FORMAT_VERSION = "slhcat-kg decisions, format", 1  # a file without the note has 1
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,10 @@ class Decisions:
 
 
 def verdicts_in(table: Table, path: Path) -> MappingSet:
+    for version in re.findall(rf"{FORMAT_NOTE} (\d+)", "".join(table.lines[: table.header_index])):
+        if int(version) > FORMAT_VERSION:
+            problem = f"the decisions have format {version}, not {FORMAT_VERSION}"
+            raise InputError(problem, hint="upgrade slhcat-kg", path=path)
     try:
         read = rows_of(table, path, Reading())
     except InputError as error:  # no option lets a verdict be skipped, or lends it a prefix

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from slhcat_kg.formats import sssom_metadata as metadata
-from slhcat_kg.formats.decisions import verdicts_in
+from slhcat_kg.formats.decisions import FORMAT_NOTE, FORMAT_VERSION, verdicts_in
 from slhcat_kg.formats.mapping_files import NO_LICENCE, separator_for
 from slhcat_kg.formats.prefixes import BUILT_IN_PREFIXES, Abbreviator
 from slhcat_kg.formats.sssom import COLUMNS, as_line, metadata_of
@@ -73,6 +73,7 @@ class VerdictSheet:
     @classmethod
     def _empty(cls, separator: str) -> "VerdictSheet":
         slots = {"mapping_set_id": f"urn:uuid:{uuid.uuid4()}", "license": NO_LICENCE}
+        slots["comment"] = f"{FORMAT_NOTE} {FORMAT_VERSION}"
         about, style = list(metadata.as_yaml(slots)), (separator, "\n")
         above = [f"# {line}\n" for line in about]
         return cls(above, about, {}, as_line(_WRITTEN, *style), _WRITTEN, style, {})

@@ -75,8 +75,8 @@ def test_a_target_of_ones_own_gains_from_the_lexicon(aligned):
 
 def test_the_tutorial():
     target = shared("data/evolution/dbpedia-schemaorg/2024-06/target.ttl.gz")
-    found = classes_by_name(align(ROOT / "docs/shop-categories.csv", target))
-    page = (ROOT / "docs/own-taxonomy.md").read_text("utf-8")
+    found = classes_by_name(align(ROOT / "docs/tutorials/shop-categories.csv", target))
+    page = (ROOT / "docs/tutorials/own-taxonomy.md").read_text("utf-8")
     shown = [line.split("|")[1:3] for line in page.splitlines() if "| `schema:" in line]
     assert len(shown) > 5
     for names, target_class in shown:

@@ -39,6 +39,7 @@ def search() -> str:
             "search.html",
             digest=digest,
             page=paged(entries),
+            tenth=tenth,
             sheet=desk().journal.sheet(),
             targets=digest.targets.matching(text) if text.strip() else [],
         )
