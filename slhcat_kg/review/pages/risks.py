@@ -7,7 +7,7 @@ from werkzeug import Response
 
 from slhcat_kg.formats.verdict_sheet import VerdictSheet
 from slhcat_kg.model.correspondence import Correspondence, Statement
-from slhcat_kg.model.risk import REMOVE
+from slhcat_kg.model.risk import LIKELY, REMOVE
 from slhcat_kg.review.journal import Wanted, merged, require_unchanged, seal
 from slhcat_kg.review.pages.common import desk, paged, place_in, require_current, save
 from slhcat_kg.review.risk_list import Risk, RiskList, releases_of
@@ -24,6 +24,7 @@ def ranking() -> str:
         return render_template(
             "risks.html",
             page=paged(risks.rows),
+            likely=sum(row.risk > LIKELY for row in risks.rows),
             label=partial(_label, reader),
             state=partial(_state, desk().journal.sheet(), risks),
         )
