@@ -94,7 +94,9 @@ def align(
             afterwards = settings.min_confidence, verdicts and verdicts.sha256
             revision = fingerprint(key, afterwards) if any(afterwards) else key
             is_stored = findings is not None and writer.revision_of(run.result_graphs) == revision
-            draft = writer.draft_with(inputs, reading, () if is_stored else run.result_graphs)
+            # Leaving the old results out can be costly, and they may only need amending.
+            keeps_results = is_stored or writer.holds(inputs, reading)
+            draft = writer.draft_with(inputs, reading, () if keeps_results else run.result_graphs)
             if findings is None:
                 where = files[0] if len(files) == 1 else None
                 findings = decider.decide(Graphs(draft.database, run.sources), where)
@@ -111,8 +113,7 @@ def align(
             run = described(run, draft, recorded(settings), verdicts)
             alignment = findings.alignment(run.annotations, files_of(run, draft))
             if not is_stored:
-                mappings = alignment.mappings
-                store_findings(writer, draft, run, findings, mappings, revision, store.cache)
+                store_findings(writer, run, findings, alignment.mappings, revision, store.cache)
                 if revision != key:
                     memory.keep(store.cache, revision, findings)
             if outputs:

@@ -8,7 +8,6 @@ from slhcat_kg.align.findings import Findings
 from slhcat_kg.model.mapping import Mapping
 from slhcat_kg.model.progress import counted, stage
 from slhcat_kg.store.catalog import Run
-from slhcat_kg.store.draft import Draft
 from slhcat_kg.store.results import remove_results, write_results
 from slhcat_kg.store.writer import Writer
 
@@ -17,14 +16,13 @@ _MOST_AMENDED = 0.04  # of the classes; past that, deleting takes longer than st
 
 def store_findings(
     writer: Writer,
-    draft: Draft,
     run: Run,
     findings: Findings,
     mappings: Sequence[Mapping],
     revision: str,
     cache: Path,
 ) -> None:
-    """`draft` lacks the run's graphs. The findings of each revision are in `cache`, or were."""
+    """What the store holds is known from `cache`, where findings are kept by their revision."""
     stored = writer.revision_of(run.result_graphs)
     earlier = None
     if stored and stored != revision:
@@ -40,5 +38,6 @@ def store_findings(
         return
     del earlier
     with stage("Stored the mappings and their evidence"):
+        draft = writer.draft_without(run.result_graphs)
         draft.keep_as_earlier_snapshot()
         write_results(draft, run, mappings, findings.classes, findings.mended_edges, revision)

@@ -40,6 +40,10 @@ class Writer:
             return [snapshot for snapshot in snapshots if snapshot.open(self._folder) is not None]
         return []
 
+    def holds(self, inputs: Sequence[Input], reading: Reading) -> bool:
+        graphs = self.catalog.graphs
+        return all(given.is_loaded_as(graphs.get(given.graph), reading) for given in inputs)
+
     def revision_of(self, graphs: Collection[str]) -> str | None:
         """The one that they all have."""
         records = [self.catalog.graphs.get(iri) for iri in graphs]
@@ -86,9 +90,22 @@ class Writer:
                 log.warning("%s imports %s, which is not read", given.files[0][0].name, imported)
         return draft
 
-    def draft_to_amend(self) -> Draft | None:
-        """The draft again, with the graphs that it left out, unless files would be loaded anew."""
+    def draft_without(self, left_out: Collection[str]) -> Draft:
+        """The draft, or another if it has these graphs. Nothing may have been written to that."""
         assert self._draft is not None
+        graphs = {iri: record for iri, record in self._draft.graphs.items() if iri not in left_out}
+        if graphs != self._draft.graphs:
+            assert not self._draft.is_written
+            self._draft.close()
+            self._draft = Draft(self._folder, self.catalog.snapshots, graphs)
+        return self._draft
+
+    def draft_to_amend(self) -> Draft | None:
+        """A draft that has the published results too, unless files would be loaded anew for it."""
+        assert self._draft is not None
+        if self._draft.graphs == self.catalog.graphs:
+            self._draft.earlier = list(self.catalog.snapshots[:-1])
+            return self._draft
         published, patched = self.catalog.graphs, {patch.graph.value for patch in self._patches}
         if any(r != published.get(i) for i, r in self._draft.graphs.items() if i not in patched):
             return None
