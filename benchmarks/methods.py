@@ -111,9 +111,9 @@ def run_part(lexicon, names):
                     decide_by_rules(ruled)
                 context = with_sources_off(ruled, settings)
             if settings.method in (Method.BERT, Method.PROMPT):
-                classifier, outcome = Learner(settings, tools).trained(context, set(SCORED))
+                classifier, steps = Learner(settings, tools).trained(context, set(SCORED))
                 classify(classifier, [context.cases[iri] for iri in SCORED])
-                extra = {"model": settings.training.model.split("/")[1], "steps": outcome.steps}
+                extra = {"model": settings.training.model.split("/")[1], "steps": steps}
             result = measure(context, extra)
             result_file(name, lexicon).write_text(json.dumps(result))
             print(name, lexicon, round(result["class_accuracy"], 3), flush=True)

@@ -16,7 +16,7 @@ from common import CORPORA, DATA, ROOT, TARGET, WORK, show, timed_command
 
 from slhcat_kg.formats.verdict_sheet import VerdictSheet
 from slhcat_kg.review.digest import Digest
-from slhcat_kg.review.judging import queue
+from slhcat_kg.review.items import queue
 from slhcat_kg.store import Store
 
 ITEMS = 100

@@ -11,7 +11,7 @@ from slhcat_kg.model.mapping import Evidence, Mapping
 from slhcat_kg.store import Store
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.reader import Reader
-from slhcat_kg.store.results import PHRASE_SEPARATOR, read_mappings, search_key
+from slhcat_kg.store.results import PHRASE_SEPARATOR, search_key, stored_mappings
 from slhcat_kg.store.source import label_of
 
 _NAMES_COMPARED = 20_000  # with one that is not found; a million would take half a minute
@@ -65,7 +65,7 @@ def explanation_of(reader: Reader, iri: str) -> Explanation:
             Evidence(source, target, float(score), why, phrase or "")
             for _, source, target, score, why, phrase in graphs.rows("results/evidence", **bound)
         ],
-        mapping=next(iter(read_mappings(reader.graphs("mappings"), iri)), None),
+        mapping=next(iter(stored_mappings(reader.graphs("mappings"), iri)), None),
         rule=rule,
         reason=reason,
     )

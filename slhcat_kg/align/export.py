@@ -22,7 +22,7 @@ from slhcat_kg.store import Store
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs import FileName, one_or_many
 from slhcat_kg.store.reader import Reader
-from slhcat_kg.store.results import read_mappings
+from slhcat_kg.store.results import stored_mappings
 from slhcat_kg.store.source import read_source
 from slhcat_kg.store.target import read_target
 
@@ -108,7 +108,7 @@ class _Export:
     def read(cls, reader: Reader) -> "_Export":
         with stage("Read the latest run"):
             graphs, target = reader.graphs("source"), read_target(reader.graphs("target"))
-            mappings, run = read_mappings(reader.graphs("mappings")), reader.latest_run()
+            mappings, run = stored_mappings(reader.graphs("mappings")), reader.latest_run()
             return cls(read_source(graphs, target), target, mappings, run.annotations, graphs)
 
     def alignment(self) -> Alignment:

@@ -29,7 +29,7 @@ def key_of(contents: Sequence[object], settings: Settings) -> str:
 
 
 def recall(
-    cache: Path, key: str, description: str = "Recalled an earlier run's decisions"
+    cache: Path, key: str, description: str = "Recalled an earlier run's findings"
 ) -> Findings | None:
     path = _path(cache, key)
     try:
@@ -52,7 +52,7 @@ def keep(cache: Path, key: str, findings: Findings) -> None:
     oldest_first = sorted(cache.glob("findings-*"), key=lambda old: old.stat().st_mtime)
     for old in oldest_first[: 1 - _RUNS_KEPT]:
         old.unlink()
-    with stage("Kept the decisions for a rerun"), replacing([_path(cache, key)]) as write:
+    with stage("Kept the findings for a rerun"), replacing([_path(cache, key)]) as write:
         write(_path(cache, key), fill)
 
 

@@ -91,7 +91,7 @@ def align(
                 decider = Decider(target_file, reading, settings, work, save_model)
                 key = memory.key_of(contents, settings)  # a model may have been downloaded
 
-            afterwards = settings.min_confidence, verdicts and verdicts.sha256
+            afterwards = settings.min_confidence, verdicts and (verdicts.sha256, verdicts.prefixes)
             revision = fingerprint(key, afterwards) if any(afterwards) else key
             is_stored = findings is not None and writer.revision_of(run.result_graphs) == revision
             # Leaving the old results out can be costly, and they may only need amending.

@@ -8,7 +8,7 @@ from slhcat_kg.align.findings import Findings
 from slhcat_kg.model.mapping import Mapping
 from slhcat_kg.model.progress import counted, stage
 from slhcat_kg.store.catalog import Run
-from slhcat_kg.store.results import remove_results, write_results
+from slhcat_kg.store.results import add_results, remove_results
 from slhcat_kg.store.writer import Writer
 
 _MOST_AMENDED = 0.04  # of the classes; past that, deleting takes longer than storing all
@@ -34,10 +34,10 @@ def store_findings(
             remove_results(amended, run, changed)
             cases = [found for found in findings.classes if found.iri in changed]
             mappings = [mapping for mapping in mappings if mapping.subject in changed]
-            write_results(amended, run, mappings, cases, findings.mended_edges, revision)
+            add_results(amended, run, mappings, cases, findings.mended_edges, revision)
         return
     del earlier
     with stage("Stored the mappings and their evidence"):
         draft = writer.draft_without(run.result_graphs)
         draft.keep_as_earlier_snapshot()
-        write_results(draft, run, mappings, findings.classes, findings.mended_edges, revision)
+        add_results(draft, run, mappings, findings.classes, findings.mended_edges, revision)

@@ -49,7 +49,7 @@ for command in (
     evaluate.evaluate,
     export.export,
 ):
-    app.command()(command)
+    app.command(short_help=(command.__doc__ or "").partition("\n")[0])(command)  # uncut
 
 
 def _show_version(wanted: bool) -> None:

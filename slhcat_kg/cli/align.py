@@ -25,9 +25,7 @@ def align(
     out: Outputs,
     sources: Annotated[
         list[Path] | None,
-        typer.Argument(
-            metavar="[SOURCE]...", help="RDF, OBO, tables or lists. Default: an example."
-        ),
+        typer.Argument(metavar="SOURCE", help="RDF, OBO, tables or lists. Default: an example."),
     ] = None,
     target: Annotated[
         Path | None,
@@ -41,7 +39,7 @@ def align(
     method: Annotated[Method, typer.Option(help="How to decide.")] = Settings.method,
     paper: Annotated[
         Configuration | None,
-        typer.Option(help="One of the paper's configurations, in place of --method and --hint."),
+        typer.Option(help="A configuration of the SLHCat paper, in place of --method and --hint."),
     ] = None,
     without: Annotated[
         list[str] | None,

@@ -38,7 +38,10 @@ def check(
     skip_bad_lines: SkipBadLines = False,
     store: StoreFolder = DEFAULT_STORE,
 ) -> None:
-    """Find dangling ends, disjointness clashes and collapsed classes. A new one exits with 1."""
+    """Find dangling ends, clashes and collapsed classes.
+
+    The exit status is 1 if the mappings bring a fault that the ontologies alone do not have.
+    """
     from slhcat_kg.match import check
     from slhcat_kg.store import Store
 

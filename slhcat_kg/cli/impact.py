@@ -31,14 +31,14 @@ if TYPE_CHECKING:
 
 _SHOWN = 5
 
-_Old = Annotated[Path | None, typer.Option(metavar="FILE", help="The release that was aligned.")]
+_Old = Annotated[Path | None, typer.Option(metavar="FILE", help="That side, as it was aligned.")]
 _New = Annotated[Path | None, typer.Option(metavar="FILE", help="Its new release, if it has one.")]
 
 
 def impact(
     alignment: Annotated[
         Path | None,
-        typer.Argument(metavar="[ALIGNMENT]", help="The mappings. Without any, a bundled example."),
+        typer.Argument(metavar="ALIGNMENT", help="The mappings. Without any, a bundled example."),
     ] = None,
     source_old: _Old = None,
     source_new: _New = None,

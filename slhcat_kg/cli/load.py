@@ -26,7 +26,7 @@ def load(
     files: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="[FILE]...",
+            metavar="FILE",
             help="Ontologies, tables, lists or mappings, plain or compressed.",
         ),
     ] = None,

@@ -12,7 +12,7 @@ def query(
     query: Annotated[
         str | None,
         typer.Argument(
-            metavar="[TEXT|FILE|NAME]",
+            metavar="TEXT|FILE|NAME",
             help="SPARQL, a file of it, or a named query. Without any, the names are listed.",
         ),
     ] = None,

@@ -46,7 +46,7 @@ class Impact:
             subject, value = ends = step.ends(mapping)
             labels = _label(subject, mapping.subject_label), _label(value, mapping.object_label)
             row = partial(MappingRisk, mapping, *labels)
-            if edit := curation.edit(mapping):
+            if edit := curation.edits.get(number):
                 edits.append(edit := _labelled(edit, ends))
                 mappings.append(row(1.0, "a curator has overruled it", *_advice_on(edit, ends)))
             elif curation.keeps(mapping):

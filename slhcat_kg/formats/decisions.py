@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,13 +20,18 @@ class Decisions:
     path: Path
     sha256: str
     verdicts: Sequence[Correspondence]
+    prefixes: Mapping[str, str]  # they may come from a file beside it, which `sha256` misses
 
     @classmethod
     def read(cls, path: Path) -> "Decisions":
         """`serve` may replace the file meanwhile, and the checksum must be of what was read."""
         table = parse_table(path, COLUMNS)
-        verdicts = verdicts_in(table, path).correspondences
-        return cls(path, hashlib.sha256("".join(table.lines).encode()).hexdigest(), verdicts)
+        read = verdicts_in(table, path)
+        return cls(path, checksum_of(table), read.correspondences, read.prefixes)
+
+
+def checksum_of(table: Table) -> str:
+    return hashlib.sha256("".join(table.lines).encode()).hexdigest()
 
 
 def verdicts_in(table: Table, path: Path) -> MappingSet:
@@ -39,9 +44,12 @@ def verdicts_in(table: Table, path: Path) -> MappingSet:
     except InputError as error:  # no option lets a verdict be skipped, or lends it a prefix
         hint = error.hint.partition(", or pass")[0]
         raise InputError(error.problem, hint=hint, path=path, line=error.line) from error
-    first: dict[tuple[str, Scope, str], Correspondence] = {}
+    first: dict[tuple[Scope, tuple[str, ...]], Correspondence] = {}
     for verdict in read.correspondences:
-        other = first.setdefault((verdict.subject, verdict.scope, verdict.object), verdict)
+        ends, scope = (verdict.subject, verdict.object), verdict.scope
+        is_turned = scope is Scope.BROADER or (scope is not Scope.NARROWER and ends[0] > ends[1])
+        scope = Scope.NARROWER if scope is Scope.BROADER else scope
+        other = first.setdefault((scope, ends[::-1] if is_turned else ends), verdict)
         if other.negated != verdict.negated:
             problem = f"this row and line {other.place} accept and reject the same pair"
             raise InputError(problem, hint="delete one of them", path=path, line=verdict.place)

@@ -8,12 +8,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain, count, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
 from slhcat_kg.formats import sssom_metadata as metadata
-from slhcat_kg.formats.decisions import FORMAT_NOTE, FORMAT_VERSION, verdicts_in
+from slhcat_kg.formats.decisions import FORMAT_NOTE, FORMAT_VERSION, checksum_of, verdicts_in
 from slhcat_kg.formats.mapping_files import NO_LICENCE, separator_for
 from slhcat_kg.formats.prefixes import BUILT_IN_PREFIXES, Abbreviator
 from slhcat_kg.formats.sssom import COLUMNS, as_line, metadata_of
@@ -42,6 +42,7 @@ class VerdictSheet:
     columns: Sequence[str]
     style: tuple[str, str]  # the separator and the line break
     lines: Mapping[str, tuple[Line, ...]]  # by subject
+    as_read: str = ""  # the checksum of the file, until the sheet is changed
 
     @classmethod
     def read(cls, path: Path) -> "VerdictSheet":
@@ -68,6 +69,7 @@ class VerdictSheet:
             columns,
             style,
             {subject: tuple(alike) for subject, alike in lines.items()},
+            checksum_of(table),
         )
 
     @classmethod
@@ -91,7 +93,7 @@ class VerdictSheet:
 
     @cached_property
     def sha256(self) -> str:
-        return hashlib.sha256(self.content).hexdigest()
+        return self.as_read or hashlib.sha256(self.content).hexdigest()
 
     def with_verdicts(self, wanted: Mapping[str, Sequence[Correspondence]]) -> "VerdictSheet":
         """These are to be all the verdicts on their subjects. New ones go to the end."""
@@ -104,7 +106,7 @@ class VerdictSheet:
                 *(subject, verdict.subject_label, predicate, "Not" * verdict.negated, value),
                 *(verdict.object_label, "semapv:ManualMappingCuration", today, *verdict.versions),
             )
-            cells = dict(zip(_WRITTEN, values, strict=False))
+            cells = self._cells_for(verdict) | dict(zip_longest(_WRITTEN, values, fillvalue=""))
             text = as_line([cells.get(name, "") for name in self.columns], *self.style)
             return Line(next(orders), text, verdict)
 
@@ -118,7 +120,15 @@ class VerdictSheet:
         lines = {**self.lines, **changed}
         for subject in (subject for subject, some in changed.items() if not some):
             del lines[subject]
-        return replace(self, lines=lines)
+        return replace(self, lines=lines, as_read="")
+
+    def _cells_for(self, verdict: Correspondence) -> dict[str, str]:
+        """A verdict that is given again keeps its author, its comment and the like."""
+        for _, text, old in self.lines.get(verdict.subject, ()):
+            if old and (old.object, old.negated) == (verdict.object, verdict.negated):
+                cells = next(csv.reader([text], delimiter=self.style[0]))
+                return dict(zip(self.columns, cells, strict=True))
+        return {}
 
     def _declaring(self, used: Mapping[str, str]) -> "VerdictSheet":
         known = {**self.prefixes, **BUILT_IN_PREFIXES}

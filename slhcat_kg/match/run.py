@@ -30,7 +30,7 @@ from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs import FileName, RdfInput, as_file, one_or_many, plan_ontology
 from slhcat_kg.store.ontology import read_ontology
 from slhcat_kg.store.provenance import described, files_of
-from slhcat_kg.store.results import write_results
+from slhcat_kg.store.results import add_results
 
 _CLASHES_SHOWN = 10
 
@@ -106,7 +106,7 @@ def match(
                 files_of(run, draft),
                 ruling.unused,
             )
-            write_results(draft, run, mappings, cases)
+            add_results(draft, run, mappings, cases)
             alignment.write(*outputs, skos=skos)
             writer.publish(run)
     return alignment

@@ -51,6 +51,7 @@ def select(
         elif rivals and (
             settings.one_to_one
             or len(rivals) > 1
+            or (rivals[0].source, rivals[0].target) in accepted
             or rivals[0].score - candidate.score > _NEARLY_TIED
         ):
             reason = f'"{label(rivals[0].source)}" is matched with "{label(rivals[0].target)}"'

@@ -13,6 +13,7 @@ from slhcat_kg.model.reading import LoadedFile
 from slhcat_kg.model.vocabulary import iri_of
 
 CURATOR = "curator"  # the method of a mapping that a verdict gave
+CORRECTION = "correction"  # and of one that follows the verdict on another class
 NO_TERM = iri_of("sssom:NoTermFound")  # as an object: no class of the target fits
 VERSION_PREFIX = "sha256:"
 _INVERSES = {Scope.BROADER: Relation.SUBCLASS.value, Scope.NARROWER: iri_of("sssom:superClassOf")}

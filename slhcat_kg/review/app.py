@@ -6,9 +6,9 @@ from werkzeug.exceptions import HTTPException
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.review import guards, wording
 from slhcat_kg.review.desk import Desk, NotReadyError
-from slhcat_kg.review.journal import ConflictError
-from slhcat_kg.review.pages import classes, overview, query, queue, risks, verdicts
-from slhcat_kg.review.pages.common import page_link
+from slhcat_kg.review.edits import ConflictError
+from slhcat_kg.review.pages import classes, overview, query, queue, risks, sparql, verdicts
+from slhcat_kg.review.pages.common import carry_last_action, page_link
 from slhcat_kg.store.bounded import CutOffError
 
 _STATUS = {ConflictError: 409, CutOffError: 503, NotReadyError: 503}
@@ -21,11 +21,13 @@ def create_app(desk: Desk) -> Flask:
     app.before_request(guards.refuse_other_sites)
     app.after_request(guards.confine)
 
+    app.url_defaults(carry_last_action)
+
     @app.before_request
     def lend_desk() -> None:
         g.desk = desk
 
-    for module in (overview, classes, queue, risks, verdicts, query):
+    for module in (overview, classes, queue, risks, verdicts, query, sparql):
         app.register_blueprint(module.pages)
     app.register_error_handler(InputError, _our_fault)
     app.register_error_handler(HTTPException, _http_fault)

@@ -20,7 +20,8 @@ _QUERIES_AT_ONCE = 4
 
 
 class NotReadyError(InputError):
-    """A new result is still being read."""
+    def __init__(self) -> None:
+        super().__init__("the store has a new result, which is being read")
 
 
 class Desk:
@@ -70,24 +71,27 @@ class _Summary(Generic[T]):
     ) -> None:
         self._store, self._key_of, self._read = store, key_of, read
         self._lock = threading.Lock()
-        self._future: Future[tuple[str, T]] | None = None
+        self._futures: dict[str, Future[T]] = {}
 
     def of(self, reader: Reader, patience: float | None = _PATIENCE) -> T:
         key = self._key_of(reader)
         with self._lock:
-            future = self._future
-            if future is None or (
-                future.done() and (future.exception() or future.result()[0] != key)
-            ):
-                future = self._future = Future()
-                threading.Thread(target=self._make, args=[future], daemon=True).start()
-        if wait([future], patience).not_done or future.result()[0] != key:
-            raise NotReadyError("the store has a new result, which is being read")
-        return future.result()[1]
+            if (future := self._futures.get(key)) is None:
+                future = self._futures[key] = Future()
+                threading.Thread(target=self._make, args=[key, future], daemon=True).start()
+        if wait([future], patience).not_done:
+            raise NotReadyError
+        return future.result()
 
-    def _make(self, future: Future[tuple[str, T]]) -> None:
+    def _make(self, key: str, future: Future[T]) -> None:
         try:
             with self._store.reading() as reader:
-                future.set_result((self._key_of(reader), self._read(reader)))
+                is_latest = self._key_of(reader) == key
+                with self._lock:
+                    self._futures.pop(key, None)
+                    if not is_latest:
+                        raise NotReadyError
+                    self._futures = {key: future}
+                future.set_result(self._read(reader))
         except Exception as error:
             future.set_exception(error)

@@ -4,13 +4,13 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from sys import intern
 from typing import NamedTuple
 
 from slhcat_kg.align.own_labels import LABELLED
 from slhcat_kg.model.correspondence import Correspondence
 from slhcat_kg.model.mapping import Relation, Unmapped
+from slhcat_kg.model.names import name_from_iri
 from slhcat_kg.model.progress import stage
 from slhcat_kg.model.verdicts import NO_TERM, version_of
 from slhcat_kg.review.tally import Tally
@@ -18,7 +18,7 @@ from slhcat_kg.review.targets import Targets
 from slhcat_kg.store.catalog import INPUT_ROLES
 from slhcat_kg.store.labels import read_labels
 from slhcat_kg.store.reader import Reader
-from slhcat_kg.store.results import read_mappings, search_key
+from slhcat_kg.store.results import search_key, stored_mappings
 from slhcat_kg.store.target import read_target
 
 _WORTH_ASKING = Unmapped.NO_EVIDENCE, Unmapped.LOW_CONFIDENCE, Unmapped.REJECTED
@@ -60,6 +60,7 @@ class Digest:
     tally: Tally
     annotations: Sequence[tuple[str, str]]
     versions: tuple[str, ...]
+    is_matching: bool
 
     @staticmethod
     def key_of(reader: Reader) -> str:
@@ -69,9 +70,13 @@ class Digest:
 
     @classmethod
     def read(cls, reader: Reader) -> "Digest":
+        run = reader.latest_run()
+        is_matching = json.loads(dict(run.annotations)["slhcat:settings"]).get("command") == "match"
         with stage("Read the latest run"):
-            named = sorted(((search_key(e.label), e) for e in _entries(reader)), key=_by_name)
-        entries, run = [entry for _, entry in named], reader.latest_run()
+            named = sorted(
+                ((search_key(e.label), e) for e in _entries(reader, is_matching)), key=_by_name
+            )
+        entries = [entry for _, entry in named]
         by_iri, groups = defaultdict(list), defaultdict(list)
         for entry in entries:
             by_iri[entry.iri].append(entry)
@@ -99,12 +104,8 @@ class Digest:
                 version_of(file for iri in run.graphs(role) for file in stored[iri].files)
                 for role in INPUT_ROLES
             ),
+            is_matching,
         )
-
-    @cached_property
-    def is_matching(self) -> bool:
-        settings = json.loads(dict(self.annotations)["slhcat:settings"])
-        return bool(settings.get("command") == "match")
 
     def lacks(self, verdict: Correspondence) -> bool:
         """Whether a class that it is about has vanished. It may be written in either direction."""
@@ -122,6 +123,8 @@ class Digest:
         places: Sequence[int] = range(len(self.names))
         for word in set(wanted.split()):
             places = [place for place in places if word in self.names[place]]
+        if not places and " " not in text and (words := name_from_iri(f"x:{text}")) != text:
+            return self.search(words + " ")  # ProgramCommittee
         ranked = sorted(places, key=lambda p: (wanted not in self.names[p], len(self.names[p])))
         return [self.entries[place] for place in ranked]
 
@@ -131,7 +134,7 @@ def _by_name(named: tuple[str, Entry]) -> tuple[str, str, str]:
     return name, entry.iri, entry.outcome.target or ""
 
 
-def _entries(reader: Reader) -> Iterator[Entry]:
+def _entries(reader: Reader, is_matching: bool) -> Iterator[Entry]:
     evidence = reader.graphs("evidence")
     outcomes = {
         node: Outcome(
@@ -144,9 +147,9 @@ def _entries(reader: Reader) -> Iterator[Entry]:
     mappings = reader.graphs("mappings")
     special = {iri for iri, _ in mappings.rows("hierarchy/equivalents")}
     for iri, label in read_labels(reader.graphs("source"), decided).items():
-        if iri not in special:
+        if not (decided[iri].target and (is_matching or iri in special)):
             yield Entry(iri, label.text, decided[iri])
             continue
-        for m in read_mappings(mappings, iri):
+        for m in stored_mappings(mappings, iri):
             outcome = Outcome(m.object, m.relation, m.confidence, m.method, *decided[iri][-2:])
             yield Entry(iri, label.text, outcome)

@@ -4,7 +4,7 @@ import hashlib
 import secrets
 import tempfile
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from os import fsencode
@@ -14,18 +14,10 @@ import portalocker
 
 from slhcat_kg.formats.files import replacing, require_writable
 from slhcat_kg.formats.verdict_sheet import Line, VerdictSheet
-from slhcat_kg.model.correspondence import Correspondence
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.review.edits import ConflictError, Wanted
 
-Wanted = Mapping[str, Sequence[Correspondence]]  # all the verdicts that some subjects are to have
 _UNDOABLE = 1000
-
-
-class ConflictError(InputError):
-    """The page was out of date, so nothing was saved."""
-
-    def __init__(self, problem: str = "this has just been judged, in another tab perhaps") -> None:
-        super().__init__(problem, hint="nothing was changed; go back to see how things stand")
 
 
 @dataclass(frozen=True)
@@ -96,25 +88,3 @@ class Journal:
     def _stamp_now(self) -> tuple[int, ...]:
         status = self.path.stat() if self.path.exists() else None
         return (status.st_ino, status.st_size, status.st_mtime_ns) if status else ()
-
-
-def seal(sheet: VerdictSheet, subjects: Iterable[str]) -> str:
-    """A form carries this, to show which verdicts its page knew of."""
-    said = sorted((*v.statement, v.negated) for iri in set(subjects) for v in sheet.on(iri))
-    return hashlib.sha256(repr(said).encode()).hexdigest()[:16]
-
-
-def require_unchanged(sheet: VerdictSheet, subjects: Iterable[str], seen: str) -> None:
-    if seal(sheet, subjects) != seen:
-        raise ConflictError()
-
-
-def merged(
-    sheet: VerdictSheet, verdicts: Iterable[Correspondence]
-) -> dict[str, list[Correspondence]]:
-    """Each takes the place of any earlier verdict on its pair."""
-    wanted: dict[str, list[Correspondence]] = {}
-    for new in verdicts:
-        present = wanted.get(new.subject) or sheet.on(new.subject)
-        wanted[new.subject] = [*(old for old in present if old.object != new.object), new]
-    return wanted

@@ -12,6 +12,7 @@ from slhcat_kg.formats.alignment import Alignment
 from slhcat_kg.formats.files import replacing, require_writable
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.risk import KEEP, LIKELY
+from slhcat_kg.model.verdicts import CORRECTION
 from slhcat_kg.review import wording
 from slhcat_kg.review.tally import Tally, histogram
 from slhcat_kg.store.inputs import FileName
@@ -54,6 +55,7 @@ def _of_alignment(alignment: Alignment) -> dict[str, Any]:
             Counter((m.object, m.confidence, m.method) for m in mappings),
             Counter(why.value for why in unmapped.values()),
         ),
+        "followers": [mapping for mapping in mappings if mapping.method == CORRECTION],
         "doubtful": nsmallest(_ROWS, mappings, key=lambda mapping: mapping.confidence),
     }
 

@@ -28,7 +28,7 @@ class Question:
     text: str
     accepted: Sequence[str] = ()  # media types, the best first
     graphs: Sequence[str] = ()
-    named_graphs: Sequence[str] = ()
+    named_graphs: Sequence[str] | None = None
     bindings: Mapping[str, str] = field(default_factory=dict)
     preview: int = 0  # if set, only so many rows are wanted, as `write_preview` gives them
 
@@ -57,6 +57,8 @@ def _run(store: Store, question: Question, seconds: float, result: IO[bytes]) ->
     if done.returncode == _REFUSED:
         problem, remedy = json.loads(said)
         raise InputError(problem, hint=remedy)
+    if done.returncode == 1 and "too large" not in said and "MemoryError" not in said:
+        raise InputError(f"the query cannot be run: {said}")
     if done.returncode:
         limits = f"{MAX_MEMORY >> 30} GiB of memory and {MAX_RESULT >> 30} GiB of results"
         raise CutOffError(f"the query was stopped; its limits are {limits}", hint=hint)

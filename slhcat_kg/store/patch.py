@@ -22,7 +22,7 @@ _TEXTS = term("xsd:string"), term("rdf:langString")
 class Patch:
     graph: NamedNode
     removed: set[Quad]
-    added: list[Triple]
+    added: list[Quad]  # blank nodes have their final names, as two snapshots may get the patch
 
     @classmethod
     def between(
@@ -49,15 +49,18 @@ class Patch:
             database.quads_for_pattern(subject, None, None, graph) for subject in subjects
         )
         removed: set[Quad] = set()
-        while len(removed) < gone:
-            if hash((quad := next(quads)).triple) not in kept:
+        for quad in quads if gone else ():
+            if hash(quad.triple) not in kept:
                 removed.add(quad)
-        return cls(graph, removed, added)
+                if len(removed) == gone:
+                    break
+        add_triples(scratch := pyoxigraph.Store(), graph, added)
+        return cls(graph, removed, list(scratch))
 
     def apply(self, database: pyoxigraph.Store) -> None:
         for quad in self.removed:
             database.remove(quad)
-        add_triples(database, self.graph, self.added)
+        database.bulk_extend(self.added)
 
 
 def _is_stored_as_is(triple: Triple) -> bool:

@@ -76,13 +76,15 @@ class Reader:
         text: str,
         graphs: Sequence[str],
         bindings: Mapping[str, str],
-        named_graphs: Sequence[str] = (),
+        named_graphs: Sequence[str] | None = None,
         path: Path | None = None,
     ) -> Results:
+        """With `named_graphs`, the dataset is those and `graphs`, even where there are none."""
         require_shallow(text, path)
+        is_chosen = bool(graphs) or named_graphs is not None
         comparison = self.catalog.latest_comparison
         run = comparison if comparison and comparison.default else self.catalog.latest_run
-        if graphs:
+        if is_chosen:
             default = [iri for name in graphs for iri in find_graphs(self.catalog, name)]
         elif isinstance(run, Comparison):
             default = run.default
@@ -100,14 +102,14 @@ class Reader:
         run = self.catalog.latest_run or run
         prefixes = PREFIXES | ({"run": run.namespace} if run else {})
         require_local(text, prefixes, path)
-        named = [iri for name in named_graphs for iri in find_graphs(self.catalog, name)]
-        has_dataset = not graphs and _FROM.search(keywords_of(text))
+        named = [iri for name in named_graphs or () for iri in find_graphs(self.catalog, name)]
+        has_dataset = not is_chosen and _FROM.search(keywords_of(text))
         try:
             return self.database.query(
                 text,
                 prefixes=prefixes,
                 default_graph=None if has_dataset else [NamedNode(g) for g in default],
-                named_graphs=[NamedNode(iri) for iri in named] if named else None,
+                named_graphs=None if named_graphs is None else [NamedNode(iri) for iri in named],
                 substitutions={Variable(k): self._term(v, prefixes) for k, v in bindings.items()},
             )
         except SyntaxError as error:

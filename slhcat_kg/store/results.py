@@ -33,7 +33,7 @@ class Case(Protocol):
     def decision(self) -> Decision | None: ...
 
 
-def write_results(
+def add_results(
     draft: Draft,
     run: Run,
     mappings: Sequence[Mapping],
@@ -58,7 +58,7 @@ def write_results(
 
 
 def remove_results(draft: Draft, run: Run, classes: Iterable[str]) -> None:
-    """Those of a few classes. `write_results` must follow, even if it has nothing to add."""
+    """Those of a few classes. `add_results` must follow, even if it has nothing to add."""
     mappings, evidence = (NamedNode(run.namespace + role) for role in ("mappings", "evidence"))
     find = draft.database.quads_for_pattern
 
@@ -80,7 +80,7 @@ def remove_results(draft: Draft, run: Run, classes: Iterable[str]) -> None:
             remove(reason, evidence)
 
 
-def read_mappings(graphs: Graphs, iri: str | None = None) -> list[Mapping]:
+def stored_mappings(graphs: Graphs, iri: str | None = None) -> list[Mapping]:
     rows = graphs.rows("results/mappings", **({"class": NamedNode(iri)} if iri else {}))
     return [
         Mapping(subject, Relation(relation), target, float(confidence), method)

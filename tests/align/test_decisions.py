@@ -8,7 +8,7 @@ import pytest
 from slhcat_kg.align import Settings, align, explain
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Relation, Unmapped
-from tests.helpers import classes_by_name, decisions, hierarchy, iri
+from tests.helpers import DBO, classes_by_name, decisions, hierarchy, iri
 
 
 @pytest.fixture
@@ -100,6 +100,22 @@ def test_no_correction_leaves_an_equivalence_that_would_bend_the_target(judged):
     assert iri("Lakes") not in equivalents(("Bodies of water", "Album"))
     assert iri("Meres") in (found := equivalents(("Meres", "Lake", "skos:exactMatch")))
     assert iri("Lakes") not in found
+    both = [(name, "Lake", "skos:exactMatch") for name in ("Lakes", "Meres")]
+    assert equivalents(*both) & {iri("Lakes"), iri("Meres")} == {iri("Lakes")}
+
+
+def test_a_vaguer_class_flows_only_where_the_reason_was_the_same(judged):
+    edges = [("Jazz albums", "Albums"), ("Jazz singles", "Albums")]
+    found = classes_by_name(judged([("Albums", "MusicalWork")], edges=edges))
+    assert (found["Jazz albums"], found["Jazz singles"]) == ("MusicalWork", "Single")
+
+
+def test_prefixes_in_a_file_beside_the_verdicts_count():
+    source = hierarchy(Path("source.ttl"), ["Lakes"])
+    for namespace, rule in ("http://elsewhere.org/", "lexicon"), ("http://example.org/", "curator"):
+        Path("decisions.sssom.yml").write_text(f"curie_map:\n  my: {namespace}\n")
+        align(source, decisions=decisions(("my:Lakes", "River")))
+        assert explain("Lakes")[0].rule == rule
 
 
 def test_verdicts_on_vanished_classes_are_kept_and_reported(cli):
@@ -117,6 +133,7 @@ def test_verdicts_on_vanished_classes_are_kept_and_reported(cli):
     ("verdicts", "said"),
     [
         ([("Lakes", "Lake"), ("Lakes", "not Lake")], "line 2 accept and reject"),
+        ([(DBO + "Lake", iri("Lakes"), "skos:narrowMatch"), ("Lakes", "not Lake")], "reject"),
         ([("Lakes", "Lake"), ("Lakes", "Album")], "two unrelated classes"),
         ([("Lakes", "maybe Lake")], "Not or empty"),
     ],

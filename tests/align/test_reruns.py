@@ -149,6 +149,17 @@ def test_a_few_changed_classes_are_patched_in(stages, tmp_path):
     assert_as_if_fresh(files)
 
 
+def test_patch_after_patch_with_blank_nodes(stages, store):
+    names, source = [f"Lakes of Land {n}" for n in range(100)], Path("a.ttl")
+    filler = "".join(f":s :p :o{n} .\n" for n in range(10_000))
+    for version, least in enumerate([0, 0, 0, 0.99, 0.99]):
+        hierarchy(source, names, extra=f"{filler} :s :q [ :version {version} ] .")
+        assert ("Updated" in stages([source], min_confidence=least)) == (version > 0)
+        assert select(store, "SELECT ?v { [] <http://example.org/version> ?v }") == [
+            (str(version),)
+        ]
+
+
 def test_leaving_names_unparsed_changes_no_mapping(tmp_path, monkeypatch):
     lexicon = Path("lexicon.tsv")
     lexicon.write_text(bundled.LEXICON.read_text() + "frozen lake\tdbo:Glacier\n")

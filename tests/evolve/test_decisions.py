@@ -56,6 +56,19 @@ def test_a_rejected_pair_is_neither_suggested_nor_repaired_to():
     assert [option.object for option in rows["peppers"].options] == [FOOD + "F13"]
 
 
+def test_each_accepted_pair_is_used_once_or_reported():
+    peppers, alignment = SHOP + "peppers", Path("two.sssom.tsv")
+    decisions((peppers, FOOD + "F06", SAME), (peppers, FOOD + "F04", SAME), path=alignment)
+    result, _, _ = assessed(
+        *((peppers, FOOD + new, SAME) for new in ("F05", "F13", "F14")), alignment=alignment
+    )
+    pairs = {local_name(edit.old.object): local_name(edit.new.object) for edit in result.repairs}
+    assert pairs == {"F06": "F13", "F04": "F05"}
+    assert [unused.verdict.object for unused in result.unused_verdicts] == [FOOD + "F14"]
+    _, _, left = assessed((SHOP + "apples", FOOD + "F13", "skos:relatedMatch"))
+    assert left["apples"].object == FOOD + "F02"
+
+
 def test_an_acceptance_hides_no_later_break():
     _, rows, _ = assessed()
     [yams] = (row.mapping for row in rows.values() if row.subject_label == "Sweet potatoes")

@@ -17,10 +17,11 @@ def test_the_default_encoder_gives_the_vectors_of_sentence_transformers():
     assert np.abs(Encoder(Settings.encoder).encode(texts) - expected).max() < 1e-4
 
 
-def test_onnx_runtime_starts_no_telemetry(tmp_path):
-    """It would keep an identifier of the device under the user's home."""
+def test_no_library_starts_telemetry(tmp_path):
+    """ONNX Runtime would keep an identifier of the device under the user's home."""
     Encoder(Settings.encoder)
     script = f"from slhcat_kg.language.encoder import Encoder; Encoder({Settings.encoder!r})"
+    script += "; from huggingface_hub import constants; assert constants.HF_HUB_DISABLE_TELEMETRY"
     home = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path), "HF_HOME": HF_HOME}
     inherited = {name: value for name, value in os.environ.items() if "TELEMETRY" not in name}
     subprocess.run([sys.executable, "-c", script], env=inherited | home, check=True)

@@ -29,6 +29,11 @@ def test_verdicts_win():
     assert [unused.verdict.subject for unused in found.unused_verdicts] == [OURS + "Gone"]
 
 
+def test_an_accepted_pair_takes_both_its_ends():
+    found = matched((OURS + "Films", THEIRS + "zoo", "skos:exactMatch"))
+    assert [m.subject for m in found.mappings if m.object == THEIRS + "zoo"] == [OURS + "Films"]
+
+
 def test_a_correction_is_evidence_for_the_classes_below():
     sides = {
         "ours": "name,parent\nBlorps,\nRed wine glasses,Blorps\n",

@@ -31,6 +31,7 @@ def test_a_correction_reaches_the_output(server, tab, cli):
     page.keyboard.press("c")
     page.keyboard.type("handballp")
     expect(page.locator("datalist option")).to_have_attribute("value", "HandballPlayer")
+    assert "did you mean" in page.locator("[name=typed]").evaluate("f => f.validationMessage")
     page.keyboard.type("layer")
     press(page, "Enter")
     expect(page.get_by_role("status")).to_contain_text("Corrected to HandballPlayer")
@@ -66,6 +67,8 @@ def test_two_tabs(server, tab, verdicts):
     press(stale, "a")
     expect(stale.get_by_role("alert")).to_contain_text("another tab")
     assert verdicts() == [("Lakes", "not Lake"), ("Albums", "Album")]
+    one.get_by_role("link", name="Verdicts").click()
+    expect(one.locator("h1")).to_contain_text("2 verdicts")
     press(one, "u")
     assert verdicts() == [("Albums", "Album")]
 

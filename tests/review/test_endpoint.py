@@ -33,6 +33,10 @@ def test_sparqlwrapper_and_curl(server):
     client.addDefaultGraph("target")
     assert client.queryAndConvert()["results"]["bindings"] == []
 
+    for part, pattern in ("default", "GRAPH ?g { ?s ?p ?o }"), ("named", "?s ?p ?o"):
+        asked = {"query": f"ASK {{ {pattern} }}", f"{part}-graph-uri": "mappings"}
+        assert not json.loads(server.request("/sparql", asked).text)["boolean"]
+
     command = ["curl", "-sf", "--noproxy", "*", server.url + "/sparql", "-H", "Accept: text/csv"]
     done = subprocess.run([*command, "--data-urlencode", f"query={LAKES}"], capture_output=True)
     assert done.stdout.startswith(b"c\r\n") and FINNISH.encode() in done.stdout

@@ -13,7 +13,8 @@ from slhcat_kg.formats.decisions import Decisions
 from slhcat_kg.formats.verdict_sheet import VerdictSheet
 from slhcat_kg.model.correspondence import Correspondence
 from slhcat_kg.model.mapping import Relation
-from slhcat_kg.review.journal import ConflictError, Journal, merged
+from slhcat_kg.review.edits import ConflictError, merged
+from slhcat_kg.review.journal import Journal
 from tests.helpers import DBO, EX, ROOT, hierarchy
 
 FILE = Path("decisions.sssom.tsv")
@@ -51,6 +52,30 @@ def test_changes_of_mind_and_mistakes(server, verdicts):
     assert mistaken.status == 400 and "Did you mean Album" in mistaken.text
     server.request("/verdicts/withdraw", server.request("/verdicts").form)
     assert verdicts() == []
+
+
+def test_rows_that_were_typed(server, cli, verdicts):
+    FILE.write_text(
+        "subject_id\tpredicate_id\tobject_id\tauthor_label\n"
+        f"{CATEGORY}Albums\trdfs:subClassOf\t{DBO}Album\tOur team\n"
+        f"{DBO}Lake\tskos:narrowMatch\t{CATEGORY}Lakes_of_Finland\t\n"
+    )
+    assert "has not seen" in server.request("/").text
+    cli("align", "--decisions", FILE, "--out", "m.ttl")
+    while (overview := server.request("/")).status == 503:
+        pass
+    assert "has not seen" not in overview.text
+    judge(server, "Albums", verdict="accept")
+    judge(server, "Lakes_of_Finland", verdict="reject")
+    assert verdicts() == [("Albums", "Album"), ("Lakes of Finland", "not Lake")]
+    assert "Our team" in FILE.read_text()
+
+
+def test_a_correction_lifts_the_rejections_that_would_deny_it(server, verdicts):
+    for typed in ("Politician", "Athlete"):
+        judge(server, "Male_actors", typed=typed)
+    judge(server, "Male_actors", typed="VoiceActor")
+    assert verdicts() == [("Male actors", "VoiceActor")]
 
 
 def test_an_item_leaves_exceptions_alone(serve, cli, verdicts):

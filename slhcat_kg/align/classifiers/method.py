@@ -12,7 +12,7 @@ from slhcat_kg.align.classifiers.base import Classifier, Parts, best_device
 from slhcat_kg.align.classifiers.bert import BertClassifier
 from slhcat_kg.align.classifiers.examples import distant_examples
 from slhcat_kg.align.classifiers.prompt import PromptClassifier
-from slhcat_kg.align.classifiers.training import Outcome, train
+from slhcat_kg.align.classifiers.training import train
 from slhcat_kg.align.classifiers.verbalizer import related_words
 from slhcat_kg.align.own_labels import LABELLED
 from slhcat_kg.align.rules import decide_by_rules
@@ -58,9 +58,8 @@ class Learner:
             saved.save(classifier, self._save_to)
         classify(classifier, list(context.cases.values()))
 
-    def trained(
-        self, context: Context, held_out: Collection[str] = ()
-    ) -> tuple[Classifier, Outcome]:
+    def trained(self, context: Context, held_out: Collection[str] = ()) -> tuple[Classifier, int]:
+        """With the number of steps that it took."""
         examples = distant_examples(context, held_out)
         classes, seed = examples.classes, self._settings.seed
         sizes = len(examples.training), len(examples.validation), len(classes), best_device()

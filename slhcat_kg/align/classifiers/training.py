@@ -3,7 +3,6 @@
 import math
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import torch
 
@@ -16,13 +15,7 @@ _STEPS_BETWEEN_VALIDATIONS = 100  # or one pass over the examples, if that is so
 _BATCHES_SORTED_TOGETHER = 20
 
 
-@dataclass(frozen=True)
-class Outcome:
-    steps: int
-    validation_loss: float
-
-
-def train(classifier: Classifier, examples: Examples, seed: int) -> Outcome:
+def train(classifier: Classifier, examples: Examples, seed: int) -> int:
     """Leaves the classifier with the weights that had the lowest validation loss."""
     settings, chance = classifier.settings, random.Random(seed)
     groups = classifier.parameter_groups()
@@ -50,7 +43,7 @@ def train(classifier: Classifier, examples: Examples, seed: int) -> Outcome:
     with torch.no_grad():
         for parameter, weights in zip(trained, best_weights, strict=True):
             parameter.copy_(weights)
-    return Outcome(step, best)
+    return step
 
 
 def _endless_batches(

@@ -10,6 +10,7 @@ from slhcat_kg.formats.decisions import Decisions
 from slhcat_kg.model.correspondence import Correspondence, Scope
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Target
+from slhcat_kg.model.progress import log
 from slhcat_kg.model.verdicts import NO_TERM, Ruling
 from slhcat_kg.store.graphs import Graphs
 
@@ -25,16 +26,20 @@ def curated(findings: Findings, decisions: Decisions, source: Graphs, target: Ta
         revision.reconsider(iri)
     flow(revision, source)
 
-    equal = {i for i, v in final.items() if v.scope is Scope.EQUAL and v.object != NO_TERM}
-    taken = set(map(revision.class_of, equal))
-    moved = set(revision.moved())
-    for iri in findings.equivalents - final.keys() - moved:
-        if revision.class_of(iri) not in taken and (
-            not moved or implies_nothing_new(source, target, iri, revision.class_of)
+    moved, equal = set(revision.moved()), dict[str | None, str]()
+    given = [iri for iri, v in final.items() if v.scope is Scope.EQUAL and v.object != NO_TERM]
+    for iri in [*given, *sorted(findings.equivalents - final.keys() - moved)]:
+        was_safe = not moved and iri in findings.equivalents
+        if revision.class_of(iri) not in equal and (
+            was_safe or implies_nothing_new(source, target, iri, revision.class_of)
         ):
-            equal.add(iri)
+            equal[revision.class_of(iri)] = iri
+        elif iri in final:
+            note = "%s:%d: made a subclass, as that equivalence would merge or move other classes"
+            log.warning(note, decisions.path.name, final[iri].place)
     classes = [revision.now(iri) for iri in found]
-    return replace(findings, classes=classes, equivalents=frozenset(equal), unused=ruling.unused)
+    equivalents = frozenset(equal.values())
+    return replace(findings, classes=classes, equivalents=equivalents, unused=ruling.unused)
 
 
 def _final(ruling: Ruling, iri: str, target: Target, decisions: Decisions) -> Correspondence:

@@ -11,10 +11,10 @@ from slhcat_kg.align.curation.revision import Revision
 from slhcat_kg.align.evidence.inheritance import passes_down
 from slhcat_kg.align.own_labels import LABELLED
 from slhcat_kg.model.mapping import Decision, Evidence, Unmapped
+from slhcat_kg.model.verdicts import CORRECTION
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.source import children_of, parents_of, with_edges
 
-_METHOD = "correction"
 _LOSS_PER_STEP, _LEAST = 0.1, 0.5
 _DOUBTFUL = 0.6  # a sibling no surer than this gives way to one verdict; any other takes two
 _SPOKEN_FOR = 3  # mapped siblings, by each verdict: a few odd children of a hub move no others
@@ -48,10 +48,11 @@ class _Flow:
             reason = f'passed down from "{revision.found[start].name}", after a correction'
             for child in self._heirs(parent):
                 if self._shares_mistake(child, start, above.target):
-                    self._follow(child, Evidence(_METHOD, above.target, score, reason))
+                    self._follow(child, Evidence(CORRECTION, above.target, score, reason))
                     frontier.append((child, start))
 
     def sideways(self, corrected: Iterable[str]) -> list[str]:
+        """Returns the followers that were in doubt. Only those pass the class on downwards."""
         revision = self._revision
         families = defaultdict(set)
         for iri in corrected:
@@ -93,8 +94,8 @@ class _Flow:
             return []
         under = revision.found[parent].name
         reason = f'a curator put {votes} of the siblings there that share "{head}", under "{under}"'
-        evidence = Evidence(_METHOD, wanted, round(votes / (len(judged) + 1), 2), reason)
-        others = [iri for iri in family if self._may_move(iri, wanted)]
+        evidence = Evidence(CORRECTION, wanted, round(votes / (len(judged) + 1), 2), reason)
+        others = [i for i in family if self._may_move(i, wanted) and not self._agrees(i, wanted)]
         followers = [iri for iri in others if revision.now(iri).decision.method in _OPEN]
         alike = [iri for iri in others if revision.class_of(iri) in mistakes - {None}]
         for iri in alike if len(alike) <= votes * _SPOKEN_FOR else ():
@@ -104,7 +105,7 @@ class _Flow:
                 revision.revise(iri, None, evidence)
         for iri in followers:
             self._follow(iri, evidence)
-        return followers
+        return [iri for iri in followers if revision.found[iri].decision.confidence <= _DOUBTFUL]
 
     def _heirs(self, parent: str) -> list[str]:
         revision, title = self._revision, self._revision.title
@@ -116,22 +117,25 @@ class _Flow:
         ]
 
     def _may_move(self, iri: str, wanted: str | None) -> bool:
-        revision, decision = self._revision, self._revision.now(iri).decision
-        agrees = revision.target.is_under(decision.target or "", wanted or "")
-        is_final = iri in self._settled or decision.method in _CLOSED
-        return not (agrees or is_final or revision.is_ruled_out(iri, wanted))
+        is_final = iri in self._settled or self._revision.now(iri).decision.method in _CLOSED
+        return not (is_final or self._revision.is_ruled_out(iri, wanted))
+
+    def _agrees(self, iri: str, wanted: str | None) -> bool:
+        return self._revision.target.is_under(self._revision.class_of(iri) or "", wanted or "")
 
     def _shares_mistake(self, iri: str, start: str, wanted: str | None) -> bool:
         """It has no class, or for like reasons the same as `start` had, or a vaguer one."""
-        revision, decision = self._revision, self._revision.now(iri).decision
+        revision = self._revision
+        own, mistake = revision.now(iri).decision, revision.found[start].decision
         if not self._may_move(iri, wanted):
             return False
-        if decision.method in _OPEN:
+        if own.method in _OPEN:
             return True
-        own, mistake = decision.target, revision.former_class_of(start)
         is_alike = revision.title(iri).head == revision.title(start).head
-        return (is_alike or self._was_inherited(iri, own)) and (
-            own == mistake or revision.target.is_under(wanted or "", own or "")
+        if self._agrees(iri, wanted):  # it may be rightly more specific, if it has its own reason
+            return is_alike and (own.target, own.reason) == (mistake.target, mistake.reason)
+        return (is_alike or self._was_inherited(iri, own.target)) and (
+            own.target == mistake.target or revision.target.is_under(wanted or "", own.target or "")
         )
 
     def _was_inherited(self, iri: str, value: str | None) -> bool:

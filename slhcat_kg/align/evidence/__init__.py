@@ -19,7 +19,7 @@ from slhcat_kg.align.evidence import (
     synonyms,
     topics,
 )
-from slhcat_kg.model.progress import stage
+from slhcat_kg.model.progress import counted, stage
 
 SOURCES: dict[str, EvidenceSource] = {
     "topics": topics.assess,
@@ -43,7 +43,7 @@ def gather(context: Context, cases: Sequence[Case], *names: str) -> None:
     """Add to each case what the named sources find, unless they are switched off."""
     for name in names:
         if cases and name not in context.settings.without:
-            with stage(f"Consulted {name} on {len(cases):,} classes"):
+            with stage(f"Consulted {name} on {counted(len(cases), 'class')}"):
                 for case, evidence in SOURCES[name](context, cases):
                     if evidence not in case.evidence:
                         case.evidence.append(evidence)

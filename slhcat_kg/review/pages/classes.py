@@ -1,24 +1,20 @@
 """Search, and the page of one class of the source."""
 
-from collections import Counter
-from collections.abc import Iterable
-
 from flask import Blueprint, abort, render_template, request, url_for
 from werkzeug import Response
 
 from slhcat_kg.align.explain import explanation_of
 from slhcat_kg.formats.verdict_sheet import VerdictSheet
-from slhcat_kg.model.mapping import Evidence
 from slhcat_kg.review.digest import Digest, Entry
-from slhcat_kg.review.journal import Wanted, require_unchanged, seal
-from slhcat_kg.review.judging import judged
+from slhcat_kg.review.edits import Wanted, require_unchanged, seal
+from slhcat_kg.review.judging import judged, runners_up
 from slhcat_kg.review.pages.common import chosen, desk, paged, require_current, save
 from slhcat_kg.review.tally import bin_of
 from slhcat_kg.store.members import titles_of
 from slhcat_kg.store.surroundings import Surroundings
 
 pages = Blueprint("classes", __name__)
-_MEMBERS, _RUNNERS_UP = 15, 5
+_MEMBERS = 15
 
 
 @pages.get("/search")
@@ -78,15 +74,6 @@ def judge() -> Response:
         return f"{said} for “{entry.label}”", wanted
 
     return save(decide, url_for(".one", iri=entry.iri, target=entry.outcome.target))
-
-
-def runners_up(evidence: Iterable[Evidence], winner: str | None) -> list[str]:
-    """The other classes that were proposed, those with the most behind them first."""
-    support: Counter[str] = Counter()
-    for found in evidence:
-        if found.target and found.target != winner:
-            support[found.target] += round(100 * found.score)
-    return [iri for iri, _ in support.most_common(_RUNNERS_UP)]
 
 
 def _entry(digest: Digest, iri: str, target: str | None) -> Entry:

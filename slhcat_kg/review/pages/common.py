@@ -9,7 +9,7 @@ from werkzeug import Response
 
 from slhcat_kg.formats.verdict_sheet import VerdictSheet
 from slhcat_kg.review.desk import Desk
-from slhcat_kg.review.journal import ConflictError, Wanted
+from slhcat_kg.review.edits import ConflictError, Wanted
 
 _PER_PAGE = 50
 
@@ -40,8 +40,14 @@ def paged(rows: Sequence[Any]) -> Page:
 
 def page_link(**changes: Any) -> str:
     """This page, with other arguments."""
-    kept = {name: value for name, value in request.args.items() if name != "undone"}
+    kept = {name: value for name, value in request.args.items() if name != "just"}
     return f"{request.path}?{urlencode(kept | changes)}"
+
+
+def carry_last_action(endpoint: str, values: dict[str, Any]) -> None:
+    """Links name the tab's last verdict, so that it can be undone from any page."""
+    if endpoint != "static" and (done := request.args.get("done")):
+        values.setdefault("done", done)
 
 
 def chosen() -> tuple[str, str]:
@@ -60,7 +66,7 @@ def save(
 ) -> Response:
     """The next page names the action, so each tab undoes its own."""
     name = desk().journal.record(decide, place, request.form.get("done", ""))
-    return onwards(then or place, done=name)
+    return onwards(then or place, done=name, just="saved")
 
 
 def onwards(place: str, **arguments: str) -> Response:

@@ -3,6 +3,7 @@
 from flask import Blueprint, abort, jsonify, redirect, render_template, request, url_for
 from werkzeug import Response
 
+from slhcat_kg.model.errors import InputError
 from slhcat_kg.review.pages.common import desk, paged
 
 pages = Blueprint("overview", __name__)
@@ -34,4 +35,9 @@ def target() -> str:
 @pages.get("/targets.json")
 def suggestions() -> Response:
     with desk().alignment() as (_, digest):
-        return jsonify(digest.targets.suggestions(request.args["q"]))
+        text, fault = request.args["q"], ""
+        try:
+            digest.targets.find(text)
+        except InputError as error:
+            fault = "; ".join(filter(None, [error.problem, error.hint]))
+        return jsonify(names=digest.targets.suggestions(text), fault=fault)

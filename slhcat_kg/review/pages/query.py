@@ -1,13 +1,13 @@
-"""The query page, and the read-only SPARQL 1.1 Protocol endpoint behind it."""
+"""The query page."""
 
 import json
 from dataclasses import replace
 
-from flask import Blueprint, Response, abort, render_template, request
-from werkzeug.wsgi import wrap_file
+from flask import Blueprint, Response, render_template, request
 
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.review.pages.common import desk
+from slhcat_kg.review.pages.sparql import answered, bindings_asked
 from slhcat_kg.store.bounded import Question
 from slhcat_kg.store.catalog import INPUT_ROLES, RESULT_ROLES, Catalog
 from slhcat_kg.store.queries import named_queries, question_of, variables_to_bind
@@ -17,39 +17,20 @@ _ROWS_SHOWN = 200
 _DOWNLOADS = ("text/csv", "text/turtle")
 
 
-@pages.route("/sparql", methods=["GET", "POST"])
-def endpoint() -> Response:
-    values = request.values
-    if "update" in values or request.mimetype == "application/sparql-update":
-        abort(403, "this endpoint is read-only")
-    texts = values.getlist("query")
-    if request.mimetype == "application/sparql-query":
-        texts.append(request.get_data(as_text=True))
-    if len(texts) != 1:
-        abort(400, "send one query: as ?query=, in a form, or as application/sparql-query")
-    accepted = sorted(request.accept_mimetypes, key=lambda offer: -offer[1])
-    question = Question(
-        texts[0],
-        [name.partition(";")[0] for name, quality in accepted if quality],
-        values.getlist("default-graph-uri"),
-        values.getlist("named-graph-uri"),
-        _bindings(),
-    )
-    return _sent(question)
-
-
 @pages.get("/query")
 def form() -> str | Response:
     named = {name: path.read_text("utf-8") for name, path in named_queries().items()}
     text = request.args.get("query") or named.get(request.args.get("name", ""), "")
     variables, table, fault = variables_to_bind(text), None, None
-    bindings = {name: value for name, value in _bindings().items() if name in variables and value}
-    question = Question(text, _DOWNLOADS, request.args.get("graph", "").split(), (), bindings)
+    bindings = {
+        name: value for name, value in bindings_asked().items() if name in variables and value
+    }
+    question = Question(text, _DOWNLOADS, request.args.get("graph", "").split(), None, bindings)
     try:
         if "query" in request.args and (unbound := set(variables) - bindings.keys()):
             raise InputError(f"the query needs a value for ?{min(unbound)}")
         if "download" in request.args:
-            response = _sent(question)
+            response = answered(question)
             name = "results.csv" if response.mimetype == "text/csv" else "results.ttl"
             response.headers.set("Content-Disposition", "attachment", filename=name)
             return response
@@ -81,14 +62,3 @@ def _datasets(catalog: Catalog) -> dict[str, str]:
     if comparison:
         found |= {f"only {name}": iri for name, iri in comparison.roles.items()}
     return found or {"all graphs": ""}
-
-
-def _bindings() -> dict[str, str]:
-    """As RDF4J takes them: $class=dbo:Lake."""
-    return {name[1:]: value for name, value in request.values.items() if name.startswith("$")}
-
-
-def _sent(question: Question) -> Response:
-    media_type, result = desk().ask(question)
-    body = wrap_file(request.environ, result)
-    return Response(body, mimetype=media_type.partition(";")[0], direct_passthrough=True)

@@ -6,9 +6,9 @@ from werkzeug import Response
 from slhcat_kg.align.explain import explanation_of
 from slhcat_kg.formats.verdict_sheet import VerdictSheet
 from slhcat_kg.model.progress import counted
-from slhcat_kg.review.journal import ConflictError, Wanted
-from slhcat_kg.review.judging import judged, open_entries, queue
-from slhcat_kg.review.pages.classes import runners_up
+from slhcat_kg.review.edits import ConflictError, Wanted
+from slhcat_kg.review.items import open_entries, queue
+from slhcat_kg.review.judging import judged, runners_up
 from slhcat_kg.review.pages.common import chosen, desk, place_in, require_current, save
 
 pages = Blueprint("queue", __name__)
@@ -36,6 +36,7 @@ def item() -> str:
             coming=items[at + 1 : at + 1 + _COMING],
             left=len(items),
             waiting=sum(len(entries) for group, entries in items if group.target),
+            unmapped=sum(len(entries) for group, entries in items if not group.target),
         )
 
 

@@ -4,7 +4,7 @@ from flask import Blueprint, abort, render_template, request, url_for
 from werkzeug import Response
 
 from slhcat_kg.formats.verdict_sheet import VerdictSheet
-from slhcat_kg.review.journal import Wanted, require_unchanged, seal
+from slhcat_kg.review.edits import Wanted, require_unchanged, seal
 from slhcat_kg.review.pages.common import desk, onwards, paged, save
 
 pages = Blueprint("verdicts", __name__)
@@ -41,4 +41,4 @@ def withdraw() -> Response:
 @pages.post("/undo")
 def undo() -> Response:
     action = desk().journal.undo(request.form["done"])
-    return onwards(action.place, done=action.previous, undone="1")
+    return onwards(action.place, done=action.previous, just="undone")

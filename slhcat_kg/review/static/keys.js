@@ -31,7 +31,12 @@ addEventListener("pageshow", () => (isSaving = false));
 document.addEventListener("input", async ({ target: field }) => {
   if (!field.dataset.suggest) return;
   const typed = field.value;
-  const response = await fetch(`${field.dataset.suggest}?${new URLSearchParams({ q: typed })}`);
-  const names = response.ok ? await response.json() : [];
-  if (field.value === typed) field.list.replaceChildren(...names.map((name) => new Option("", name)));
+  field.setCustomValidity("");
+  const address = new URL(field.dataset.suggest, location);
+  address.searchParams.set("q", typed);
+  const response = await fetch(address);
+  const { names, fault } = response.ok ? await response.json() : { names: [], fault: "" };
+  if (field.value !== typed) return;
+  field.list.replaceChildren(...names.map((name) => new Option("", name)));
+  field.setCustomValidity(fault);
 });

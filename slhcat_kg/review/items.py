@@ -1,0 +1,57 @@
+"""The items of the review queue."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from slhcat_kg.formats.verdict_sheet import VerdictSheet
+from slhcat_kg.review.digest import Digest, Entry, Group
+
+_SAMPLE, _LEAST_CERTAIN = 12, 4
+
+
+def open_entries(group: Group, sheet: VerdictSheet) -> list[Entry]:
+    """Those that no verdict has settled."""
+    return [
+        entry
+        for entry in group.entries
+        if entry.iri not in sheet.lines
+        or not any(
+            not line.verdict.negated or line.verdict.object == group.target
+            for line in sheet.lines[entry.iri]
+            if line.verdict
+        )
+    ]
+
+
+class Item(NamedTuple):
+    group: Group
+    entries: Sequence[Entry]
+
+    def sample(self) -> list[Entry]:
+        """The least certain, if some are less certain than others, and a spread of the rest."""
+        surest = self.entries[-1].outcome.confidence
+        doubtful = [e for e in self.entries[:_LEAST_CERTAIN] if e.outcome.confidence < surest]
+        rest = self.entries[len(doubtful) :]
+        wanted = min(len(rest), _SAMPLE - len(doubtful))
+        return [*doubtful, *(rest[n * len(rest) // wanted] for n in range(wanted))]
+
+    @property
+    def word(self) -> str:
+        """The root word as its classes spell it, which is mostly in the plural."""
+        root = self.group.key
+        spellings = {root, root + "s", root + "es", root[:-1] + "ies"}
+        words = (word for entry in self.entries[:20] for word in entry.label.lower().split())
+        return next((word for word in words if word in spellings), root)
+
+
+def queue(digest: Digest, sheet: VerdictSheet) -> list[Item]:
+    """The most that one verdict would settle comes first; among equals, the least certain."""
+    items = (Item(group, open_entries(group, sheet)) for group in digest.groups.values())
+    return sorted(
+        (item for item in items if item.entries),
+        key=lambda item: (
+            -len(item.entries),
+            not item.group.target,
+            item.entries[0].outcome.confidence,
+        ),
+    )
