@@ -15,6 +15,7 @@ from pathlib import Path
 
 import generate
 from common import CORPORA, ROOT, SHARED, TARGET, WORK, show, timed, timed_command
+from review import fetch, serving
 
 from slhcat_kg.formats.files import checksum
 from slhcat_kg.language.parser import _shape
@@ -120,6 +121,8 @@ def generated(name, divisor):
         files = generate.generate(folder, CLASSES // divisor, INSTANCES // divisor)
         cold_run(name, files, folder)
         questions(name, folder)
+        with serving("--store", folder / "store", "--decisions", folder / "d.tsv") as address:
+            show(**{page: fetch(address + page)[1] for page in ("/", "/queue", "/search?q=lake")})
 
 
 def tenth():

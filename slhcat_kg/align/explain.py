@@ -8,10 +8,11 @@ from pyoxigraph import Literal, NamedNode
 
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Evidence, Mapping
+from slhcat_kg.model.names import search_key
 from slhcat_kg.store import Store
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.reader import Reader
-from slhcat_kg.store.results import PHRASE_SEPARATOR, search_key, stored_mappings
+from slhcat_kg.store.results import PHRASE_SEPARATOR, stored_mappings
 from slhcat_kg.store.source import label_of
 
 _NAMES_COMPARED = 20_000  # with one that is not found; a million would take half a minute

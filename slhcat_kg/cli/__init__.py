@@ -78,7 +78,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         app(arguments, prog_name="slhcat-kg")
     except InputError as error:
-        from slhcat_kg.formats.results import printable
+        from slhcat_kg.formats.display import printable
 
         print(f"error: {printable(str(error))}", file=sys.stderr)
         if error.hint:

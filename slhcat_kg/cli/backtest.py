@@ -19,7 +19,7 @@ from slhcat_kg.cli.options import (
     prefix_map,
     reporter,
 )
-from slhcat_kg.formats.results import printable, table_lines
+from slhcat_kg.formats.display import printable, table_lines
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import DEFAULT_STORE, FORECASTING_METHODS, Embedding, Forecasting
 

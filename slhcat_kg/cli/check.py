@@ -16,7 +16,7 @@ from slhcat_kg.cli.options import (
     prefix_map,
     tell,
 )
-from slhcat_kg.formats.results import table_lines
+from slhcat_kg.formats.display import table_lines
 from slhcat_kg.model import bundled
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import DEFAULT_STORE

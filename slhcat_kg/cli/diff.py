@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from slhcat_kg.cli.options import AsJson, SkipBadLines, StoreFolder, tell
-from slhcat_kg.formats.results import abbreviated, printable
+from slhcat_kg.formats.display import abbreviated, printable
 from slhcat_kg.model.change import RETIRING, Change, Kind
 from slhcat_kg.model.progress import counted
 from slhcat_kg.model.settings import DEFAULT_STORE

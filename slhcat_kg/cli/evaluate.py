@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from slhcat_kg.cli.options import AsJson, Prefixes, SkipBadLines, StoreFolder, prefix_map
-from slhcat_kg.formats.results import table_lines
+from slhcat_kg.formats.display import table_lines
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import DEFAULT_STORE
 

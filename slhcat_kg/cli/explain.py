@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from slhcat_kg.cli.options import AsJson, StoreFolder
-from slhcat_kg.formats.results import abbreviated, printable, table_lines
+from slhcat_kg.formats.display import abbreviated, printable, table_lines
 from slhcat_kg.model.settings import DEFAULT_STORE
 
 if TYPE_CHECKING:

@@ -18,7 +18,7 @@ from slhcat_kg.cli.options import (
     reporter,
     tell,
 )
-from slhcat_kg.formats.results import printable
+from slhcat_kg.formats.display import printable
 from slhcat_kg.model import bundled
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import counted

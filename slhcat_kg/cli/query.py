@@ -4,7 +4,8 @@ from typing import Annotated
 import typer
 
 from slhcat_kg.cli.options import EndpointUrl, StoreFolder, Timeout, pairs
-from slhcat_kg.formats.results import ResultFormat, table_lines, write_results
+from slhcat_kg.formats.display import table_lines
+from slhcat_kg.formats.results import ResultFormat, write_results
 from slhcat_kg.model.settings import DEFAULT_STORE, DEFAULT_TIMEOUT
 
 

@@ -11,7 +11,7 @@ from slhcat_kg.evolve.replacements import replacement
 from slhcat_kg.evolve.signals import Signal
 from slhcat_kg.evolve.step import End
 from slhcat_kg.evolve.wording import listed, named
-from slhcat_kg.formats.results import abbreviated
+from slhcat_kg.formats.display import abbreviated
 from slhcat_kg.model.correspondence import Correspondence, Scope
 from slhcat_kg.model.risk import KEEP, REMOVE
 from slhcat_kg.model.vocabulary import iri_of

@@ -15,12 +15,11 @@ from slhcat_kg.evolve.neighbourhood import links_of
 from slhcat_kg.evolve.step import Step
 from slhcat_kg.evolve.walks import Graph, Sentences, walk
 from slhcat_kg.formats.files import replacing
+from slhcat_kg.model.fingerprints import fingerprint
 from slhcat_kg.model.progress import stage
 from slhcat_kg.model.settings import Forecasting
 
 Vectors = NDArray[np.float32]
-
-_FORMAT_VERSION = 1  # part of a cached file's name, so a new way to embed finds no old file
 
 
 def graph_of(step: Step) -> Graph:
@@ -37,9 +36,9 @@ class Space:
     def __init__(self, step: Step, settings: Forecasting, cache: Path) -> None:
         graph = graph_of(step)
         self._rows = {iri: row for row, iri in enumerate(graph.words[: graph.entities])}
-        digest = hashlib.sha256(repr((settings.embedding, settings.seed, graph.words)).encode())
-        digest.update(graph.edges.tobytes())
-        path = cache / f"rdf2vec-{_FORMAT_VERSION}-{digest.hexdigest()[:32]}.npy"
+        edges = hashlib.sha256(graph.edges.tobytes()).hexdigest()
+        key = fingerprint(settings.embedding, settings.seed, graph.words, edges)
+        path = cache / f"rdf2vec-{key}.npy"
         with suppress(OSError, ValueError, EOFError):
             self._vectors: Vectors = np.load(path)
             return

@@ -3,16 +3,13 @@
 from collections.abc import Iterable
 
 from slhcat_kg.evolve.step import Side
-from slhcat_kg.formats.results import abbreviated
+from slhcat_kg.formats.display import with_label
 
 _LISTED = 3
 
 
 def named(side: Side, iri: str) -> str:
-    entity = side.described(iri)
-    return abbreviated(iri, side.prefixes) + (
-        f" ({entity.label})" if entity and entity.labels else ""
-    )
+    return with_label(iri, side.described(iri), side.prefixes)
 
 
 def listed(side: Side, iris: Iterable[str], joint: str = "and") -> str:

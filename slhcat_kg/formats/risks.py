@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any
 
+from slhcat_kg.formats.display import inert
 from slhcat_kg.formats.files import require_writable
-from slhcat_kg.formats.results import inert
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.risk import ChangeRisk, MappingRisk
 

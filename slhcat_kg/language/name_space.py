@@ -17,7 +17,7 @@ _NAMES_PER_KEY = 150  # a key that more names share tells too little to be worth
 _SHORTLIST = 12
 _REORDERED = 0.99  # the same words in another order
 _INEXACT = 0.95  # the most that names with different words can score
-_ABBREVIATION = 0.6  # the trust in an abbreviation, which stands for many things
+ABBREVIATION = 0.6  # the trust in one: it stands for many things, so alone it makes no mapping
 
 
 class NameSpace:
@@ -111,7 +111,7 @@ def names_of(entity: Entity) -> Mapping[_Words, float]:
     names: dict[_Words, float] = {}
     for name, trust in entity.names():
         if (words := words_of(name)) and len(names) < _NAMES_PER_ENTITY:
-            trust *= _ABBREVIATION if trust < 1 and is_abbreviation(name) else 1
+            trust *= ABBREVIATION if trust < 1 and is_abbreviation(name) else 1
             names[words] = max(trust, names.get(words, 0))
     return names
 

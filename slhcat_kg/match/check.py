@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cache
 from pathlib import Path
 
-from slhcat_kg.formats.results import abbreviated
+from slhcat_kg.formats.display import with_label
 from slhcat_kg.match.axioms import Axioms, Edge
 from slhcat_kg.match.reasoner import Reasoner, require_reasoner
 from slhcat_kg.model.correspondence import Correspondence, Scope
@@ -178,7 +178,4 @@ class _Checker:
         return iri in self.entities and self.entities[iri].is_property
 
     def _named(self, iri: str) -> str:
-        entity = self.entities.get(iri)
-        return abbreviated(iri, self.prefixes) + (
-            f" ({entity.label})" if entity and entity.labels else ""
-        )
+        return with_label(iri, self.entities.get(iri), self.prefixes)

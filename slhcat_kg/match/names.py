@@ -8,7 +8,7 @@ from functools import cached_property
 from math import log
 from typing import NamedTuple
 
-from slhcat_kg.language.name_space import is_abbreviation
+from slhcat_kg.language.name_space import ABBREVIATION, is_abbreviation
 from slhcat_kg.language.terms import words_of
 from slhcat_kg.match.words import Thesaurus, Words, taken_apart
 from slhcat_kg.model.names import name_from_iri
@@ -19,7 +19,6 @@ _MOST_WORDS = 30
 _NAMES_PER_WORD = 300  # a word that more names share is no way to find one of them
 _NAMESAKES = 20
 _SHORTLIST = 8
-_ABBREVIATION = 0.6  # too little for a mapping, unless the hierarchies or the members agree
 _SECOND_LABEL = 0.97
 _REORDERED, _INEXACT, _OTHER_HEAD = 0.98, 0.95, 0.88
 _INVERTED = re.compile(r"(?i)[\s_](of|for|in|to|and)[\s_]|,|\d")
@@ -93,10 +92,10 @@ class Names:
         for text, trust in entity.names():
             words = words_of(text)[:_MOST_WORDS]
             if is_abbreviation(text) and not (shouts and trust == 1):
-                trust = _ABBREVIATION
+                trust = ABBREVIATION
             elif has_main and words != local:
                 trust *= _SECOND_LABEL
-            is_run_together = len(words) == 1 and trust > _ABBREVIATION
+            is_run_together = len(words) == 1 and trust > ABBREVIATION
             words = (is_run_together and taken_apart(words[0], self.known_words)) or words
             if words and (words not in found or found[words].trust < trust):
                 found[words] = Name(
@@ -146,7 +145,7 @@ class NameMatcher:
 
     def _alike(self, name: Name, among: Names) -> Iterator[Name]:
         votes: Counter[Name] = Counter()
-        for word in dict.fromkeys(name.words) if name.trust > _ABBREVIATION else ():
+        for word in dict.fromkeys(name.words) if name.trust > ABBREVIATION else ():
             lists = (
                 among.by_word.get(kin, ()) for kin in (word, *sorted(self._thesaurus.kin(word)))
             )
@@ -159,11 +158,11 @@ class NameMatcher:
     def _compare(self, one: Name, other: Name) -> Likeness:
         trust = (
             min(one.trust, other.trust)
-            if _ABBREVIATION in (one.trust, other.trust)
+            if ABBREVIATION in (one.trust, other.trust)
             else one.trust * other.trust
         )
         if not one.spellings.isdisjoint(other.spellings):
-            how = "abbreviation" if trust == _ABBREVIATION else "name"
+            how = "abbreviation" if trust == ABBREVIATION else "name"
             return Likeness(trust, f'both have the {how} "{one.text}"')
         alike = (
             _reordered(one, other)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from slhcat_kg.formats.alignment import Alignment
 from slhcat_kg.formats.decisions import Decisions
+from slhcat_kg.formats.display import printable
 from slhcat_kg.formats.mapping_files import check_mapping_outputs
-from slhcat_kg.formats.results import printable
 from slhcat_kg.match.axioms import Axioms
 from slhcat_kg.match.candidates import Candidate, classes_in, find_candidates
 from slhcat_kg.match.cases import cases_of

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from slhcat_kg.formats.results import printable
+from slhcat_kg.formats.display import printable
 from slhcat_kg.match.axioms import Axioms
 from slhcat_kg.match.candidates import Candidate
 from slhcat_kg.match.coherence import Coherence

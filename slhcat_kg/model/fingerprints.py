@@ -7,7 +7,7 @@ from pathlib import Path
 
 from slhcat_kg.model.bundled import ONTOLOGIES, PACKAGE, QUERIES
 
-_LIBRARIES = "nltk numpy onnxruntime pyoxigraph scikit-learn spacy torch transformers"
+_LIBRARIES = "gensim nltk numpy onnxruntime pyoxigraph scikit-learn spacy torch transformers"
 
 
 def fingerprint(*parts: object) -> str:

@@ -73,3 +73,7 @@ def name_from_iri(iri: str) -> str:
     name = unquote(local_name(iri))
     is_page_title = _WIKI_NAMESPACE.match(iri) and "dbpedia.org/ontology/" not in iri
     return name.replace("_", " ") if "_" in name or is_page_title else _WORD_START.sub(" ", name)
+
+
+def search_key(name: str) -> str:
+    return " ".join(name.replace("_", " ").casefold().split())

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from slhcat_kg.align.own_labels import LABELLED
 from slhcat_kg.model.correspondence import Correspondence
 from slhcat_kg.model.mapping import Relation, Unmapped
-from slhcat_kg.model.names import name_from_iri
+from slhcat_kg.model.names import name_from_iri, search_key
 from slhcat_kg.model.progress import stage
 from slhcat_kg.model.verdicts import NO_TERM, version_of
 from slhcat_kg.review.tally import Tally
@@ -18,7 +18,7 @@ from slhcat_kg.review.targets import Targets
 from slhcat_kg.store.catalog import INPUT_ROLES
 from slhcat_kg.store.labels import read_labels
 from slhcat_kg.store.reader import Reader
-from slhcat_kg.store.results import search_key, stored_mappings
+from slhcat_kg.store.results import stored_mappings
 from slhcat_kg.store.target import read_target
 
 _WORTH_ASKING = Unmapped.NO_EVIDENCE, Unmapped.LOW_CONFIDENCE, Unmapped.REJECTED

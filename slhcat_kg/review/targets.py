@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from heapq import nsmallest
 
-from slhcat_kg.formats.results import abbreviated
+from slhcat_kg.formats.display import abbreviated
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Target
 from slhcat_kg.model.names import name_from_iri

@@ -5,7 +5,7 @@ import re
 from jinja2 import Environment
 
 from slhcat_kg import __version__
-from slhcat_kg.formats.results import abbreviated
+from slhcat_kg.formats.display import abbreviated
 from slhcat_kg.model.correspondence import SCOPES, Scope
 from slhcat_kg.model.names import local_name, name_from_iri
 from slhcat_kg.model.progress import counted

@@ -8,6 +8,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode
 
 from slhcat_kg.formats import owl
 from slhcat_kg.model.mapping import Decision, Evidence, Mapping, Relation
+from slhcat_kg.model.names import search_key
 from slhcat_kg.model.vocabulary import term
 from slhcat_kg.store.catalog import Run
 from slhcat_kg.store.draft import Draft
@@ -86,10 +87,6 @@ def stored_mappings(graphs: Graphs, iri: str | None = None) -> list[Mapping]:
         Mapping(subject, Relation(relation), target, float(confidence), method)
         for subject, relation, target, confidence, method in sorted(rows)
     ]
-
-
-def search_key(name: str) -> str:
-    return " ".join(name.replace("_", " ").casefold().split())
 
 
 def _reasons(cases: Iterable[Case]) -> Iterator[str]:

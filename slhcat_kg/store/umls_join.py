@@ -8,6 +8,7 @@ from pyoxigraph import NamedNode
 
 from slhcat_kg.formats.umls import UmlsSource
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.names import search_key
 from slhcat_kg.model.ontology import Ontology
 
 PLACEHOLDER = "{code}"
@@ -31,17 +32,13 @@ def by_label(name: str, ontology: Ontology) -> UmlsSource:
     classes: dict[str, dict[str, float]] = defaultdict(dict)
     for iri, entity in ontology.items():
         for text, trust in entity.names() if not entity.is_property else ():
-            classes[_key(text)].setdefault(iri, trust / 2 if entity.obsolete else trust)
+            classes[search_key(text)].setdefault(iri, trust / 2 if entity.obsolete else trust)
 
     def join(code: str, names: Collection[str]) -> str | None:
         votes: Counter[str] = Counter()
-        for key in sorted(set(map(_key, names))):
+        for key in sorted(set(map(search_key, names))):
             votes.update(classes.get(key, {}))
         best = votes.most_common(2)
         return best[0][0] if best and (len(best) == 1 or best[0][1] > best[1][1] + 1e-9) else None
 
     return UmlsSource(name, join)
-
-
-def _key(text: str) -> str:
-    return " ".join(text.replace("_", " ").casefold().split())

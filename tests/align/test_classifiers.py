@@ -118,7 +118,7 @@ def test_training_stops_early_when_validation_gets_worse(ruled, tools):
     classifier.settings = replace(classifier.settings, max_steps=500)
     lake, museum = DBO + "Lake", DBO + "Museum"
     contradictory = Examples([Example("Tarns", lake)], [Example("Tarns", museum)])
-    assert train(classifier, contradictory, seed=0).steps == 3
+    assert train(classifier, contradictory, seed=0) == 3
 
 
 def test_the_verbalizer_has_ten_words_of_any_length(tools):
