@@ -1,14 +1,15 @@
 """Using more than one core. Oxigraph works without Python's lock, so threads are enough."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 T = TypeVar("T")
 _LOADS_AT_ONCE = 2  # each may hold a gigabyte
 _READERS = min(4, os.cpu_count() or 1)  # more would only wait for Python
-_ITEMS_AHEAD = 2000
+_ITEMS_PER_JOB = 100
 
 
 def side_by_side(jobs: Iterable[Callable[[], None]]) -> None:
@@ -30,9 +31,11 @@ def on_all_cores(look_up: Callable[[str], T], iris: Sequence[str]) -> Iterator[T
     def look_up_all(some: Sequence[str]) -> list[T]:
         return [look_up(iri) for iri in some]
 
-    share = _ITEMS_AHEAD // _READERS
+    ahead: deque[Future[list[T]]] = deque()  # so that readers go on while results are used
     with ThreadPoolExecutor(_READERS) as pool:
-        for start in range(0, len(iris), share * _READERS):
-            shares = [iris[start + n * share : start + (n + 1) * share] for n in range(_READERS)]
-            for results in pool.map(look_up_all, shares):
-                yield from results
+        for start in range(0, len(iris), _ITEMS_PER_JOB):
+            ahead.append(pool.submit(look_up_all, iris[start : start + _ITEMS_PER_JOB]))
+            if len(ahead) > 2 * _READERS:
+                yield from ahead.popleft().result()
+        for job in ahead:
+            yield from job.result()

@@ -9,6 +9,7 @@ from pyoxigraph import NamedNode
 
 from slhcat_kg.model.hierarchy import Source, Target
 from slhcat_kg.model.vocabulary import BROADER, BUILT_IN, PREFIXES, SUBCLASS_OF, term
+from slhcat_kg.store.edges import read_edges
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.labels import choose_labels, read_labels, read_synonyms
 
@@ -28,7 +29,7 @@ def read_source(graphs: Graphs, target: Target) -> Source:
         return iri not in excluded and not iri.startswith(BUILT_IN)
 
     parents, links = defaultdict(list), defaultdict(set)
-    for child, parent, is_broader in graphs.rows("hierarchy/edges"):
+    for child, parent, is_broader in read_edges(graphs):
         child, parent = intern(child), intern(parent)  # one string, however many edges
         if not is_alignable(child):
             continue
@@ -68,13 +69,13 @@ def is_retired(graphs: Graphs, iri: str) -> bool:
 
 def children_of(graphs: Graphs, iri: str) -> dict[str, bool]:
     """Each with whether a subclass axiom says so, and not SKOS alone."""
-    rows = graphs.rows("hierarchy/edges", parent=NamedNode(iri))
-    edges = sorted((child, broader is None) for child, _, broader in rows if child != iri)
+    rows = read_edges(graphs, parent=NamedNode(iri))
+    edges = sorted((child, not is_broader) for child, _, is_broader in rows if child != iri)
     return dict(edges)
 
 
 def parents_of(graphs: Graphs, iri: str) -> list[str]:
-    rows = graphs.rows("hierarchy/edges", child=NamedNode(iri))
+    rows = read_edges(graphs, child=NamedNode(iri))
     return sorted({parent for _, parent, _ in rows if not parent.startswith(BUILT_IN)} - {iri})
 
 

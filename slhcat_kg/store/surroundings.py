@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pyoxigraph import NamedNode
 
 from slhcat_kg.model.vocabulary import BUILT_IN
+from slhcat_kg.store.edges import read_edges
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.source import is_retired, label_of
 
@@ -38,7 +39,7 @@ class Surroundings:
         node = NamedNode(iri)
 
         def some(column: int, **bound: NamedNode) -> Some:
-            rows = list(islice(graphs.rows("hierarchy/edges", **bound), _COUNTED))
+            rows = [edge[:2] for edge in islice(read_edges(graphs, **bound), _COUNTED)]
             iris = sorted({r[column] for r in rows if not r[column].startswith(BUILT_IN)} - {iri})
             shown = [Named(other, label_of(graphs, other)) for other in iris[:_SHOWN]]
             return Some(shown, len(iris) - len(shown), len(rows) < _COUNTED)

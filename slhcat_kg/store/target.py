@@ -12,6 +12,7 @@ from slhcat_kg.model.hierarchy import Label, Target
 from slhcat_kg.model.names import local_name, split_iri
 from slhcat_kg.model.reading import TARGET_BASE, Reading
 from slhcat_kg.model.vocabulary import BUILT_IN, CLASS, SUBCLASS_OF, TYPE
+from slhcat_kg.store.edges import read_edges
 from slhcat_kg.store.graphs import Graphs, materialise
 from slhcat_kg.store.labels import read_labels, read_synonyms
 from slhcat_kg.store.loading import temporary_graphs
@@ -20,7 +21,7 @@ _UNEXPANDED_PREFIX = re.compile(r"(prov|foaf|dcterms|dct?|schema|skos|owl|rdfs?|
 
 
 def read_target(graphs: Graphs, path: Path | None = None) -> Target:
-    edges = [(child, parent) for child, parent, _ in graphs.rows("hierarchy/edges")]
+    edges = [(child, parent) for child, parent, _ in read_edges(graphs)]
     declared = {iri for iri, _ in graphs.rows("hierarchy/classes")} | {child for child, _ in edges}
     declared -= {iri for (iri,) in graphs.rows("hierarchy/restrictions")}
     declared = {iri for iri in declared if not iri.startswith(BUILT_IN)}
