@@ -59,4 +59,5 @@ def _sentence_model(name: str, folder_content: str) -> Any:
     """On a GPU, if there is one. A folder whose content has changed is read again."""
     from sentence_transformers import SentenceTransformer
 
-    return from_hub(SentenceTransformer, name)
+    # A model that was fetched for a classifier lacks the file that says how to pool its vectors.
+    return from_hub(SentenceTransformer, name, asks_for="modules.json")

@@ -2,7 +2,7 @@
 
 import sys
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,13 +15,19 @@ Model = TypeVar("Model")
 _DESCRIPTIONS = ("config.json", "modules.json")  # a model has at least one
 
 
-def from_hub(load: Callable[..., Model], name: str, **options: Any) -> Model:
-    """For the loaders of `transformers`, without their chatter."""
+def from_hub(load: Callable[..., Model], name: str, *, asks_for: str = "", **options: Any) -> Model:
+    """For the loaders of `transformers`, without their chatter.
+
+    `asks_for` is a file that `load` does without in silence, so the cache is trusted only if it
+    has that file or knows that the model has none.
+    """
     from transformers.utils import logging
 
     logging.set_verbosity_error()  # type: ignore[no-untyped-call]
 
     def quietly(name: str, local_files_only: bool) -> Model:
+        if local_files_only and asks_for and not (Path(name).is_dir() or _cached(name, [asks_for])):
+            raise FileNotFoundError(asks_for)
         (logging.disable_progress_bar if local_files_only else logging.enable_progress_bar)()  # type: ignore[no-untyped-call]
         return load(name, local_files_only=local_files_only, **options)
 
@@ -47,11 +53,17 @@ def identity(name: str, *other_forms: str) -> str:
     """Changes with the model's content, and is never the same twice where that is unknown."""
     if Path(name).is_dir():
         return of_folder(Path(name))
-    from huggingface_hub import try_to_load_from_cache
-
-    paths = []
-    for repository in (name, f"sentence-transformers/{name}", *other_forms):
-        with suppress(ValueError):  # no name of the hub's
-            paths += [try_to_load_from_cache(repository, file) for file in _DESCRIPTIONS]
+    paths = _cached(name, _DESCRIPTIONS, *other_forms)
     commits = [Path(path).parent.name for path in paths if isinstance(path, str)]
     return " ".join(commits) or uuid.uuid4().hex
+
+
+def _cached(name: str, files: Sequence[str], *other_forms: str) -> list[object]:
+    """A path for each file in the hub's cache, and a mark for each that is known not to exist."""
+    from huggingface_hub import try_to_load_from_cache
+
+    found = []
+    for repository in (name, f"sentence-transformers/{name}", *other_forms):
+        with suppress(ValueError):  # no name of the hub's
+            found += [try_to_load_from_cache(repository, file) for file in files]
+    return [answer for answer in found if answer is not None]
