@@ -60,7 +60,7 @@ def export_graph(*, store: Store | None = None, types: bool = False) -> "rdflib.
 
 def subsumptions(source: Source, target: Target, mappings: Sequence[Mapping]) -> set[Edge]:
     """The source's edges that agree with the mappings of both ends and close no cycle."""
-    by_subject = {mapping.subject: mapping for mapping in mappings}
+    by_subject = {m.subject: m for m in mappings if m.relation is not Relation.CLOSE}
 
     def agrees(child: Mapping, parent: Mapping | None) -> bool:
         if parent is None or not target.is_under(child.object, parent.object):

@@ -9,7 +9,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from slhcat_kg.model.hierarchy import Source, Target
-from slhcat_kg.model.mapping import Mapping
+from slhcat_kg.model.mapping import Mapping, Relation
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.source import asserted_ancestors
 
@@ -20,7 +20,8 @@ def member_types(
     """The most specific ones. Of two that are disjoint, the better supported wins."""
     by_subject = defaultdict(list)
     for mapping in mappings:
-        by_subject[mapping.subject].append(mapping)
+        if mapping.relation is not Relation.CLOSE:
+            by_subject[mapping.subject].append(mapping)
 
     @cache
     def mappings_of(iri: str) -> list[Mapping]:

@@ -49,7 +49,7 @@ def declarations(mappings: Sequence[Correspondence]) -> Iterator[str]:
         yield declaration(iri, Label(label or name_from_iri(iri)))
 
 
-def statements(mappings: Iterable[Mapping], skos: bool = False) -> Iterator[str]:
+def statements(mappings: Sequence[Mapping], skos: bool = False) -> Iterator[str]:
     """Each plain triple, then its annotations."""
 
     @cache
@@ -64,7 +64,9 @@ def statements(mappings: Iterable[Mapping], skos: bool = False) -> Iterator[str]
         )
         return f"{relation} {target}", " ;\n\t".join(annotations)
 
-    yield from _annotation_properties(kind.in_skos for kind in Relation if skos)
+    used = {mapping.relation for mapping in mappings}
+    in_skos = (kind for kind in Relation if kind in used and (skos or kind is Relation.CLOSE))
+    yield from _annotation_properties(kind.in_skos for kind in in_skos)
     for number, m in enumerate(mappings):
         subject = in_turtle(m.subject)
         link, annotations = written(m.relation, m.object, m.confidence, m.method)

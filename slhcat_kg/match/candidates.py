@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from slhcat_kg.match.members import MemberNames, alike_in_members
 from slhcat_kg.match.names import Likeness, NameMatcher
 from slhcat_kg.match.support import support
-from slhcat_kg.model.correspondence import Scope
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.verdicts import Ruling
 
@@ -62,7 +61,7 @@ def find_candidates(
     anchors = [pair for pair, score in scores.items() if score >= _SURE]
     if ruling:
         anchors = [pair for pair in anchors if not ruling.overrules(*pair)]
-        anchors += [(v.subject, v.object) for v in ruling.mappings() if v.scope is Scope.EQUAL]
+        anchors += [(v.subject, v.object) for v in ruling.mappings() if v.is_equivalence]
     anchors += [(iri, iri) for iri in source.keys() & target.keys()]
     by_place = support(source, target, scores, anchors)
 

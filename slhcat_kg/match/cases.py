@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from slhcat_kg.match.candidates import Candidate
+from slhcat_kg.match.selection import Choice
 from slhcat_kg.model.mapping import Decision, Evidence, Unmapped
 from slhcat_kg.model.ontology import Ontology
 
@@ -23,12 +24,12 @@ class Case:
 def cases_of(
     classes: Ontology,
     candidates: Sequence[Candidate],
-    choices: Iterable[tuple[Candidate, Decision]],
+    choices: Iterable[Choice],
 ) -> list[Case]:
     nothing = Decision.unmapped(Unmapped.NO_EVIDENCE, "no class of the target is alike enough")
     cases = {iri: Case(iri, entity.label, decision=nothing) for iri, entity in classes.items()}
     decided = set()
-    for candidate, decision in choices:
+    for candidate, decision, _ in choices:
         case = cases[candidate.source]
         if case.decision is nothing or (decision.target and case.iri not in decided):
             case.decision = decision

@@ -7,9 +7,8 @@ from functools import cache
 from pathlib import Path
 
 from slhcat_kg.formats.display import with_label
-from slhcat_kg.match.axioms import Axioms, Edge
 from slhcat_kg.match.reasoner import Reasoner, require_reasoner
-from slhcat_kg.model.correspondence import Correspondence, Scope
+from slhcat_kg.model.correspondence import Correspondence
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.names import vocabulary_of
 from slhcat_kg.model.ontology import Ontology
@@ -17,12 +16,12 @@ from slhcat_kg.model.progress import report_repairs, stage
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.vocabulary import iri_of
 from slhcat_kg.store import Store
+from slhcat_kg.store.axioms import Axioms, Edge, class_edges
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs import FileName, plan_ontology
 from slhcat_kg.store.loading import read_mappings
 from slhcat_kg.store.ontology import read_ontology
 
-_NO_AXIOM = frozenset(map(iri_of, ("skos:closeMatch", "slhcat:undecidedMatch")))
 _THING = iri_of("owl:Thing")
 _LISTED = 5
 
@@ -71,7 +70,7 @@ def check(
         entities = {**sides[1], **sides[0]}
         _require_some_ends(read.asserted, entities, Path(mappings))
         checker = _Checker(sides, entities, read.prefixes)
-        edges = [edge for m in read.asserted for edge in checker.edges_of(m)]
+        edges = [edge for m in read.asserted for edge in class_edges(m, entities)]
         both = Graphs(draft.database, list(dict.fromkeys(given.graph for given in inputs)))
         with stage(f"Checked {len(read.asserted):,} mappings"):
             before = Axioms.read(both)
@@ -108,18 +107,6 @@ class _Checker:
     sides: Sequence[Ontology]
     entities: Ontology
     prefixes: Mapping[str, str]
-
-    def edges_of(self, mapping: Correspondence) -> Iterator[Edge]:
-        """SKOS's exact, broad and narrow matches are read as the OWL that they stand for."""
-        ends = mapping.subject, mapping.object
-        are_classes = all(
-            iri in self.entities and not self.entities[iri].is_property for iri in ends
-        )
-        if are_classes and mapping.predicate not in _NO_AXIOM:
-            if mapping.scope in (Scope.EQUAL, Scope.NARROWER):
-                yield ends
-            if mapping.scope in (Scope.EQUAL, Scope.BROADER):
-                yield ends[1], ends[0]
 
     def dangling(self, mappings: Sequence[Correspondence], graphs: Graphs) -> Iterator[Fault]:
         for m in mappings:

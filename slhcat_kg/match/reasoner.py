@@ -8,10 +8,10 @@ from contextlib import redirect_stderr
 
 from pyoxigraph import NamedNode, RdfFormat, Triple, serialize
 
-from slhcat_kg.match.axioms import Edge
 from slhcat_kg.model.correspondence import Correspondence, Scope
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.vocabulary import BUILT_IN, SUBCLASS_OF, TYPE, term
+from slhcat_kg.store.axioms import Edge
 from slhcat_kg.store.graphs import Graphs
 
 _PROPERTY_KINDS = {term("owl:ObjectProperty"), term("owl:DatatypeProperty")}

@@ -10,21 +10,21 @@ from slhcat_kg.formats.alignment import Alignment
 from slhcat_kg.formats.decisions import Decisions
 from slhcat_kg.formats.display import printable
 from slhcat_kg.formats.mapping_files import check_mapping_outputs
-from slhcat_kg.match.axioms import Axioms
-from slhcat_kg.match.candidates import Candidate, classes_in, find_candidates
+from slhcat_kg.match.candidates import classes_in, find_candidates
 from slhcat_kg.match.cases import cases_of
 from slhcat_kg.match.members import member_names
-from slhcat_kg.match.selection import select
+from slhcat_kg.match.selection import Choice, select
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Label
-from slhcat_kg.model.mapping import Decision, Mapping, Relation, Unmapped
+from slhcat_kg.model.mapping import Mapping, Unmapped
 from slhcat_kg.model.names import name_from_iri
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.progress import log, stage
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import Matching
-from slhcat_kg.model.verdicts import Ruling, relation_of, report_unused
+from slhcat_kg.model.verdicts import Ruling, report_unused
 from slhcat_kg.store import Store
+from slhcat_kg.store.axioms import Axioms
 from slhcat_kg.store.catalog import Run
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs import FileName, RdfInput, as_file, one_or_many, plan_ontology
@@ -64,7 +64,8 @@ def match(
             draft.keep_as_earlier_snapshot()
             sides = [Graphs(draft.database, [given.graph]) for given in inputs]
             with stage("Read the classes and their members"):
-                ours, theirs = map(_classes, sides, paths)
+                ontologies = list(map(read_ontology, sides, paths))
+                ours, theirs = map(_classes, ontologies, paths)
                 if ours.keys() <= theirs.keys():
                     raise InputError("the target has these very classes, by IRI", path=paths[0])
                 members = member_names(sides[0], ours), member_names(sides[1], theirs)
@@ -80,21 +81,15 @@ def match(
 
             with stage("Chose among the candidates"):
                 axioms = Axioms.read(Graphs(draft.database, [*run.sources, run.target]))
-                choices = list(select(candidates, axioms, settings, label, ruling))
+                choices = list(select(candidates, axioms, ontologies, settings, label, ruling))
             _report_clashes(choices, label)
 
-            given = {(v.subject, v.object): relation_of(v) for v in ruling.mappings()}
             mappings = [
-                Mapping(
-                    c.source,
-                    given.get((c.source, c.target), Relation.EQUIVALENT),
-                    c.target,
-                    c.score,
-                    decision.method,
-                )
-                for c, decision in sorted(choices, key=lambda v: (v[0].source, v[0].target))
-                if decision.target
+                Mapping(c.source, relation, c.target, c.score, decision.method)
+                for c, decision, relation in choices
+                if relation
             ]
+            mappings.sort(key=lambda mapping: (mapping.subject, mapping.object))
             cases = cases_of(ours, candidates, choices)
             recorded = json.dumps({"command": "match", **asdict(settings)})
             run = described(run, draft, recorded, curated)
@@ -112,10 +107,8 @@ def match(
     return alignment
 
 
-def _report_clashes(
-    choices: Sequence[tuple[Candidate, Decision]], label: Callable[[str], str]
-) -> None:
-    clashes = [(c, decision) for c, decision in choices if decision.method == Unmapped.CLASH]
+def _report_clashes(choices: Sequence[Choice], label: Callable[[str], str]) -> None:
+    clashes = [(c, decision) for c, decision, _ in choices if decision.method == Unmapped.CLASH]
     for c, decision in clashes[:_CLASHES_SHOWN]:
         pair = f"{label(c.source)} = {label(c.target)}"
         log.info("Left out %s", printable(f"{pair}: {decision.reason}"))
@@ -123,7 +116,7 @@ def _report_clashes(
         log.info("… and %d more, which `explain` shows", len(clashes) - _CLASHES_SHOWN)
 
 
-def _classes(graphs: Graphs, path: Path) -> Ontology:
-    if not (classes := classes_in(read_ontology(graphs, path))):
+def _classes(ontology: Ontology, path: Path) -> Ontology:
+    if not (classes := classes_in(ontology)):
         raise InputError("the file has no classes in use", hint="is this the ontology?", path=path)
     return classes

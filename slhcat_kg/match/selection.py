@@ -1,71 +1,95 @@
 """Choosing among the candidates, from the best down."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
+from typing import NamedTuple
 
 from slhcat_kg.formats.display import printable
-from slhcat_kg.match.axioms import Axioms
 from slhcat_kg.match.candidates import Candidate
-from slhcat_kg.match.coherence import Coherence
-from slhcat_kg.model.correspondence import Scope
-from slhcat_kg.model.mapping import Decision, Unmapped
+from slhcat_kg.model.mapping import Decision, Relation, Unmapped
 from slhcat_kg.model.progress import log
 from slhcat_kg.model.settings import Matching
-from slhcat_kg.model.verdicts import CURATOR, Ruling
+from slhcat_kg.model.verdicts import CURATOR, Ruling, relation_of
+from slhcat_kg.store.axioms import Axioms, Edge
+from slhcat_kg.store.coherence import Coherence
 
 _NEARLY_TIED = 0.06
+
+
+class Choice(NamedTuple):
+    candidate: Candidate
+    decision: Decision
+    relation: Relation | None = None  # None if the pair is left out
 
 
 def select(
     candidates: Sequence[Candidate],
     axioms: Axioms,
+    sides: Sequence[Container[str]],
     settings: Matching,
     label: Callable[[str], str],
     ruling: Ruling,
-) -> Iterator[tuple[Candidate, Decision]]:
-    """A class gets its best free partner, and those nearly tied with it."""
+) -> Iterator[Choice]:
+    """A class is equivalent to its best free partner, and close to those nearly tied with it."""
+
+    def quoted(iri: str) -> str:
+        return f'"{label(iri)}"'
+
     strong = [candidate for candidate in candidates if candidate.score >= settings.threshold]
-    given = [(Candidate(v.subject, v.object, 1.0, {}), v.scope) for v in ruling.mappings()]
-    pairs = [*strong, *(candidate for candidate, _ in given)]
-    coherence = Coherence(axioms, {iri for c in pairs for iri in (c.source, c.target)})
+    verdicts = {(v.subject, v.object): v for v in ruling.mappings()}
+    proposed = [edge for candidate in strong for edge in _edges(candidate)]
+    proposed += [edge for verdict in verdicts.values() for edge in verdict.edges]
+    coherence = Coherence(axioms, sides, proposed)
     best: dict[str, Candidate] = {}
-    for candidate, scope in given:
-        if scope is Scope.EQUAL:
-            best |= dict.fromkeys((candidate.source, candidate.target), candidate)
-            if coherence.admit(candidate.source, candidate.target):
-                note = "The verdict %s = %s clashes with disjointness, and is obeyed"
-                log.warning(
-                    note, *(printable(label(i)) for i in (candidate.source, candidate.target))
-                )
-        yield candidate, Decision(candidate.target, 1.0, CURATOR, "accepted")
-    accepted = {(candidate.source, candidate.target) for candidate, _ in given}
+    for ends, verdict in verdicts.items():
+        candidate = Candidate(*ends, 1.0, {})
+        if fault := coherence.admit(verdict.edges):
+            note = f"The verdict on {' and '.join(map(quoted, ends))} is obeyed, although "
+            log.warning("%s", printable(note + fault.describe(quoted)))
+            coherence.add(verdict.edges)
+        if verdict.is_equivalence:
+            best |= dict.fromkeys(ends, candidate)
+        relation = Relation.CLOSE if verdict.predicate == Relation.CLOSE else relation_of(verdict)
+        yield Choice(candidate, Decision(candidate.target, 1.0, CURATOR, "accepted"), relation)
+
     for candidate in strong:
-        if (ends := (candidate.source, candidate.target)) in accepted:
+        if (ends := (candidate.source, candidate.target)) in verdicts:
             continue
-        rivals = [best[iri] for iri in ends if iri in best]
+        rivals, edges = [best[iri] for iri in ends if iri in best], _edges(candidate)
+        taken = rivals and f"{quoted(rivals[0].source)} is matched with {quoted(rivals[0].target)}"
         if ruling.overrules(*ends):
-            yield (
-                candidate,
-                Decision.unmapped(Unmapped.REJECTED, f'not "{label(candidate.target)}"'),
-            )
+            yield _left_out(candidate, Unmapped.REJECTED, f"not {quoted(candidate.target)}")
         # If both ends have partners, one more pair would only tie two good mappings together.
-        elif rivals and (
+        elif taken and (
             settings.one_to_one
             or len(rivals) > 1
-            or (rivals[0].source, rivals[0].target) in accepted
+            or (rivals[0].source, rivals[0].target) in verdicts
             or rivals[0].score - candidate.score > _NEARLY_TIED
         ):
-            reason = f'"{label(rivals[0].source)}" is matched with "{label(rivals[0].target)}"'
-            yield candidate, Decision.unmapped(Unmapped.TAKEN, reason)
-        elif clash := coherence.admit(*ends):
-            victim, one, other = map(label, clash)
-            reason = (
-                f'with it, "{victim}" would lie under "{one}" and "{other}", which are disjoint'
-            )
-            yield candidate, Decision.unmapped(Unmapped.CLASH, reason)
+            yield _left_out(candidate, Unmapped.TAKEN, taken)
+        elif clash := coherence.clash(edges):
+            yield _left_out(candidate, Unmapped.CLASH, f"with it, {clash.describe(quoted)}")
         else:
             for iri in ends:
                 best.setdefault(iri, candidate)
-            yield (
-                candidate,
-                Decision(candidate.target, candidate.score, candidate.method, candidate.reason),
-            )
+            if taken:
+                yield _chosen(candidate, Relation.CLOSE, f"; only close, as {taken}")
+            elif fault := coherence.admit(edges):
+                yield _chosen(
+                    candidate, Relation.CLOSE, f"; only close, or {fault.describe(quoted)}"
+                )
+            else:
+                yield _chosen(candidate, Relation.EQUIVALENT)
+
+
+def _edges(candidate: Candidate) -> list[Edge]:
+    return [(candidate.source, candidate.target), (candidate.target, candidate.source)]
+
+
+def _chosen(candidate: Candidate, relation: Relation, remark: str = "") -> Choice:
+    reason = candidate.reason + remark
+    decision = Decision(candidate.target, candidate.score, candidate.method, reason)
+    return Choice(candidate, decision, relation)
+
+
+def _left_out(candidate: Candidate, why: Unmapped, reason: str) -> Choice:
+    return Choice(candidate, Decision.unmapped(why, reason))

@@ -30,6 +30,7 @@ SCOPES = {
     }.items()
     for curie in curies.split()
 }
+_NO_AXIOM = frozenset(map(iri_of, ("skos:closeMatch", "slhcat:undecidedMatch")))
 
 
 class Statement(NamedTuple):
@@ -60,6 +61,18 @@ class Correspondence:
     @property
     def scope(self) -> Scope:
         return SCOPES.get(self.predicate, Scope.RELATED)
+
+    @property
+    def is_equivalence(self) -> bool:
+        return self.scope is Scope.EQUAL and self.predicate not in _NO_AXIOM
+
+    @property
+    def edges(self) -> list[tuple[str, str]]:
+        """Child and parent. SKOS's exact, broad and narrow matches stand for OWL's axioms."""
+        up, down = (self.subject, self.object), (self.object, self.subject)
+        if self.is_equivalence:
+            return [up, down]
+        return {Scope.NARROWER: [up], Scope.BROADER: [down]}.get(self.scope, [])
 
 
 @dataclass(frozen=True)

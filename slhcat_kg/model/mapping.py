@@ -10,9 +10,12 @@ from slhcat_kg.model.vocabulary import iri_of
 class Relation(StrEnum):
     SUBCLASS = "http://www.w3.org/2000/01/rdf-schema#subClassOf"
     EQUIVALENT = "http://www.w3.org/2002/07/owl#equivalentClass"
+    CLOSE = "http://www.w3.org/2004/02/skos/core#closeMatch"  # it binds no reasoner
 
     @property
     def in_skos(self) -> str:
+        if self is Relation.CLOSE:
+            return self.value
         return iri_of("skos:broadMatch" if self is Relation.SUBCLASS else "skos:exactMatch")
 
 

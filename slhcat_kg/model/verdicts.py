@@ -60,9 +60,9 @@ class Ruling:
         return list({(v.subject, v.object): v for v in ranked}.values())
 
     def overrules(self, subject: str, value: str) -> bool:
-        """A class with an accepted partner gets no other."""
-        rejected = self.rejected.get(subject, ())
-        return subject in self.accepted or any(verdict.object == value for verdict in rejected)
+        """A class with an accepted partner gets no other, unless that one is only close."""
+        is_settled = any(v.predicate != Relation.CLOSE for v in self.accepted.get(subject, ()))
+        return is_settled or any(v.object == value for v in self.rejected.get(subject, ()))
 
 
 def relation_of(verdict: Correspondence) -> Relation:

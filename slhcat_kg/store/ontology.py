@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +12,13 @@ from pyoxigraph import BlankNode, Literal, NamedNode
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.names import escaped, name_from_iri, obo_iri
 from slhcat_kg.model.ontology import Axiom, Entity, Ontology
+from slhcat_kg.model.retirement import retired_by_convention
 from slhcat_kg.model.vocabulary import BUILT_IN, iri_of
 from slhcat_kg.store.expressions import Expressions
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.labels import FOREIGN, language_rank
 
 _NOT_ENTITIES = (*BUILT_IN, iri_of("oboInOwl:"))
-_OBSOLETE_CLASS = iri_of("oboInOwl:ObsoleteClass")
 _TERMS_MERGED = iri_of("obo:IAO_0000227")
 _LINKING = ("subClassOf", "equivalentTo", "unionOf", "intersectionOf", "disjointUnionOf")
 _OTHER_AXIOMS = ("disjointWith", "domain", "range", "inverseOf", "oneOf")
@@ -42,6 +43,10 @@ def read_ontology(graphs: Graphs, path: Path | None = None) -> Ontology:
             if (known := facets.get(entity.value)) is not None:
                 known.setdefault(facet.value, []).append(value)
     _mend_letter_case(facets, is_property)
+    parents = {
+        iri: {parent.value for parent in known.get("subClassOf", ()) if type(parent) is NamedNode}
+        for iri, known in facets.items()
+    }
     expressions = Expressions(graphs)
     groups = defaultdict(list)
     try:
@@ -49,12 +54,16 @@ def read_ontology(graphs: Graphs, path: Path | None = None) -> Ontology:
             text, classes = expressions.render(group)
             for iri in classes:
                 groups[iri].append(Axiom(f"allDisjoint {text}", classes, is_link=False))
-        return {
+        entities = {
             iri: _entity(iri, is_property[iri], facets.pop(iri), expressions, groups.get(iri, ()))
             for iri in list(facets)
         }
     except InputError as error:
         raise InputError(error.problem, path=path) from error
+    retired = retired_by_convention(((iri, e.label) for iri, e in entities.items()), parents)
+    return entities | {
+        iri: replace(entities[iri], obsolete=True) for iri in retired & parents.keys()
+    }
 
 
 def _mend_letter_case(facets: dict[str, _Facets], is_property: dict[str, bool]) -> None:
@@ -106,7 +115,6 @@ def _entity(
         equivalents=iris("equivalentTo"),
         axioms=_frozen({*more, *_axioms(facets, expressions)}),
         obsolete=any(t.value.lower() in ("true", "1") for t in texts("deprecated"))
-        or _OBSOLETE_CLASS in parents
         or "supersededBy" in facets
         or "Retired_Concept" in reasons,
         merged=_TERMS_MERGED in reasons,

@@ -85,8 +85,13 @@ def stored_mappings(graphs: Graphs, iri: str | None = None) -> list[Mapping]:
     rows = graphs.rows("results/mappings", **({"class": NamedNode(iri)} if iri else {}))
     return [
         Mapping(subject, Relation(relation), target, float(confidence), method)
-        for subject, relation, target, confidence, method in sorted(rows)
+        for subject, relation, target, confidence, method in sorted(rows, key=_firmest_first)
     ]
+
+
+def _firmest_first(row: Sequence[str]) -> tuple[str, bool, str]:
+    subject, relation, target, *_ = row
+    return subject, relation == Relation.CLOSE, target
 
 
 def _reasons(cases: Iterable[Case]) -> Iterator[str]:

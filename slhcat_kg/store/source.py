@@ -1,13 +1,14 @@
 """The source's classes and edges, whether it is laid out as OWL, CaLiGraph or SKOS."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from sys import intern
 from urllib.parse import urlsplit
 
 from pyoxigraph import NamedNode
 
-from slhcat_kg.model.hierarchy import Source, Target
+from slhcat_kg.model.hierarchy import Label, Source, Target
+from slhcat_kg.model.retirement import holds_retired, is_marked_retired, retired_by_convention
 from slhcat_kg.model.vocabulary import BROADER, BUILT_IN, PREFIXES, SUBCLASS_OF, term
 from slhcat_kg.store.edges import read_edges
 from slhcat_kg.store.graphs import Graphs
@@ -54,7 +55,7 @@ def read_source(graphs: Graphs, target: Target) -> Source:
         links={child: sorted(linked) for child, linked in links.items()},
         concepts=frozenset(concepts - classes),
         synonyms=read_synonyms(graphs, labels),
-        obsolete=frozenset(iri for (iri,) in graphs.rows("hierarchy/retired") if iri in labels),
+        obsolete=retired_among(graphs, labels, parents),
     )
 
 
@@ -63,8 +64,20 @@ def label_of(graphs: Graphs, iri: str) -> str:
     return choose_labels(solutions, [iri])[iri].text
 
 
+def retired_among(
+    graphs: Graphs, labels: Mapping[str, Label], parents: Mapping[str, Collection[str]]
+) -> frozenset[str]:
+    retired = retired_by_convention(((iri, label.text) for iri, label in labels.items()), parents)
+    retired.update(iri for (iri,) in graphs.rows("hierarchy/retired"))
+    return frozenset(iri for iri in retired if iri in labels)
+
+
 def is_retired(graphs: Graphs, iri: str) -> bool:
-    return any(graphs.rows("hierarchy/retired", **{"class": NamedNode(iri)}))
+    return (
+        any(graphs.rows("hierarchy/retired", **{"class": NamedNode(iri)}))
+        or is_marked_retired(iri, label_of(graphs, iri))
+        or any(holds_retired(above, label_of(graphs, above)) for above in parents_of(graphs, iri))
+    )
 
 
 def children_of(graphs: Graphs, iri: str) -> dict[str, bool]:

@@ -11,11 +11,13 @@ from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Label, Target
 from slhcat_kg.model.names import local_name, split_iri
 from slhcat_kg.model.reading import TARGET_BASE, Reading
+from slhcat_kg.model.retirement import holds_retired
 from slhcat_kg.model.vocabulary import BUILT_IN, CLASS, SUBCLASS_OF, TYPE
 from slhcat_kg.store.edges import read_edges
 from slhcat_kg.store.graphs import Graphs, materialise
 from slhcat_kg.store.labels import read_labels, read_synonyms
 from slhcat_kg.store.loading import temporary_graphs
+from slhcat_kg.store.source import retired_among
 
 _UNEXPANDED_PREFIX = re.compile(r"(prov|foaf|dcterms|dct?|schema|skos|owl|rdfs?|wgs84_pos):")
 
@@ -41,7 +43,8 @@ def read_target(graphs: Graphs, path: Path | None = None) -> Target:
 
     rejected = _misspelt_doubles(labels, parents)
     rejected |= {iri for iri in labels if _UNEXPANDED_PREFIX.match(local_name(iri))}
-    rejected |= {iri for (iri,) in graphs.rows("hierarchy/retired") if iri in labels}
+    undeclared = {child: [parent] for child, parent in edges if holds_retired(parent)}
+    rejected |= retired_among(graphs, labels, {**parents, **undeclared})
     # Like owl:Thing, schema.org's root says nothing.
     rejected |= {iri for iri in labels if local_name(iri) == "Thing" and not parents[iri]}
     kept = {iri: label for iri, label in labels.items() if iri not in rejected}

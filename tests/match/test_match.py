@@ -7,6 +7,7 @@ from slhcat_kg.align import explain
 from slhcat_kg.evaluate import evaluate
 from slhcat_kg.match import Matching, check, match
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.mapping import Relation
 from slhcat_kg.model.names import local_name
 from tests.helpers import select, shared, turtle
 
@@ -68,6 +69,28 @@ def test_the_hierarchies_tell_namesakes_apart():
     assert matched(classes, classes) == {(name, name) for name in classes}
 
 
+def relations(alignment):
+    return {(local_name(m.subject), local_name(m.object)): m.relation for m in alignment.mappings}
+
+
+@pytest.mark.parametrize("suffix", ["sssom.tsv", "rdf", "ttl", "owl"])
+def test_a_near_tie_is_only_close_and_passes_the_check(suffix):
+    source = ontology("s", {"a": "liver"})
+    target = ontology("t", {"c": "liver", "b": "hepar"}, 't:b skos:altLabel "liver" .')
+    found = match(source, target, out=f"m.{suffix}")
+    assert relations(found) == {("a", "c"): Relation.EQUIVALENT, ("a", "b"): Relation.CLOSE}
+    assert explain("liver")[0].mapping.relation is Relation.EQUIVALENT
+    assert check(f"m.{suffix}", source=source, target=target) == []
+    reference = turtle(Path("ref.ttl"), PREFIXES + "s:a owl:equivalentClass t:b, t:c .")
+    assert evaluate(f"m.{suffix}", reference).f1 == 1
+
+
+def test_crossed_hierarchies_collapse_nothing():
+    source = ontology("s", {"a": "tissue", "b": "cortex < a"})
+    target = ontology("t", {"a": "tissue < b", "b": "cortex"})
+    assert set(relations(match(source, target)).values()) == {Relation.EQUIVALENT, Relation.CLOSE}
+
+
 def test_nearly_tied_partners_are_kept_unless_one_to_one():
     source, target = {"a": "liver"}, {"b": "liver", "c": "hepar"}
     extra = "", 't:c skos:altLabel "liver" .'
@@ -113,7 +136,7 @@ def test_a_clash_is_left_out_with_its_reason(cli, store):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_no_result_has_a_new_clash(seed):
+def test_no_result_has_a_new_fault(seed):
     chance = random.Random(seed)
     names = ["".join(chance.choices("bcdfgklmnprst", k=8)) for _ in range(25)]
     files = []
@@ -127,7 +150,7 @@ def test_no_result_has_a_new_clash(seed):
         files.append(ontology(side, classes, extra))
     assert 5 < len(match(*files, out="m.ttl").mappings) < 25
     faults = check("m.ttl", source=files[0], target=files[1])
-    assert not [fault for fault in faults if fault.kind == "clash"]
+    assert faults == []
 
 
 def test_two_lists_and_the_same_bytes_twice():
@@ -152,3 +175,5 @@ def test_anatomy():
     folder = shared("data/oaei/anatomy")
     match(folder / "mouse.owl.gz", folder / "human.owl.gz", out="m.rdf")
     assert evaluate("m.rdf", folder / "reference.rdf").f1 >= 0.88
+    faults = check("m.rdf", source=folder / "mouse.owl.gz", target=folder / "human.owl.gz")
+    assert [fault for fault in faults if fault.is_new] == []

@@ -8,10 +8,10 @@ import pytest
 
 from slhcat_kg.align.evidence.inheritance import inherited
 from slhcat_kg.align.evidence.siblings import sibling_votes
-from slhcat_kg.match.axioms import Axioms
 from slhcat_kg.model.bundled import QUERIES
 from slhcat_kg.model.mapping import Relation
 from slhcat_kg.model.vocabulary import SUBCLASS_OF
+from slhcat_kg.store.axioms import Axioms
 from slhcat_kg.store.graphs import materialise
 from slhcat_kg.store.source import asserted_ancestors
 from slhcat_kg.store.target import load_target
@@ -140,7 +140,10 @@ def test_disjointness_clashes(store, loaded):
 def test_below(seed):
     nodes, edges = random_edges(seed)
     expected = {start: sorted({start, *distances(start, reverse(edges))}) for start in nodes[:6]}
-    assert Axioms(edges, []).below(nodes[:6]) == expected
+    above = Axioms(edges, [nodes[:6]]).excluders_above()
+    assert {
+        start: sorted(n for n in nodes if start in above.get(n, ())) for start in nodes[:6]
+    } == expected
 
 
 @seeded

@@ -5,10 +5,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from slhcat_kg.model.correspondence import Correspondence
+from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.vocabulary import SUBCLASS_OF, TYPE
 from slhcat_kg.store.graphs import WORK, Graphs, materialise
 
 Edge = tuple[str, str]
+
+
+def class_edges(mapping: Correspondence, entities: Ontology) -> list[Edge]:
+    """Those of a mapping, if both its ends are classes."""
+    ends = (entities.get(iri) for iri in (mapping.subject, mapping.object))
+    return mapping.edges if all(end and not end.is_property for end in ends) else []
 
 
 @dataclass(frozen=True)
@@ -45,13 +53,10 @@ class Axioms:
                     return other, one
         return None
 
-    def below(self, starts: Iterable[str]) -> dict[str, list[str]]:
-        return self._ask("match/below", starts)
-
     def excluders_above(self) -> dict[str, frozenset[str]]:
         """For each class, those over it that are disjoint from something."""
         found = defaultdict(set)
-        for start, classes in self.below(self.groups_of).items():
+        for start, classes in self._ask("match/below", self.groups_of).items():
             for iri in classes:
                 found[iri].add(start)
         return {iri: frozenset(starts) for iri, starts in found.items()}

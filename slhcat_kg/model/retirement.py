@@ -1,0 +1,59 @@
+"""Classes that are retired by a convention, where no axiom says that they are deprecated."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+
+from slhcat_kg.model.names import local_name, obo_curie
+
+_MARK = re.compile(
+    r"(?i:(obsolete|deprecated)(\s*[:.]|\s+[-–]\s)|.*[(\[](obsolete|deprecated)[)\]])"
+    r"|(OBSOLETE|DEPRECATED)[ _].*[a-z]|obsolete_"
+)
+_HOLDER = re.compile(
+    r"(?i)_?(obsolete|deprecated"
+    r"|(obsolete|deprecated|retired)[ _-]?(class(es)?|concepts?|terms?|entity|entities)[ _\d]*)"
+)
+
+
+def is_marked_retired(iri: str, label: str) -> bool:
+    """Only among OBO's terms does the plain word say so.
+
+    >>> [is_marked_retired("x:a", label) for label in ("OBSOLETE: gout", "obsolete currency")]
+    [True, False]
+    """
+    is_obo_style = label.lower().startswith("obsolete ") and obo_curie(iri)
+    return bool(is_obo_style or _MARK.match(label))
+
+
+def holds_retired(iri: str, label: str = "") -> bool:
+    """Whether this is the class under which an ontology keeps its retired classes."""
+    return bool(_HOLDER.fullmatch(label) or _HOLDER.fullmatch(local_name(iri)))
+
+
+def retired_by_convention(
+    labels: Iterable[tuple[str, str]], parents: Mapping[str, Collection[str]]
+) -> set[str]:
+    """`labels` pairs each class with its label. A class that has a parent in use stays in use,
+    unless it lies directly under the class for retired ones.
+    """
+    suspects = [(iri, label) for iri, label in labels if _has_hint(label + iri)]
+    suspects += [(iri, "") for iri in set().union(*parents.values()) if _has_hint(iri)]
+    holders = {iri for iri, label in suspects if holds_retired(iri, label)}
+    children = defaultdict(list)
+    for child, above in parents.items() if holders else ():
+        for parent in above:
+            children[parent].append(child)
+    held, pending = set(holders), list(holders)
+    while pending:
+        parent = pending.pop()
+        for child in children.get(parent, ()):
+            if child not in held and (parent in holders or held.issuperset(parents[child])):
+                held.add(child)
+                pending.append(child)
+    return held | {iri for iri, label in suspects if is_marked_retired(iri, label)}
+
+
+def _has_hint(text: str) -> bool:
+    """A quick first test, as there may be a million classes."""
+    return "obsolete" in (text := text.lower()) or "deprecated" in text or "retired" in text
