@@ -26,7 +26,7 @@ DBO = "http://dbpedia.org/ontology/"
 
 @contextmanager
 def serving(*options):
-    command = [sys.executable, "-m", "slhcat_kg", "serve", "--port", "0", *options]
+    command = [sys.executable, "-m", "slhcat_kg", "serve", "--port", "0", "--no-token", *options]
     start = time.perf_counter()
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         address = next(

@@ -17,10 +17,13 @@ def serve(
     timeout: Annotated[
         float, typer.Option(min=1, max=86400, metavar="SECONDS", help="For each SPARQL query.")
     ] = DEFAULT_TIMEOUT,
+    no_token: Annotated[
+        bool, typer.Option("--no-token", help="Let in every user and program of this machine.")
+    ] = False,
     store: StoreFolder = DEFAULT_STORE,
 ) -> None:
     """Review the latest run in a browser, with a SPARQL endpoint at /sparql."""
     from slhcat_kg.review import serve
     from slhcat_kg.store import Store
 
-    serve(Store(store), decisions=decisions, port=port, timeout=timeout)
+    serve(Store(store), decisions=decisions, port=port, timeout=timeout, token=not no_token)

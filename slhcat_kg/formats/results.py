@@ -48,8 +48,12 @@ _FOR_TRIPLES = {
 
 
 def write_results(
-    results: QuerySolutions | QueryBoolean | QueryTriples, form: ResultFormat, file: IO[bytes]
+    results: QuerySolutions | QueryBoolean | QueryTriples,
+    form: ResultFormat,
+    file: IO[bytes],
+    verbatim: bool = False,
 ) -> None:
+    """Unless it is `verbatim`, CSV is for a spreadsheet, and no cell of it is a formula."""
     if isinstance(results, QueryTriples):
         if form not in _FOR_TRIPLES:
             raise InputError(
@@ -65,14 +69,17 @@ def write_results(
             file.writelines(f"{line}\n".encode() for line in lines)
     elif form not in _FOR_SOLUTIONS:
         raise InputError(f"only triples can be written as {form}", hint="use csv, tsv, json or xml")
-    elif form is ResultFormat.CSV and isinstance(results, QuerySolutions):
+    elif form is ResultFormat.CSV and isinstance(results, QuerySolutions) and not verbatim:
         _write_csv(results, file)
     else:
         results.serialize(file, _FOR_SOLUTIONS[form])
 
 
 def write_negotiated(
-    results: QuerySolutions | QueryBoolean | QueryTriples, accepted: Sequence[str], file: IO[bytes]
+    results: QuerySolutions | QueryBoolean | QueryTriples,
+    accepted: Sequence[str],
+    file: IO[bytes],
+    verbatim: bool,
 ) -> str:
     """In the first of the `accepted` media types that suits them, or else as JSON or Turtle."""
     is_graph = isinstance(results, QueryTriples)
@@ -81,7 +88,7 @@ def write_negotiated(
     offered |= {"application/json": ResultFormat.JSON, "application/xml": ResultFormat.XML}
     default = ResultFormat.TTL if is_graph else ResultFormat.JSON
     form = next((offered[name] for name in accepted if name in offered), default)
-    write_results(results, form, file)
+    write_results(results, form, file, verbatim)
     return str(formats[form].media_type)
 
 
@@ -114,7 +121,6 @@ def _plain(term: Any) -> str:
 
 
 def _write_csv(results: QuerySolutions, file: IO[bytes]) -> None:
-    """The W3C's CSV, except that no cell is a formula."""
     text = io.TextIOWrapper(file, "utf-8", newline="")
     writer = csv.writer(text)
     writer.writerow(variable.value for variable in results.variables)

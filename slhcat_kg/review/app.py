@@ -1,5 +1,7 @@
 """The Flask application: its pages, and what a fault looks like."""
 
+from functools import partial
+
 from flask import Flask, Response, g, render_template, request
 from werkzeug.exceptions import HTTPException
 
@@ -14,11 +16,13 @@ from slhcat_kg.store.bounded import CutOffError
 _STATUS = {ConflictError: 409, CutOffError: 503, NotReadyError: 503}
 
 
-def create_app(desk: Desk) -> Flask:
+def create_app(desk: Desk, token: str | None) -> Flask:
     app = Flask(__package__)
     wording.install(app.jinja_env)
     app.jinja_env.globals |= {"page_link": page_link, "journal": desk.journal}
     app.before_request(guards.refuse_other_sites)
+    if token:
+        app.before_request(partial(guards.require_token, token))
     app.after_request(guards.confine)
 
     app.url_defaults(carry_last_action)
@@ -42,11 +46,13 @@ def _our_fault(error: InputError) -> Response:
 def _http_fault(error: HTTPException) -> Response:
     response = _fault(error.code or 500, error.description or error.name)
     response.allow.update(error.get_response().allow)
+    if error.code == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
     return response
 
 
 def _fault(status: int, problem: str, hint: str = "", waits: bool = False) -> Response:
-    if request.path == "/sparql" or status == 403:
+    if request.path == "/sparql" or status in (401, 403):
         text = f"{problem}\n" + f"hint: {hint}\n" * bool(hint)
         return Response(text, status, mimetype="text/plain")
     return Response(render_template("fault.html", problem=problem, hint=hint, waits=waits), status)

@@ -1,10 +1,15 @@
 """What the pages share: the store, summaries of its latest results, and the verdicts."""
 
+import gc
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import partial
+from pathlib import Path
 from typing import IO, Generic, TypeVar
+
+import pyoxigraph
 
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.review.digest import Digest
@@ -12,6 +17,7 @@ from slhcat_kg.review.journal import Journal
 from slhcat_kg.review.risk_list import RiskList
 from slhcat_kg.store import Store
 from slhcat_kg.store.bounded import CutOffError, Question, answer
+from slhcat_kg.store.catalog import Snapshot
 from slhcat_kg.store.reader import Reader
 
 T = TypeVar("T")
@@ -29,19 +35,20 @@ class Desk:
 
     def __init__(self, store: Store, journal: Journal, timeout: float) -> None:
         self.store, self.journal, self._timeout = store, journal, timeout
-        self._digest = _Summary(store, Digest.key_of, Digest.read)
-        self._risks = _Summary(store, RiskList.key_of, RiskList.read)
+        self._reading = partial(store.reading, _LatestDatabase())
+        self._digest = _Summary(self._reading, Digest.key_of, Digest.read)
+        self._risks = _Summary(self._reading, RiskList.key_of, RiskList.read)
         self._queries = threading.BoundedSemaphore(_QUERIES_AT_ONCE)
 
     def warm_up(self) -> None:
-        with self.store.reading() as reader:
+        with self._reading() as reader:
             for summary in (self._digest, self._risks):
                 with suppress(InputError):  # its pages say why there is none
                     summary.of(reader, patience=None)
 
     @contextmanager
     def alignment(self) -> Iterator[tuple[Reader, Digest]]:
-        with self.store.reading() as reader:
+        with self._reading() as reader:
             yield reader, self._digest.of(reader)
 
     def digest_if_any(self) -> Digest | None:
@@ -51,7 +58,7 @@ class Desk:
 
     @contextmanager
     def impact(self) -> Iterator[tuple[Reader, RiskList]]:
-        with self.store.reading() as reader:
+        with self._reading() as reader:
             yield reader, self._risks.of(reader)
 
     def ask(self, question: Question) -> tuple[str, IO[bytes]]:
@@ -63,13 +70,33 @@ class Desk:
             self._queries.release()
 
 
+class _LatestDatabase:
+    """All requests share it, since each opening of a database holds dozens of files."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._opened: dict[str, pyoxigraph.Store] = {}
+
+    def __call__(self, snapshot: Snapshot, store_folder: Path) -> pyoxigraph.Store:
+        with self._lock:
+            if snapshot.folder not in self._opened:
+                if self._opened:
+                    self._opened.clear()
+                    gc.collect()  # Oxigraph has no close(), and templates hold it in cycles
+                self._opened[snapshot.folder] = snapshot.open(store_folder)
+            return self._opened[snapshot.folder]
+
+
 class _Summary(Generic[T]):
     """Made once for each result, in the background, and only ever shown with that result."""
 
     def __init__(
-        self, store: Store, key_of: Callable[[Reader], str], read: Callable[[Reader], T]
+        self,
+        reading: Callable[[], AbstractContextManager[Reader]],
+        key_of: Callable[[Reader], str],
+        read: Callable[[Reader], T],
     ) -> None:
-        self._store, self._key_of, self._read = store, key_of, read
+        self._reading, self._key_of, self._read = reading, key_of, read
         self._lock = threading.Lock()
         self._futures: dict[str, Future[T]] = {}
 
@@ -85,7 +112,7 @@ class _Summary(Generic[T]):
 
     def _make(self, key: str, future: Future[T]) -> None:
         try:
-            with self._store.reading() as reader:
+            with self._reading() as reader:
                 is_latest = self._key_of(reader) == key
                 with self._lock:
                     self._futures.pop(key, None)

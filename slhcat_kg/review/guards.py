@@ -1,8 +1,11 @@
-"""Keeping other sites out. Any page that the curator's browser opens can address loopback."""
+"""Keeping others out. Any user of the machine, and any page in a browser, can address loopback."""
 
 import re
+from secrets import compare_digest
+from urllib.parse import urlencode
 
-from flask import Response, abort, request
+from flask import Response, abort, redirect, request
+from werkzeug import Response as AnyResponse
 
 _OWN_HOST = re.compile(r"(?i)(127\.0\.0\.1|localhost|\[::1\])(:\d+)?")
 _HEADERS = {
@@ -22,6 +25,31 @@ def refuse_other_sites() -> None:
     is_own_origin = request.headers.get("Origin", f"http://{host}") == f"http://{host}"
     if not is_own_origin or request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site"):
         abort(403, "requests from other sites are refused; enter the address in the address bar")
+
+
+def require_token(token: str) -> AnyResponse | None:
+    """A browser brings it in the printed address, and from then on in a cookie."""
+
+    def is_right(given: str | None) -> bool:
+        return compare_digest((given or "").encode(), token.encode())
+
+    # Browsers send a host's cookies to all its ports, and two servers must not share one.
+    cookie = "slhcat-kg-" + request.host.rpartition(":")[2].strip("]")
+    if is_right(request.args.get("token")):
+        if request.method != "GET" or request.path == "/sparql" or request.endpoint is None:
+            return None
+        others = urlencode([pair for pair in request.args.items(multi=True) if pair[0] != "token"])
+        response = redirect(request.base_url + f"?{others}" * bool(others), 303)
+        response.set_cookie(cookie, token, httponly=True, samesite="Strict")
+        return response
+    bearer = request.authorization and request.authorization.token
+    if not (is_right(bearer or None) or is_right(request.cookies.get(cookie))):
+        abort(
+            401,
+            "this server needs its token: open the address that `slhcat-kg serve` printed, or "
+            "send the header `Authorization: Bearer TOKEN`",
+        )
+    return None
 
 
 def confine(response: Response) -> Response:

@@ -1,8 +1,12 @@
 """The review page's server, on loopback only."""
 
+import os
+import secrets
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from waitress.server import create_server as waitress_server
 
@@ -15,6 +19,7 @@ from slhcat_kg.review.journal import Journal
 from slhcat_kg.store import Store
 from slhcat_kg.store.inputs import FileName
 
+TOKEN_VARIABLE = "SLHCAT_KG_TOKEN"
 _HOST = "127.0.0.1"
 _THREADS = 8  # more than the queries that may run at once, so that pages never wait for those
 _MAX_REQUEST_BYTES = 2**20
@@ -26,21 +31,31 @@ def serve(
     decisions: FileName = DEFAULT_DECISIONS,
     port: int = DEFAULT_PORT,
     timeout: float = DEFAULT_TIMEOUT,
+    token: bool = True,
 ) -> None:
-    """Show the latest run until Ctrl-C. `timeout` is for each SPARQL query, in seconds."""
-    server = create_server(store or Store(), Path(decisions), port, timeout)
+    """Show the latest run until Ctrl-C. `timeout` is for each SPARQL query, in seconds.
+
+    Without `token`, every user of the machine can read the store and give verdicts.
+    """
+    secret = (os.environ.get(TOKEN_VARIABLE) or secrets.token_hex(24)) if token else None
+    server = create_server(store or Store(), Path(decisions), port, timeout, secret)
     log.info("Verdicts are saved to %s", decisions)
-    log.info("Review at http://%s:%s/ (Ctrl-C stops it)", _HOST, server.effective_port)
+    address = f"http://{_HOST}:{server.effective_port}/"
+    address += f"?token={quote(secret, safe='')}" if secret else ""
+    # Not logged: nobody gets in without seeing it, and a log may be kept where others read it.
+    print(f"Review at {address} (Ctrl-C stops it)", file=sys.stderr, flush=True)
     with suppress(KeyboardInterrupt):
         server.run()
 
 
-def create_server(store: Store, decisions: Path, port: int, timeout: float) -> Any:
+def create_server(
+    store: Store, decisions: Path, port: int, timeout: float, token: str | None
+) -> Any:
     """Waitress's, which has `effective_port`, `run` and `close`. Port 0 is any free one."""
     desk = Desk(store, Journal(decisions), timeout)
     try:
         server = waitress_server(
-            create_app(desk),
+            create_app(desk, token),
             host=_HOST,
             port=port,
             threads=_THREADS,

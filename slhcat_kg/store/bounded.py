@@ -31,6 +31,7 @@ class Question:
     named_graphs: Sequence[str] | None = None
     bindings: Mapping[str, str] = field(default_factory=dict)
     preview: int = 0  # if set, only so many rows are wanted, as `write_preview` gives them
+    verbatim: bool = True  # false if the answer is meant for a spreadsheet
 
 
 def answer(store: Store, question: Question, seconds: float) -> tuple[str, IO[bytes]]:
@@ -82,7 +83,9 @@ def _main(folder: Path, seconds: float) -> None:
             if asked.preview:
                 write_preview(results, asked.preview, out)
             else:
-                print(write_negotiated(results, asked.accepted, out), file=sys.stderr)
+                print(
+                    write_negotiated(results, asked.accepted, out, asked.verbatim), file=sys.stderr
+                )
     except InputError as error:
         print(json.dumps([error.problem, error.hint]), file=sys.stderr)
         sys.exit(_REFUSED)

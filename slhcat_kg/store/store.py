@@ -2,19 +2,20 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 from urllib.parse import unquote
 
 import portalocker
+import pyoxigraph
 
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.names import local_name
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import DEFAULT_DEPTH, DEFAULT_STORE
-from slhcat_kg.store.catalog import Catalog, GraphRecord
+from slhcat_kg.store.catalog import Catalog, GraphRecord, Snapshot
 from slhcat_kg.store.draft import SNAPSHOT_PREFIX
 from slhcat_kg.store.endpoint import Endpoint
 from slhcat_kg.store.inputs import (
@@ -98,7 +99,9 @@ class Store:
             yield reader.query(query, graphs, bindings or {})
 
     @contextmanager
-    def reading(self) -> Iterator[Reader]:
+    def reading(
+        self, open_snapshot: Callable[[Snapshot, Path], pyoxigraph.Store] = Snapshot.open
+    ) -> Iterator[Reader]:
         if not self.exists():
             hint = "run `slhcat-kg align` or `slhcat-kg load` first, or name it with --store"
             raise InputError("there is no store here", hint=hint, path=self.folder)
@@ -107,7 +110,7 @@ class Store:
             portalocker.lock(file, portalocker.LOCK_SH)
             catalog = self.catalog()
             with self._blaming_store("read"):
-                database = catalog.snapshots[-1].open(self.folder)
+                database = open_snapshot(catalog.snapshots[-1], self.folder)
             yield Reader(database, catalog)
 
     @contextmanager

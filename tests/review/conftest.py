@@ -4,7 +4,6 @@ import shutil
 import signal
 import subprocess
 import sys
-from html import unescape
 from pathlib import Path
 from types import SimpleNamespace
 from urllib.error import HTTPError
@@ -16,30 +15,31 @@ from playwright.sync_api import sync_playwright
 
 from slhcat_kg.formats.decisions import Decisions
 from slhcat_kg.model.names import local_name
+from tests.review.pages import form_in
 
 
 class Server:
     """`slhcat-kg serve`, in the working folder."""
 
-    def __init__(self, *options):
+    def __init__(self, *options, **how):
         command = [sys.executable, "-m", "slhcat_kg", "serve", "--port", "0", *options]
-        self.process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
-        lines = (re.search(r"http://\S+\d", line) for line in self.process.stderr)
-        self.url = next(filter(None, lines))[0]
+        self.process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **how)
+        pattern = r"(http://[\d.:]+)/(?:\?token=(\w+))?"
+        lines = (re.search(pattern, line) for line in self.process.stderr)
+        self.address, self.url, self.token = next(filter(None, lines)).group(0, 1, 2)
 
     def request(self, path, data=None, headers=None, **arguments):
         body = urlencode(data).encode() if isinstance(data, dict) else data
         url = self.url + path + ("?" + urlencode(arguments) if arguments else "")
+        headers = {"Authorization": f"Bearer {self.token}"} | (headers or {})
         try:
-            response = build_opener(ProxyHandler({})).open(Request(url, body, headers or {}))
+            response = build_opener(ProxyHandler({})).open(Request(url, body, headers))
         except HTTPError as error:
             response = error
         with response:
             text = response.read().decode()
-        fields = re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', text)
-        form = {name: unescape(value) for name, value in fields}
         return SimpleNamespace(
-            status=response.status, text=text, headers=response.headers, form=form
+            status=response.status, text=text, headers=response.headers, form=form_in(text)
         )
 
     def stop(self, how=signal.SIGINT):
@@ -51,8 +51,8 @@ class Server:
 def serve():
     started = []
 
-    def start(*options):
-        started.append(Server(*options))
+    def start(*options, **how):
+        started.append(Server(*options, **how))
         return started[-1]
 
     yield start

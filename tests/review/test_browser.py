@@ -19,7 +19,7 @@ def press(page, key):
 
 
 def test_a_correction_reaches_the_output(server, tab, cli):
-    page = tab(server.url)
+    page = tab(server.address)
     page.keyboard.press("/")
     page.keyboard.type("benfica play")
     press(page, "Enter")
@@ -43,7 +43,7 @@ def test_a_correction_reaches_the_output(server, tab, cli):
 
 
 def test_the_queue_by_keyboard(server, tab, verdicts):
-    page = tab(server.url + "/queue")
+    page = tab(f"{server.url}/queue?token={server.token}")
     first = page.locator("h1").inner_text()
     press(page, "a")
     accepted, second = verdicts(), page.locator("h1").inner_text()
@@ -61,6 +61,7 @@ def test_the_queue_by_keyboard(server, tab, verdicts):
 
 def test_two_tabs(server, tab, verdicts):
     lakes, albums = (f"{server.url}/class?iri={EX}category/{n}" for n in ("Lakes", "Albums"))
+    tab(server.address)
     one, stale, other = tab(lakes), tab(lakes), tab(albums)
     press(one, "r")
     press(other, "a")
@@ -75,7 +76,7 @@ def test_two_tabs(server, tab, verdicts):
 
 def test_suggestions_are_accepted_and_rejected(serve, tab, cli):
     cli("impact")
-    page = tab(serve().url)
+    page = tab(serve().address)
     page.get_by_role("link", name="Sweet potatoes").click()
     expect(page.locator("main")).to_contain_text("Suggestion:")
     press(page, "a")
@@ -96,7 +97,7 @@ def test_suggestions_are_accepted_and_rejected(serve, tab, cli):
 
 
 def test_a_named_query(server, tab):
-    page = tab(server.url + "/query")
+    page = tab(f"{server.url}/query?token={server.token}")
     page.get_by_role("link", name="members", exact=True).click()
     page.get_by_label("?class").fill("dbo:Volcano")
     press(page, "Control+Enter")
@@ -109,7 +110,7 @@ def test_a_named_query(server, tab):
 def test_another_site_can_neither_read_nor_write(server, tab, verdicts):
     """The other site is a page at another port, without our own policy."""
     form = server.request("/queue").form | {"verdict": "accept"}
-    page = tab("about:blank")
+    page = tab(server.address)
     page.route("http://127.0.0.1:1024/", lambda route: route.fulfill(body="<p>Elsewhere"))
     page.goto("http://127.0.0.1:1024/")
     read = "url => fetch(url).then(response => response.text(), () => 'refused')"
@@ -141,8 +142,8 @@ def test_labels_stay_text_and_pages_fit(serve, tab, cli, width):
         == 0
     )
 
-    url = serve().url
-    page = tab(f"{url}/class?iri={EX}b")
+    url = (server := serve()).url
+    page = tab(f"{url}/class?iri={EX}b&token={server.token}")
     page.set_viewport_size({"width": width, "height": 800})
     press(page, "r")
     pages = [

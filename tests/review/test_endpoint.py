@@ -19,6 +19,7 @@ FINNISH = EX + "category/Lakes_of_Finland"
 
 def test_sparqlwrapper_and_curl(server):
     client = SPARQLWrapper(server.url + "/sparql")
+    client.addCustomHttpHeader("Authorization", f"Bearer {server.token}")
     client.setQuery(LAKES)
     assert FINNISH in client.queryAndConvert().toxml()
     client.setQuery(f"DESCRIBE <{FINNISH}>")
@@ -38,6 +39,7 @@ def test_sparqlwrapper_and_curl(server):
         assert not json.loads(server.request("/sparql", asked).text)["boolean"]
 
     command = ["curl", "-sf", "--noproxy", "*", server.url + "/sparql", "-H", "Accept: text/csv"]
+    command += ["--oauth2-bearer", server.token]
     done = subprocess.run([*command, "--data-urlencode", f"query={LAKES}"], capture_output=True)
     assert done.stdout.startswith(b"c\r\n") and FINNISH.encode() in done.stdout
 

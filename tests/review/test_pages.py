@@ -9,17 +9,9 @@ from urllib.parse import parse_qs, urljoin, urlsplit
 
 import pytest
 
-from slhcat_kg.review.app import create_app
-from slhcat_kg.review.desk import Desk
-from slhcat_kg.review.journal import Journal
 from tests.evolve.worlds import series
 from tests.helpers import DBO, hierarchy
-
-
-def client_for(store):
-    desk = Desk(store, Journal(Path("decisions.sssom.tsv")), 30)
-    desk.warm_up()
-    return create_app(desk).test_client()
+from tests.review.pages import client_for
 
 
 def test_every_kind_of_link_leads_to_a_page(example, store, cli):

@@ -30,7 +30,7 @@ def form() -> str | Response:
         if "query" in request.args and (unbound := set(variables) - bindings.keys()):
             raise InputError(f"the query needs a value for ?{min(unbound)}")
         if "download" in request.args:
-            response = answered(question)
+            response = answered(replace(question, verbatim=False))
             name = "results.csv" if response.mimetype == "text/csv" else "results.ttl"
             response.headers.set("Content-Disposition", "attachment", filename=name)
             return response
