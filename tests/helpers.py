@@ -1,6 +1,8 @@
 """Small builders and readers that the tests share."""
 
+import json
 import random
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -22,6 +24,19 @@ def shared(name):
     if not path.exists():
         pytest.skip(f"needs ../shared/{name}")
     return path
+
+
+def read_by_sssom_py(path):
+    """The rows that SSSOM's own reader keeps, with their ends as IRIs."""
+    if not (python := ROOT / ".venv-sssom/bin/python").exists():
+        pytest.skip("needs `make validator`")
+    script = """import sys
+from sssom.parsers import parse_sssom_table
+read = parse_sssom_table(sys.argv[1])
+for column in ("subject_id", "object_id"):
+    read.df[column] = read.df[column].map(read.converter.expand)
+print(read.df.to_json(orient="records"))"""
+    return json.loads(subprocess.check_output([python, "-c", script, path]))
 
 
 def turtle(path, body):

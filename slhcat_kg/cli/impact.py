@@ -59,7 +59,10 @@ def impact(
     decisions: DecisionsFile = None,
     report: ReportFile = None,
     fail_above: Annotated[
-        float | None, typer.Option(metavar="RISK", help="Exit with 1 if a risk is above this.")
+        float | None,
+        typer.Option(
+            metavar="RISK", help="Exit with 1 if a risk is above this, or an end is dead."
+        ),
     ] = None,
     history: Annotated[
         Path | None, typer.Option(metavar="SERIES", help="Earlier releases, to learn from.")
@@ -118,8 +121,11 @@ def impact(
     if out is None:
         write_mapping_risks(sys.stdout.buffer, Path("risks.tsv"), result.mappings)
     _summarise(result, patched)
-    if fail_above is not None and (failed := result.above(fail_above)):
-        tell(f"Failed: the risk of {counted(len(failed), 'mapping')} is above {fail_above:g}")
+    if fail_above is not None and (failed := result.failing(fail_above)):
+        if risky := len(result.above(fail_above)):
+            tell(f"Failed: the risk of {counted(risky, 'mapping')} is above {fail_above:g}")
+        if dead := sum(row.is_dead_end for row in failed):
+            tell(f"Failed: an end of {counted(dead, 'mapping')} is retired or missing")
         raise typer.Exit(1)
 
 

@@ -1,10 +1,10 @@
 """Why a mapping is at risk and what to do about it, in a curator's words."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from slhcat_kg.evolve.curation import Pair, pair_of
+from slhcat_kg.evolve.curation import Curation
 from slhcat_kg.evolve.labels import Situation
 from slhcat_kg.evolve.repairs import Repair, moved
 from slhcat_kg.evolve.replacements import replacement
@@ -32,18 +32,19 @@ class Advice(NamedTuple):
 
 
 class Adviser:
-    """It never proposes a pair that is `refused`."""
+    """It never proposes a pair that the curator has refused."""
 
     def __init__(
-        self, situation: Situation, weights: Mapping[str, float], refused: Set[Pair]
+        self, situation: Situation, weights: Mapping[str, float], curation: Curation
     ) -> None:
         self._step, self._signals, self._weights = situation.step, situation.signals, weights
-        self._refused = refused
+        self._curation = curation
 
     def reason(self, number: int) -> str:
         reasons = dict.fromkeys(s.reason for s in self._weightiest(number, _WORTH_SAYING))
         ends = self._step.ends(self._step.mappings[number])
-        if outside := [end.role for end in ends if end.is_outside]:
+        outside = [end.role for end in ends if end.is_outside and not end.is_literal]
+        if outside and not reasons:
             return f"not assessed, as neither ontology has the {' or the '.join(outside)}"
         is_touched = any(end.iri in end.side.changed for end in ends)
         calm = "no sign of trouble" if is_touched else "neither end changed"
@@ -52,11 +53,9 @@ class Adviser:
     def suggestion(self, number: int, repair: Repair | None) -> Advice:
         mapping = self._step.mappings[number]
         ends = self._step.ends(mapping)
-        if any(end.is_outside for end in ends):
-            return Advice(KEEP)
         if repair:
             return Advice(as_repaired(ends, repair), [repair.replacement])
-        if retired := [end for end in ends if end.iri not in end.side.live]:
+        if retired := [end for end in ends if end.is_dead]:
             each = [self._for_retired(mapping, end) for end in retired]
             both = Advice("; ".join(dict.fromkeys(advice.text for advice in each)))
             return each[0] if len(each) == 1 else both
@@ -101,14 +100,20 @@ class Adviser:
         scope, predicate = _LOOSER[role]
         if mapping.scope is not scope:
             wording = f"{REMOVE}, or {wording} as a broader match"
-            mapping = replace(mapping, predicate=predicate)
-        return self._offer(wording, mapping, end, _live_ancestors(end)) or Advice(REMOVE)
+        looser = predicate if mapping.scope is not scope else None
+        return self._offer(wording, mapping, end, _live_ancestors(end), looser) or Advice(REMOVE)
 
     def _offer(
-        self, wording: str, mapping: Correspondence, end: End, iris: Iterable[str]
+        self,
+        wording: str,
+        mapping: Correspondence,
+        end: End,
+        iris: Iterable[str],
+        predicate: str | None = None,
     ) -> Advice | None:
-        options = {iri: moved(mapping, end, iri) for iri in sorted(iris) if iri in end.side.live}
-        allowed = {iri: new for iri, new in options.items() if pair_of(new) not in self._refused}
+        model = replace(mapping, predicate=predicate or mapping.predicate)
+        options = {iri: moved(model, end, iri) for iri in sorted(iris) if iri in end.side.live}
+        allowed = {i: new for i, new in options.items() if not self._curation.refuses(mapping, new)}
         text = wording.format(role=end.role, names=listed(end.side, allowed, "or"))
         return Advice(text, list(allowed.values())) if allowed else None
 

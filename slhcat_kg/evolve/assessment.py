@@ -6,13 +6,14 @@ from functools import partial
 
 from slhcat_kg.evolve.advice import Advice, Adviser, as_repaired
 from slhcat_kg.evolve.curation import Curation
+from slhcat_kg.evolve.edits import Editor
 from slhcat_kg.evolve.labels import Situation
 from slhcat_kg.evolve.methods import Prediction, by_entity
-from slhcat_kg.evolve.repairs import Repair, find_repairs, moved
+from slhcat_kg.evolve.repairs import Repair
 from slhcat_kg.evolve.step import End
 from slhcat_kg.evolve.weighing import Scale
 from slhcat_kg.evolve.wording import named
-from slhcat_kg.model.correspondence import Edit, MappingSet
+from slhcat_kg.model.correspondence import Edit
 from slhcat_kg.model.risk import KEEP, LIKELY, REMOVE, ChangeRisk, MappingRisk
 from slhcat_kg.model.settings import PAPER_PREFIX
 from slhcat_kg.model.verdicts import Unused
@@ -30,15 +31,15 @@ class Impact:
     def of(
         cls,
         situation: Situation,
-        alignment: MappingSet,
         prediction: Prediction,
         method: str,
         curation: Curation,
+        repairs: Mapping[int, Repair],
+        editor: Editor,
     ) -> "Impact":
         step = situation.step
-        repairs = find_repairs(step, alignment, curation.rejected)
         # The prior's weights, so that history changes the ranking and not what is worth saying.
-        adviser = Adviser(situation, Scale.prior("removal").weights, curation.rejected)
+        adviser = Adviser(situation, Scale.prior("removal").weights, curation)
         scores = by_entity(situation, prediction.changes)
         blamed = _blamed_changes(situation, scores) if method.startswith(PAPER_PREFIX) else {}
         mappings, edits = [], []
@@ -46,17 +47,19 @@ class Impact:
             subject, value = ends = step.ends(mapping)
             labels = _label(subject, mapping.subject_label), _label(value, mapping.object_label)
             row = partial(MappingRisk, mapping, *labels)
-            if edit := curation.edits.get(number):
-                edits.append(edit := _labelled(edit, ends))
-                mappings.append(row(1.0, "a curator has overruled it", *_advice_on(edit, ends)))
+            is_dead = subject.is_dead or value.is_dead
+            if overruling := curation.overruled.get(mapping.statement):
+                edits.append(edit := editor.overruled(mapping, overruling))
+                advice = _advice_on(edit, ends)
+                mappings.append(row(1.0, "a curator has overruled it", *advice, is_dead))
             elif curation.keeps(mapping):
                 mappings.append(row(0.0, "a curator has accepted it", KEEP))
             else:
                 risk, repair = round(float(prediction.mappings[number]), 5), repairs.get(number)
                 reason = adviser.reason(number) + blamed.get(number, "")
-                mappings.append(row(risk, reason, *adviser.suggestion(number, repair)))
+                mappings.append(row(risk, reason, *adviser.suggestion(number, repair), is_dead))
                 if repair and not repair.obstacle:
-                    edits.append(Edit(mapping, repair.replacement))
+                    edits.append(editor.repaired(mapping, repair.replacement))
         mappings.sort(key=lambda row: -row.risk)
         signals = situation.signals.of_mappings
         stale = sum(any(signal.name == "long retired" for signal in row) for row in signals)
@@ -66,13 +69,9 @@ class Impact:
     def above(self, risk: float = LIKELY) -> list[MappingRisk]:
         return [row for row in self.mappings if row.risk > risk]
 
-
-def _labelled(edit: Edit, ends: Sequence[End]) -> Edit:
-    new = edit.new
-    for end in ends:
-        if new and (iri := getattr(new, end.role)) != end.iri and iri in end.side.live:
-            new = moved(new, end, iri)
-    return Edit(edit.old, new)
+    def failing(self, risk: float = LIKELY) -> list[MappingRisk]:
+        """Curators often let a dead end stand, so its risk may be low. It is broken regardless."""
+        return [row for row in self.mappings if row.risk > risk or row.is_dead_end]
 
 
 def _advice_on(edit: Edit, ends: Sequence[End]) -> Advice:

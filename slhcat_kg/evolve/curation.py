@@ -1,93 +1,162 @@
-"""What a curator's verdicts say about the mappings of an alignment."""
+"""What a curator's verdicts say about the rows of an alignment."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence, Set
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
+from typing import NamedTuple
 
 from slhcat_kg.evolve.step import Step
-from slhcat_kg.model.correspondence import Correspondence, Edit, Scope
-from slhcat_kg.model.verdicts import NO_TERM, VERSION_PREFIX, Unused, turned_round
+from slhcat_kg.model.correspondence import Correspondence, Scope, Statement
+from slhcat_kg.model.verdicts import NO_TERM, VERSION_PREFIX, RowVerdicts, Unused
 
 Pair = frozenset[str]
 
+_NOT_IN_USE = "the new releases have no such class in use"
 
-def pair_of(mapping: Correspondence) -> Pair:
+
+def pair_of(mapping: Correspondence | Statement) -> Pair:
     return frozenset((mapping.subject, mapping.object))
 
 
+class Overruling(NamedTuple):
+    verdict: Correspondence
+    replacement: Statement | None  # None removes the row
+
+
 class Curation:
-    """`versions` name the new releases."""
+    """`versions` name the new releases. A verdict that names its row bears on no other."""
 
     def __init__(
         self, step: Step, verdicts: Sequence[Correspondence] = (), versions: Set[str] = frozenset()
     ) -> None:
         self._step, self._versions = step, versions
-        verdicts = [step.located(verdict) for verdict in verdicts]
-        self._accepted = {pair_of(v): v for v in verdicts if not v.negated}
-        self.rejected = {pair_of(v) for v in verdicts if v.negated} - self._accepted.keys()
-        present = set(map(pair_of, step.mappings))
-        self._mapped = Counter(iri for m in step.mappings for iri in (m.subject, m.object))
-        self._new = {
-            p: v for p, v in self._accepted.items() if p not in present and self._is_live(v)
+        on_pairs = [step.located(verdict) for verdict in verdicts if not verdict.about]
+        self._accepted = {pair_of(v): v for v in on_pairs if not v.negated}
+        self._rejected = {
+            pair_of(v): v for v in on_pairs if v.negated and pair_of(v) not in self._accepted
         }
-        self._new_at: dict[str, list[Correspondence]] = defaultdict(list)  # with it as the subject
-        for verdict in self._new.values():
-            self._new_at[verdict.subject].append(verdict)
-            self._new_at[verdict.object].append(turned_round(verdict))
-        # A rejected mapping has the first claim on what was accepted in its place.
-        ranked = sorted(enumerate(step.mappings), key=lambda m: pair_of(m[1]) not in self.rejected)
-        self.edits = {number: edit for number, old in ranked if (edit := self._edit(old))}
-        self.unused = [
-            Unused(verdict, "the new releases have no such class in use")
-            for verdict in verdicts
-            if not self._is_live(verdict)
-            and not (pair_of(verdict) in present and (verdict.negated or self.keeps(verdict)))
-        ] + [
-            Unused(verdict, "it takes the place of no mapping, and none is added")
-            for verdict in self._new.values()
-            if verdict.object != NO_TERM
-        ]
+        alike = defaultdict(list)
+        for verdict in verdicts:
+            if verdict.about:
+                alike[verdict.about].append(verdict)
+        self._on_rows = {row: RowVerdicts.of(some) for row, some in alike.items()}
+        self.unused: list[Unused] = []
+        self.overruled: dict[Statement, Overruling] = {}
+        self._apply_to_pairs(on_pairs)
+        self._apply_to_rows()
+        self._given_up = {pair_of(row) for row in self.overruled}
 
     def keeps(self, mapping: Correspondence) -> bool:
         """A verdict that names other releases cannot vouch for these, nor one for a retired end."""
-        if (verdict := self._accepted.get(pair_of(mapping))) is None:
+        own = self._on_rows.get(mapping.statement)
+        if (verdict := own.keeps if own else self._accepted.get(pair_of(mapping))) is None:
             return False
         named = {version for version in verdict.versions if version.startswith(VERSION_PREFIX)}
         return named == self._versions if named else self._is_live(verdict)
 
-    def _edit(self, old: Correspondence) -> Edit | None:
-        if same := self._accepted.get(pair_of(old)):
-            same = same if same.subject == old.subject else turned_round(same)
-            is_other = same.scope is not old.scope and self._is_live(same)
-            return Edit(old, _as_in(old, same)) if is_other else None
-        if heirs := [new for new in self._heirs(old) if pair_of(new) in self._new]:
-            successors = {i for end in self._step.ends(old) for i in end.side.successors(end.iri)}
-            new = max(heirs, key=lambda v: (bool(successors & pair_of(v)), v.scope is old.scope))
-            del self._new[pair_of(new)]
-            return Edit(old, _as_in(old, new))
-        fits_nothing = frozenset((old.subject, NO_TERM)) in self._accepted
-        return Edit(old, None) if fits_nothing or pair_of(old) in self.rejected else None
+    def refuses(self, old: Correspondence, new: Correspondence) -> bool:
+        """Whether `new` may not be proposed in the place of `old`."""
+        own, pair = self._on_rows.get(old.statement), pair_of(new)
+        is_refused_here = own is not None and pair in map(pair_of, own.refusals)
+        return is_refused_here or pair in self._rejected or pair in self._given_up
 
-    def _heirs(self, old: Correspondence) -> Iterator[Correspondence]:
-        """The accepted pairs that could stand in its place."""
-        is_rejected = pair_of(old) in self.rejected
-        is_open = self._mapped[old.subject] == 1 or not self._is_live(old)
-        for new in self._new_at.get(old.subject, ()):
-            if new.object != NO_TERM and (
-                is_rejected or (is_open and new.scope is not Scope.RELATED)
-            ):
-                yield new
-        for new in self._new_at.get(old.object, ()) if is_rejected else ():
-            if new.object != NO_TERM and not self._mapped[new.object]:
-                yield turned_round(new)
+    def _apply_to_rows(self) -> None:
+        rows = {mapping.statement for mapping in self._step.mappings}
+        for row, own in self._on_rows.items():
+            self.overruled.pop(row, None)
+            if new := own.replaces:
+                if row in rows and self._is_live(new):
+                    self.overruled[row] = Overruling(new, new.statement)
+                elif row in rows:
+                    self.unused.append(Unused(new, _NOT_IN_USE))
+                elif new.statement not in rows:  # or else an earlier patch has obeyed it
+                    self.unused.append(Unused(new, "the alignment has no such row"))
+            elif own.removes:
+                self.overruled[row] = Overruling(own.removes, None)
+
+    def _apply_to_pairs(self, verdicts: Sequence[Correspondence]) -> None:
+        """These were typed, or given on a class's page, so the rows that they mean are inferred."""
+        rows = {mapping.statement: mapping for mapping in self._step.mappings}
+        present = set(map(pair_of, rows))
+        new = {p: v for p, v in self._accepted.items() if p not in present and self._is_live(v)}
+        new_at = defaultdict(list)  # each as seen from that end
+        for verdict in new.values():
+            if verdict.object != NO_TERM:
+                new_at[verdict.subject].append(verdict)
+                new_at[verdict.object].append(verdict.turned_round())
+
+        for old, role in self._open_ends(rows.values()):
+            heirs = [
+                heir if role == "subject" else heir.turned_round()
+                for heir in new_at.get(getattr(old, role), ())
+                if pair_of(heir) in new
+                and (heir.scope is not Scope.RELATED or pair_of(old) in self._rejected)
+            ]
+            if heirs and old.statement not in self.overruled:
+                heir = max(heirs, key=lambda heir: self._fit(old, heir))
+                self.overruled[old.statement] = Overruling(
+                    new.pop(pair_of(heir)), _as_in(old, heir)
+                )
+        for old in rows.values():
+            if old.statement not in self.overruled and (overruling := self._in_place(old)):
+                self.overruled[old.statement] = overruling
+
+        kept = {pair_of(old) for old in rows.values() if self.keeps(old)}
+        self.unused += [
+            Unused(verdict, _NOT_IN_USE)
+            for verdict in verdicts
+            if not self._is_live(verdict)
+            and pair_of(verdict) not in (present if verdict.negated else kept)
+        ] + [
+            Unused(verdict, "it takes the place of no mapping, and none is added")
+            for verdict in new.values()
+            if verdict.object != NO_TERM
+        ]
+
+    def _open_ends(self, rows: Iterable[Correspondence]) -> Iterator[tuple[Correspondence, str]]:
+        """Rows that an accepted pair may replace, each with the end that the pair must share.
+
+        Rejected rows have the first claim, so that an unjudged one is not overwritten for them.
+        """
+        at_end = defaultdict(list)
+        for old in (rows := list(rows)):
+            for iri in old.subject, old.object:
+                at_end[iri].append(old)
+        for role in "subject", "object":
+            yield from ((old, role) for old in rows if pair_of(old) in self._rejected)
+        for old in rows:
+            is_open = len(at_end[old.subject]) == 1 or not self._is_live(old)
+            if is_open and pair_of(old) not in self._accepted:
+                yield old, "subject"
+
+    def _fit(self, old: Correspondence, heir: Correspondence) -> tuple[bool, bool]:
+        successors = {iri for end in self._step.ends(old) for iri in end.side.successors(end.iri)}
+        return not successors.isdisjoint(pair_of(heir)), heir.scope is old.scope
+
+    def _in_place(self, old: Correspondence) -> Overruling | None:
+        """A verdict that changes only the row's predicate, or removes the row."""
+        if same := self._accepted.get(pair_of(old)):
+            new = _as_in(old, same if same.subject == old.subject else same.turned_round())
+            return Overruling(same, new) if new != old.statement and self._is_live(same) else None
+        fits_nothing = self._accepted.get(frozenset((old.subject, NO_TERM)))
+        verdict = self._rejected.get(pair_of(old), fits_nothing)
+        return Overruling(verdict, None) if verdict else None
 
     def _is_live(self, verdict: Correspondence) -> bool:
+        if verdict.about:  # it may keep an end of its row, whatever that is
+            ends = [end for end in self._step.ends(verdict) if not end.is_outside]
+            is_kept = verdict.statement == verdict.about
+            return all(
+                end.iri in end.side.live or (end.iri in verdict.about and not is_kept)
+                for end in ends
+            )
         return all(
-            end.iri in end.side.live or end.iri == NO_TERM for end in self._step.ends(verdict)
+            end.iri in end.side.live or end.iri == NO_TERM or end.is_literal
+            for end in self._step.ends(verdict)
         )
 
 
-def _as_in(old: Correspondence, verdict: Correspondence) -> Correspondence:
+def _as_in(old: Correspondence, verdict: Correspondence) -> Statement:
     """The alignment's own word for the relation stays, where it means the same."""
-    predicate = old.predicate if old.scope is verdict.scope else verdict.predicate
-    return replace(old, subject=verdict.subject, predicate=predicate, object=verdict.object)
+    is_alike = old.scope is verdict.scope and old.is_equivalence == verdict.is_equivalence
+    return replace(verdict, predicate=old.predicate).statement if is_alike else verdict.statement

@@ -6,9 +6,11 @@ from pathlib import Path
 
 from slhcat_kg.evolve.assessment import Impact
 from slhcat_kg.evolve.curation import Curation
-from slhcat_kg.evolve.labels import Lesson
-from slhcat_kg.evolve.methods import Forecaster
+from slhcat_kg.evolve.edits import Editor
+from slhcat_kg.evolve.labels import Lesson, Situation
+from slhcat_kg.evolve.methods import Forecaster, Prediction
 from slhcat_kg.evolve.releases import Releases
+from slhcat_kg.evolve.repairs import Repairer
 from slhcat_kg.evolve.results import change_triples, risk_triples
 from slhcat_kg.evolve.walks import require_walker
 from slhcat_kg.formats.decisions import Decisions
@@ -22,7 +24,7 @@ from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import log, stage
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import PAPER_PREFIX, Forecasting, forecasting_method
-from slhcat_kg.model.verdicts import report_unused, version_of
+from slhcat_kg.model.verdicts import report_unused
 from slhcat_kg.store import Store
 from slhcat_kg.store.catalog import Comparison
 from slhcat_kg.store.inputs import FileName
@@ -79,10 +81,9 @@ def impact(
             _check_history(lessons, method, Path(history))
         with stage(f"Assessed {len(present.step.mappings):,} mappings"):
             prediction = Forecaster(lessons, present, settings, store.cache).predict(method)
-            loaded = (releases.draft.graphs[releases.graph(path)] for path in (source, target))
-            versions = {version_of(record.files) for record in loaded}
-            curation = Curation(present.step, curated.verdicts if curated else (), versions)
-            result = Impact.of(present, releases.alignment(old), prediction, method, curation)
+            result = _assessed(
+                present, prediction, method, curated, releases, old, (source, target)
+            )
         if curated:
             report_unused(curated.path.name, result.unused_verdicts)
 
@@ -107,6 +108,25 @@ def impact(
         default = [graphs[role] for role in ("source-new", "target-new", *results)]
         releases.publish(Comparison(namespace, graphs, list(dict.fromkeys(default)), revisions))
     return result
+
+
+def _assessed(
+    present: Situation,
+    prediction: Prediction,
+    method: str,
+    curated: Decisions | None,
+    releases: Releases,
+    old: Release,
+    new: Sequence[Path],
+) -> Impact:
+    step = present.step
+    curation = Curation(step, curated.verdicts if curated else (), set(map(releases.checksum, new)))
+    repairer = Repairer(step, list(map(releases.ontology, new)), partial(releases.axioms, new))
+    repairs = repairer.repairs(releases.alignment(old), curation)
+    versions = {
+        side.name: releases.version(path) for side, path in zip(step.sides, new, strict=True)
+    }
+    return Impact.of(present, prediction, method, curation, repairs, Editor(step, versions))
 
 
 def _checked(method: str, history: FileName | None, settings: Forecasting) -> str:

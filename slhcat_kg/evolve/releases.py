@@ -15,10 +15,12 @@ from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.progress import report_repairs, stage
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import Forecasting
+from slhcat_kg.model.verdicts import version_of
 from slhcat_kg.store import Store
+from slhcat_kg.store.axioms import Axioms
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs import Input, plan_ontology
-from slhcat_kg.store.loading import read_mappings
+from slhcat_kg.store.loading import read_mappings, with_properties
 from slhcat_kg.store.ontology import read_ontology
 from slhcat_kg.store.writer import Writer
 
@@ -62,16 +64,28 @@ class Releases:
     def ontology(self, path: Path) -> Ontology:
         [(_, checksum)] = self._inputs[path].files
         if checksum not in self._ontologies:
-            graphs = Graphs(self.draft.database, [self.graph(path)])
-            self._ontologies[checksum] = read_ontology(graphs, path)
+            self._ontologies[checksum] = read_ontology(self._graphs([path]), path)
         return self._ontologies[checksum]
+
+    def axioms(self, paths: Sequence[Path]) -> Axioms:
+        return Axioms.read(self._graphs(paths))
+
+    def checksum(self, path: Path) -> str:
+        return version_of(self.draft.graphs[self.graph(path)].files)
+
+    def version(self, path: Path) -> str:
+        """As the release names itself, or else by its checksum."""
+        stated = (version for (version,) in self._graphs([path]).rows("hierarchy/versions"))
+        return min(stated, key=len, default=self.checksum(path))
 
     def pair(self, release: Release) -> list[Ontology]:
         return [self.ontology(release.source), self.ontology(release.target)]
 
     def alignment(self, release: Release) -> MappingSet:
         if (path := release.alignment) not in self._alignments:
-            self._alignments[path] = read_mappings(path, self._reading, self.pair(release))
+            read = read_mappings(path, self._reading, self.pair(release))
+            ontologies = self._graphs([release.source, release.target])
+            self._alignments[path] = with_properties(read, ontologies)
             report_repairs(path.name, 0, self._alignments[path].skipped_lines)
         return self._alignments[path]
 
@@ -87,6 +101,9 @@ class Releases:
                 situation = self.situation(old, new.source, new.target, how)
                 outcome = Outcome.of(situation, situation.step.mappings_in(self.alignment(new)))
             yield situation, outcome
+
+    def _graphs(self, paths: Sequence[Path]) -> Graphs:
+        return Graphs(self.draft.database, list(dict.fromkeys(map(self.graph, paths))))
 
     def _versions(self, old: Path, new: Path) -> tuple[Ontology, Ontology]:
         before, after = self.ontology(old), self.ontology(new)

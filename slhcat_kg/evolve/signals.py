@@ -51,14 +51,16 @@ class Signals:
 
     def _assess(self, mapping: Correspondence) -> Iterator[Signal]:
         ends = self._step.ends(mapping)
-        if any(end.is_outside for end in ends):
-            return
-        if retired := [end for end in ends if end.iri not in end.side.live]:
+        if retired := [end for end in ends if end.is_dead]:
             for end in retired:
                 yield from _retirement(end)
             return
+        if any(end.is_outside and not end.is_literal for end in ends):
+            return
         for end in ends:
             yield from _edits(end)
+        if any(end.is_literal for end in ends):
+            return
         if mapping.scope is Scope.EQUAL:
             yield from self._of_equals(*ends)
         elif mapping.scope is not Scope.RELATED:

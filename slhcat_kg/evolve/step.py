@@ -10,7 +10,7 @@ from slhcat_kg.evolve.changes import absorbers, compare
 from slhcat_kg.model.change import Change, Kind
 from slhcat_kg.model.correspondence import Correspondence, MappingSet
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.names import obo_iri, vocabulary_of
+from slhcat_kg.model.names import is_literal, obo_iri, vocabulary_of
 from slhcat_kg.model.ontology import Entity, Ontology
 from slhcat_kg.model.progress import log
 
@@ -78,8 +78,17 @@ class End(NamedTuple):
     side: Side
 
     @property
+    def is_literal(self) -> bool:
+        return is_literal(self.iri)
+
+    @property
+    def is_dead(self) -> bool:
+        """Retired or absent, whether by this release or an earlier one."""
+        return self.iri not in self.side.live and not self.is_outside
+
+    @property
     def is_outside(self) -> bool:
-        """A file may also map to a third ontology, of which these releases say nothing."""
+        """A file may also map text, or to a third ontology, of which these releases say nothing."""
         return self.iri not in self.side and vocabulary_of(self.iri) not in self.side.vocabularies
 
 
@@ -128,7 +137,7 @@ class Step:
     def mappings_in(self, alignment: MappingSet) -> list[Correspondence]:
         """Without negations or, if the file is RDF, the edges within one ontology."""
         mappings = []
-        for mapping in alignment.asserted:
+        for mapping in (*alignment.asserted, *alignment.asserted_of_literals):
             if mapping.spelling:
                 mappings.append(self.located(mapping))
             elif len({end.side for end in self.ends(mapping)}) == 2:
@@ -201,12 +210,14 @@ def _without(ontology: Ontology, is_foreign: Callable[[str], bool]) -> Ontology:
 
 
 def _check(step: Step, mappings: Sequence[Correspondence], alignment: MappingSet) -> None:
-    if not alignment.asserted:
+    if not (asserted := [*alignment.asserted, *alignment.asserted_of_literals]):
         raise InputError("the file holds no mappings", path=alignment.path)
     ends = [step.ends(mapping) for mapping in mappings]
     for side in step.sides:
-        if not any(end.side is side and end.iri in side for pair in ends for end in pair):
-            sample = (mappings or alignment.asserted)[0]
+        own = [end for pair in ends for end in pair if end.side is side]
+        is_text = bool(own) and all(end.is_literal for end in own)
+        if not is_text and not any(end.iri in side for end in own):
+            sample = (mappings or asserted)[0]
             problem = f"no mapping has an end among the classes and properties of the {side.name}"
             example = next(iter(side.old), "none of its own")
             hint = (

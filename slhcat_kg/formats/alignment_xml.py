@@ -1,7 +1,8 @@
 """The Alignment format of the OAEI. Published files are seldom valid RDF, so it is read as XML."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 from xml.dom import minidom
@@ -10,9 +11,17 @@ from xml.etree.ElementTree import Element, SubElement
 
 from pyoxigraph import NamedNode, RdfFormat
 
+from slhcat_kg.formats.display import printable
 from slhcat_kg.formats.files import as_stream
 from slhcat_kg.formats.rdf_streams import MAX_NESTING, chunks_of
-from slhcat_kg.model.correspondence import Correspondence, Edit, MappingSet, Scope, Statement
+from slhcat_kg.model.correspondence import (
+    PROVENANCE,
+    Correspondence,
+    Edit,
+    MappingSet,
+    Scope,
+    Statement,
+)
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.names import escaped
 from slhcat_kg.model.vocabulary import PREFIXES, iri_of
@@ -27,6 +36,7 @@ _PREDICATES = {
     "instanceof": iri_of("rdf:type"),
 }
 _OTHER_SPELLINGS = {"equivalence": "=", "subsumedby": "<", "subsumes": ">", "<=": "<", ">=": ">"}
+_EDOAL_PROPERTIES = {"Relation": "owl:ObjectProperty", "Property": "owl:DatatypeProperty"}
 _SIGNS = {Scope.EQUAL: "=", Scope.NARROWER: "<", Scope.BROADER: ">"}
 _EXACT_SIGNS = {iri: sign for sign, iri in _PREDICATES.items() if len(sign) == 1} | {
     iri_of("skos:closeMatch"): iri_of("skos:closeMatch")  # "=" would claim more
@@ -72,14 +82,15 @@ def write_alignment(file: IO[bytes], mappings: Sequence[Correspondence]) -> None
     file.write(b"</Alignment>\n</rdf:RDF>\n")
 
 
-def patch_alignment(file: IO[bytes], original: MappingSet, edits: Iterable[Edit]) -> None:
+def patch_alignment(file: IO[bytes], original: MappingSet, edits: Sequence[Edit]) -> None:
     assert original.path is not None
     document = minidom.parse(as_stream(chunks_of(original.path, RdfFormat.RDF_XML)))
     cells = document.getElementsByTagNameNS("*", "Cell")
-    present = {(m.statement, m.confidence) for m in original.correspondences}
+    edited = {edit.old.place for edit in edits}
+    present = {m.statement for m in original.correspondences if m.place not in edited}
     for edit in edits:
         cell = cells[edit.old.place - 1]
-        if edit.new is None or (edit.new.statement, edit.new.confidence) in present:
+        if edit.new is None or edit.new.statement in present:
             holder = cell.parentNode
             gone = (
                 holder
@@ -89,7 +100,8 @@ def patch_alignment(file: IO[bytes], original: MappingSet, edits: Iterable[Edit]
             assert gone.parentNode is not None
             gone.parentNode.removeChild(gone)
             continue
-        present.add((edit.new.statement, edit.new.confidence))
+        present.add(edit.new.statement)
+        _restate_provenance(document, cell, edit.new)
         if edit.new.predicate != edit.old.predicate:
             for relation in cell.getElementsByTagNameNS("*", "relation"):
                 relation.parentNode.removeChild(relation)  # type: ignore[union-attr]
@@ -102,6 +114,20 @@ def patch_alignment(file: IO[bytes], original: MappingSet, edits: Iterable[Edit]
                     if attribute.localName in ("resource", "about"):
                         attribute.value = iri
     file.write(document.toxml("utf-8"))
+
+
+def _restate_provenance(
+    document: minidom.Document, cell: minidom.Element, new: Correspondence
+) -> None:
+    """The format lets a cell have elements of other vocabularies. It requires the measure."""
+    notes = {"mapping_justification": new.justification, **new.slots, "comment": new.comment}
+    for child in list(cell.childNodes):
+        if child.localName in PROVENANCE or child.localName in new.slots:
+            cell.removeChild(child)
+    for slot, text in notes.items():
+        element = cell.appendChild(document.createElement(f"sssom:{slot}"))
+        element.setAttribute("xmlns:sssom", PREFIXES["sssom"])
+        element.appendChild(document.createTextNode(printable(text or "")))
 
 
 def _sign(mapping: Correspondence) -> str:
@@ -140,7 +166,12 @@ def _correspondence(cell: Element, number: int) -> Correspondence:
         )  # some systems give a little over 1
     iris = [NamedNode(escaped(iri)).value for iri in (subject, predicate or sign, value)]
     spelling = Statement(subject, sign, value)
-    return Correspondence(iris[0], iris[1], iris[2], confidence, spelling=spelling, place=number)
+    mapping = Correspondence(iris[0], iris[1], iris[2], confidence, spelling=spelling, place=number)
+    kinds = [_local(child.tag) for name in ("entity1", "entity2") for child in parts[name]]
+    if kinds == ["Instance", "Instance"] and mapping.is_equivalence:
+        return replace(mapping, predicate=iri_of("owl:sameAs"))
+    types = tuple(iri_of(_EDOAL_PROPERTIES[kind]) for kind in kinds if kind in _EDOAL_PROPERTIES)
+    return mapping.between_properties(types) if len(types) == 2 else mapping
 
 
 def _entity(element: Element | None, name: str) -> str:

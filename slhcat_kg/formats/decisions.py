@@ -12,7 +12,7 @@ from slhcat_kg.model.correspondence import Correspondence, MappingSet, Scope
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.reading import Reading
 
-FORMAT_NOTE, FORMAT_VERSION = "slhcat-kg decisions, format", 1  # a file without the note has 1
+FORMAT_NOTE, FORMAT_VERSION = "slhcat-kg decisions, format", 2  # a file without the note has 1
 
 
 @dataclass(frozen=True)
@@ -44,13 +44,19 @@ def verdicts_in(table: Table, path: Path) -> MappingSet:
     except InputError as error:  # no option lets a verdict be skipped, or lends it a prefix
         hint = error.hint.partition(", or pass")[0]
         raise InputError(error.problem, hint=hint, path=path, line=error.line) from error
-    first: dict[tuple[Scope, tuple[str, ...]], Correspondence] = {}
+    first: dict[object, Correspondence] = {}
     for verdict in read.correspondences:
         ends, scope = (verdict.subject, verdict.object), verdict.scope
         is_turned = scope is Scope.BROADER or (scope is not Scope.NARROWER and ends[0] > ends[1])
         scope = Scope.NARROWER if scope is Scope.BROADER else scope
-        other = first.setdefault((scope, ends[::-1] if is_turned else ends), verdict)
+        claim = verdict.statement if verdict.about else (scope, ends[::-1] if is_turned else ends)
+        other = first.setdefault((verdict.about, claim), verdict)
         if other.negated != verdict.negated:
             problem = f"this row and line {other.place} accept and reject the same pair"
             raise InputError(problem, hint="delete one of them", path=path, line=verdict.place)
+        if verdict.about and (not verdict.negated or verdict.statement == verdict.about):
+            other = first.setdefault(verdict.about, verdict)
+            if other.statement != verdict.statement:
+                problem = f"this row and line {other.place} decide one mapping in two ways"
+                raise InputError(problem, hint="delete one of them", path=path, line=verdict.place)
     return read

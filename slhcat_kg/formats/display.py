@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, islice
 
-from slhcat_kg.model.names import obo_curie
+from slhcat_kg.model.names import is_literal, name_from_iri, obo_curie
 from slhcat_kg.model.ontology import Entity
 from slhcat_kg.model.vocabulary import PREFIXES
 
@@ -39,11 +39,22 @@ def inert(cell: str) -> str:
     >>> [inert(cell) for cell in ("=1+1", "-0.5", "=")]
     ["'=1+1", '-0.5', '=']
     """
-    runs = len(cell) > 1 and _FORMULA_START.match(cell) and not _NUMBER.fullmatch(cell)
+    text = cell.lstrip("'")  # so that the guard can be told from an apostrophe of the text's own
+    runs = len(text) > 1 and _FORMULA_START.match(text) and not _NUMBER.fullmatch(text)
     return f"'{cell}" if runs else cell
 
 
+def unguarded(cell: str) -> str:
+    """
+    >>> [unguarded(inert(cell)) for cell in ("=1+1", "'=1+1", "'s-Hertogenbosch")]
+    ['=1+1', "'=1+1", "'s-Hertogenbosch"]
+    """
+    return cell[1:] if cell.startswith("'") and inert(cell[1:]) == cell else cell
+
+
 def abbreviated(iri: str, prefixes: Mapping[str, str] | None = None) -> str:
+    if is_literal(iri):
+        return f'"{name_from_iri(iri)}"'
     if curie := obo_curie(iri):
         return curie
     for prefix, namespace in chain((prefixes or {}).items(), PREFIXES.items()):

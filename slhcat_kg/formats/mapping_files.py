@@ -10,9 +10,11 @@ from slhcat_kg.formats import owl
 from slhcat_kg.formats.alignment_xml import patch_alignment, write_alignment
 from slhcat_kg.formats.files import format_suffix, require_writable
 from slhcat_kg.formats.kinds import FileKind, kind_of
-from slhcat_kg.formats.mapping_triples import as_triples, patched_triples
+from slhcat_kg.formats.mapping_triples import as_triples, slot_declarations
+from slhcat_kg.formats.mapping_triples_patch import patched_triples
 from slhcat_kg.formats.rdf_writer import OUTPUT_SUFFIXES, triples_in, write_triples
-from slhcat_kg.formats.sssom import patch_sssom, write_sssom
+from slhcat_kg.formats.sssom import write_sssom
+from slhcat_kg.formats.sssom_patch import patch_sssom
 from slhcat_kg.model.correspondence import Correspondence, Edit, MappingSet
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import log
@@ -68,7 +70,7 @@ def write_mappings(
     else:
         header = owl.header("mappings", [("owl:versionInfo", digest.hexdigest()[:16])])
         declared = triples_in([*header, *owl.declarations(mappings)])
-        write_triples(file, path, [*declared, *as_triples(mappings)])
+        write_triples(file, path, [*declared, *slot_declarations(mappings), *as_triples(mappings)])
 
 
 def patched_kind(path: Path, original: Path) -> FileKind:
@@ -86,6 +88,8 @@ def write_patched(file: IO[bytes], path: Path, original: MappingSet, edits: Sequ
     if kind is not kind_of(original.path):
         changed = {edit.old.place or edit.old: edit.new for edit in edits}  # triples have no place
         mappings = dict.fromkeys(changed.get(m.place or m, m) for m in original.correspondences)
+        if lost := len(original.of_literals):
+            log.warning("%s: the format cannot hold rows about a literal (%d)", path.name, lost)
         write_mappings(file, path, list(filter(None, mappings)), original.prefixes)
     elif kind is FileKind.SSSOM:
         is_alike = path.suffix.lower() == format_suffix(original.path)

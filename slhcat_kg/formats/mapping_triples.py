@@ -10,106 +10,71 @@ from typing import Any
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
 from slhcat_kg.formats.rdf_reader import read_rdf
-from slhcat_kg.model.correspondence import SCOPES, Correspondence, Edit, MappingSet, Statement
+from slhcat_kg.model.correspondence import SCOPES, Correspondence, MappingSet, Statement
 from slhcat_kg.model.reading import Reading
-from slhcat_kg.model.vocabulary import BUILT_IN, LABEL, SUBCLASS_OF, TYPE, iri_of, term
+from slhcat_kg.model.verdicts import NO_TERM
+from slhcat_kg.model.vocabulary import BUILT_IN, LABEL, TYPE, iri_of, term
 
-_PARTS = tuple(term(f"owl:annotated{part}") for part in ("Source", "Property", "Target"))
+PARTS = tuple(term(f"owl:annotated{part}") for part in ("Source", "Property", "Target"))
 # A reasoner takes an owl:Axiom node for the axiom itself, so a negation has other terms.
 _NEGATED_PARTS = tuple(term(f"sssom:{part}_id") for part in ("subject", "predicate", "object"))
-_MODIFIER = term("sssom:predicate_modifier")
+MODIFIER = term("sssom:predicate_modifier")
 _CONFIDENCE = term("sssom:confidence")
 _JUSTIFICATION = term("sssom:mapping_justification")
 _COMMENT = term("rdfs:comment")
-_OF_NODES = {*_PARTS, *_NEGATED_PARTS, _MODIFIER, _CONFIDENCE, _JUSTIFICATION, _COMMENT}
-_SUPERCLASS_OF = iri_of("sssom:superClassOf")
+_OF_NODES = {*PARTS, *_NEGATED_PARTS, MODIFIER, _CONFIDENCE, _JUSTIFICATION, _COMMENT}
+_ONLY_INVERTED = frozenset(map(iri_of, ("sssom:superClassOf", "slhcat:superPropertyOf")))
+_SLOT_TERMS = {"author_id": "http://purl.org/pav/authoredBy", "mapping_date": iri_of("dct:created")}
+
+Note = tuple[NamedNode, Any]
 
 
 def plain_triple(mapping: Correspondence) -> Triple:
-    subject, predicate, value = map(NamedNode, mapping.statement)
-    if mapping.predicate == _SUPERCLASS_OF:
-        return Triple(value, SUBCLASS_OF, subject)
+    stated = mapping.turned_round() if mapping.predicate in _ONLY_INVERTED else mapping
+    subject, predicate, value = map(NamedNode, stated.statement)
     return Triple(subject, predicate, value)
 
 
 def as_triples(mappings: Iterable[Correspondence]) -> Iterator[Triple]:
     for number, mapping in enumerate(mappings):
-        triple, node = plain_triple(mapping), BlankNode(f"m{number}")
-        notes: list[tuple[NamedNode, Any]] = []
-        if mapping.confidence is not None:
-            notes.append((_CONFIDENCE, Literal(mapping.confidence)))
-        if mapping.justification:
-            notes.append((_JUSTIFICATION, NamedNode(mapping.justification)))
-        if mapping.comment:
-            notes.append((_COMMENT, Literal(mapping.comment)))
+        triple, notes = plain_triple(mapping), notes_on(mapping)
         if mapping.negated:
-            notes += [(_MODIFIER, Literal("Not")), *zip(_NEGATED_PARTS, triple, strict=True)]
+            notes += [(MODIFIER, Literal("Not")), *zip(_NEGATED_PARTS, triple, strict=True)]
         else:
             yield triple
-            if notes:
-                notes = [(TYPE, term("owl:Axiom")), *zip(_PARTS, triple, strict=True), *notes]
-        yield from (Triple(node, predicate, value) for predicate, value in notes)
+            notes = notes and [*axiom_for(triple), *notes]
+        yield from (Triple(BlankNode(f"m{number}"), *note) for note in notes)
+
+
+def axiom_for(triple: Triple) -> list[Note]:
+    return [(TYPE, term("owl:Axiom")), *zip(PARTS, triple, strict=True)]
+
+
+def notes_on(mapping: Correspondence) -> list[Note]:
+    notes: list[Note] = []
+    if mapping.confidence is not None:
+        notes.append((_CONFIDENCE, Literal(mapping.confidence)))
+    if mapping.justification:
+        notes.append((_JUSTIFICATION, NamedNode(mapping.justification)))
+    if mapping.comment:
+        notes.append((_COMMENT, Literal(mapping.comment)))
+    for slot, text in mapping.slots.items():
+        values = map(NamedNode, text.split("|")) if slot == "author_id" else [Literal(text)]
+        notes += [(NamedNode(_SLOT_TERMS.get(slot) or iri_of(f"sssom:{slot}")), v) for v in values]
+    return notes
+
+
+def slot_declarations(mappings: Iterable[Correspondence]) -> Iterator[Triple]:
+    """OWL 2 DL wants each annotation property declared."""
+    used = {name for mapping in mappings if mapping.slots for name, _ in notes_on(mapping)}
+    for name in sorted(used - {_COMMENT}, key=str):
+        yield Triple(name, TYPE, term("owl:AnnotationProperty"))
 
 
 def read_mapping_triples(path: Path, reading: Reading) -> MappingSet:
     """In a whole ontology, the hierarchy's own edges come along."""
     mappings, repairs = read_rdf(path, _mappings_in, skip_bad_lines=reading.skip_bad_lines)
     return MappingSet(mappings, path=path, skipped_lines=repairs.skipped_lines)
-
-
-def patched_triples(original: MappingSet, edits: Iterable[Edit]) -> list[Triple]:
-    """The file's triples, with each edit made to a mapping and to its annotations."""
-    assert original.path is not None
-    triples: list[Triple] = read_rdf(original.path, list, skip_bad_lines=True)[0]
-    changed = {plain_triple(edit.old): edit for edit in edits}
-    statements: dict[Any, dict[NamedNode, Any]] = defaultdict(dict)
-    declarations = defaultdict(list)
-    for subject, predicate, value in triples:
-        if predicate in _PARTS:
-            statements[subject][predicate] = value
-        elif predicate == TYPE and isinstance(subject, NamedNode):
-            declarations[subject.value].append(value)
-    edited_nodes = {
-        node: changed[statement]
-        for node, parts in statements.items()
-        if (statement := _statement(parts, _PARTS)) in changed
-    }
-
-    result = []
-    for triple in triples:
-        edit = changed.get(triple) or edited_nodes.get(triple.subject)
-        if edit is None:
-            result.append(triple)
-        elif edit.new is None:
-            continue
-        elif triple in changed:
-            result.append(plain_triple(edit.new))
-            result.extend(_new_declarations(edit.old, edit.new, declarations))
-        else:
-            parts = dict(zip(_PARTS, plain_triple(edit.new), strict=True))
-            value = parts.get(triple.predicate, triple.object)
-            result.append(Triple(triple.subject, triple.predicate, value))
-    names: dict[BlankNode, BlankNode] = {}
-
-    def stable(node: Any) -> Any:
-        is_blank = isinstance(node, BlankNode)
-        return names.setdefault(node, BlankNode(f"b{len(names)}")) if is_blank else node
-
-    return [Triple(*map(stable, triple)) for triple in dict.fromkeys(result)]
-
-
-def _new_declarations(
-    old: Correspondence, new: Correspondence, declarations: dict[str, list[Any]]
-) -> Iterator[Triple]:
-    """A new end is declared as the old one was, so that the file stays OWL 2 DL."""
-    for was, iri, label in (
-        (old.subject, new.subject, new.subject_label),
-        (old.object, new.object, new.object_label),
-    ):
-        if was in declarations and iri not in declarations:
-            declarations[iri] = declarations[was]
-            yield from (Triple(NamedNode(iri), TYPE, kind) for kind in declarations[iri])
-            yield Triple(NamedNode(iri), LABEL, Literal(label))
 
 
 def _mappings_in(triples: Iterator[Triple]) -> list[Correspondence]:
@@ -127,13 +92,18 @@ def _mappings_in(triples: Iterator[Triple]) -> list[Correspondence]:
                 labels.setdefault(subject.value, value.value)
 
     found = {(statement, False): Correspondence(*statement) for statement in plain}
+    annotated = set()
     for notes in nodes.values():
-        negated = _MODIFIER in notes
-        triple = _statement(notes, _PARTS) or _statement(notes, _NEGATED_PARTS)
+        negated = MODIFIER in notes
+        triple = statement_in(notes) or statement_in(notes, _NEGATED_PARTS)
         if triple is None:
             continue
         statement = Statement(*(part.value for part in triple))
-        if statement in plain or negated or _NEGATED_PARTS[0] in notes:
+        # SSSOM's OWL form has the plain triple of a negated row too.
+        if negated and PARTS[0] in notes and statement not in annotated:
+            found.pop((statement, False), None)
+        if statement in plain or negated or notes.keys() & {_NEGATED_PARTS[0], _JUSTIFICATION}:
+            annotated.update([] if negated else [statement])
             confidence = None
             with suppress(KeyError, ValueError):
                 confidence = min(max(float(notes[_CONFIDENCE].value), 0.0), 1.0)
@@ -148,9 +118,10 @@ def _mappings_in(triples: Iterator[Triple]) -> list[Correspondence]:
     return [
         replace(m, subject_label=labels.get(m.subject, ""), object_label=labels.get(m.object, ""))
         for m in found.values()
+        if NO_TERM not in m.statement
     ]
 
 
-def _statement(notes: dict[NamedNode, Any], names: Iterable[NamedNode]) -> Triple | None:
+def statement_in(notes: dict[NamedNode, Any], names: Iterable[NamedNode] = PARTS) -> Triple | None:
     parts = [notes[name] for name in names if isinstance(notes.get(name), NamedNode)]
     return Triple(*parts) if len(parts) == 3 else None

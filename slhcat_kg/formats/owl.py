@@ -7,13 +7,14 @@ from functools import cache
 
 from pyoxigraph import Literal, NamedNode, parse
 
+from slhcat_kg.formats.mapping_triples import plain_triple
 from slhcat_kg.formats.rdf_writer import in_turtle
 from slhcat_kg.model.bundled import ONTOLOGIES
 from slhcat_kg.model.correspondence import Correspondence
 from slhcat_kg.model.hierarchy import Label
 from slhcat_kg.model.mapping import Mapping, Relation
 from slhcat_kg.model.names import name_from_iri
-from slhcat_kg.model.vocabulary import BUILT_IN, term
+from slhcat_kg.model.vocabulary import BUILT_IN, CLASS, term
 
 
 def header(kind: str, annotations: Sequence[tuple[str, str]]) -> Iterator[str]:
@@ -37,16 +38,17 @@ def edge(subject: str, curie: str, value: str) -> str:
 
 def declarations(mappings: Sequence[Correspondence]) -> Iterator[str]:
     """Of the ends of anyone's mappings, and of the predicates that are not OWL's own."""
-    foreign = {m.predicate for m in mappings if not m.predicate.startswith(BUILT_IN)}
-    yield from _annotation_properties(sorted(foreign))
-    ends = {
-        iri: label
-        for m in mappings
-        if not m.predicate.endswith(("Property", "PropertyOf", "sameAs"))
-        for iri, label in ((m.subject, m.subject_label), (m.object, m.object_label))
-    }
-    for iri, label in ends.items():
-        yield declaration(iri, Label(label or name_from_iri(iri)))
+    used = {plain_triple(mapping).predicate.value for mapping in mappings}
+    yield from _annotation_properties(sorted(iri for iri in used if not iri.startswith(BUILT_IN)))
+    ends = {}
+    for m in mappings:
+        is_other = m.predicate.endswith(("Property", "PropertyOf", "sameAs", "#type"))
+        types = m.properties or [CLASS.value] * (0 if is_other else 2)
+        labels = m.subject_label, m.object_label
+        for iri, kind, label in zip((m.subject, m.object), types, labels, strict=False):
+            ends[iri] = kind, label or name_from_iri(iri)
+    for iri, (kind, label) in ends.items():
+        yield edge(iri, "a", kind) + declaration(iri, Label(label), is_class=False)
 
 
 def statements(mappings: Sequence[Mapping], skos: bool = False) -> Iterator[str]:

@@ -1,9 +1,10 @@
-"""SSSOM tables: reading published ones, writing new ones, and editing a user's in place."""
+"""SSSOM tables: reading published ones, and writing new ones."""
 
 import csv
 import io
 import math
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
@@ -11,39 +12,41 @@ from typing import IO, Any
 from pyoxigraph import NamedNode
 
 from slhcat_kg.formats import sssom_metadata as metadata
+from slhcat_kg.formats.display import inert, unguarded
 from slhcat_kg.formats.prefixes import BUILT_IN_PREFIXES, Abbreviator
 from slhcat_kg.formats.tables import Row, Table, parse_table
-from slhcat_kg.model.correspondence import Correspondence, Edit, MappingSet, Statement
+from slhcat_kg.model.correspondence import Correspondence, MappingSet, Statement
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.names import escaped, obo_curie
+from slhcat_kg.model.names import escaped, is_literal, literal_iri
 from slhcat_kg.model.progress import log
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.verdicts import NO_TERM
 from slhcat_kg.model.vocabulary import iri_of
 
 COLUMNS = ("predicate_id", "object_id")  # a table of literals has no subject_id
-_ENDS = ("subject", "object")
+ENDS = ("subject", "object")
+_ABOUT = re.compile(r"(?:^|\|)\s*judges=([^\s|]+) ([^\s|]+) ([^\s|]+)")
 _UNSPECIFIED = iri_of("semapv:UnspecifiedMatching")
 
 
 def read_sssom(path: Path, reading: Reading) -> MappingSet:
-    table = parse_table(path, COLUMNS)
-    read = rows_of(table, path, reading)
-    mappings = [mapping for mapping in read.correspondences if NO_TERM not in mapping.statement]
-    if without_an_end := len(table.rows) - len(read.skipped_lines) - len(mappings):
-        note = "%s: rows about a literal or sssom:NoTermFound map no two entities (%d)"
-        log.warning(note, path.name, without_an_end)
-    return replace(read, correspondences=mappings)
+    read = rows_of(parse_table(path, COLUMNS), path, reading)
+    rows = [row for row in read.correspondences if NO_TERM not in row.statement]
+    if without_a_term := len(read.correspondences) - len(rows):
+        log.info("%s: rows with sssom:NoTermFound map nothing (%d)", path.name, without_a_term)
+    mappings: list[Correspondence] = []
+    of_literals: list[Correspondence] = []
+    for row in rows:
+        (of_literals if is_literal(row.subject) or is_literal(row.object) else mappings).append(row)
+    return replace(read, correspondences=mappings, of_literals=of_literals)
 
 
 def rows_of(table: Table, path: Path, reading: Reading) -> MappingSet:
-    """All but those about a literal."""
-    prefixes = {**reading.prefixes, **metadata.curie_map(metadata_of(table, path), path)}
-    expand = _Expander(prefixes | BUILT_IN_PREFIXES, path)
+    about = metadata_of(table, path)
+    prefixes = {**reading.prefixes, **metadata.curie_map(about, path)}
+    expand = _Expander(prefixes | BUILT_IN_PREFIXES, metadata.literal_ends(about), path)
     mappings, skipped = [], []
     for row in table.rows:
-        if any(row.cells.get(f"{end}_type") == "rdfs literal" for end in _ENDS):
-            continue
         try:
             mappings.append(_correspondence(row, table.header, expand))
         except ValueError as error:
@@ -52,6 +55,29 @@ def rows_of(table: Table, path: Path, reading: Reading) -> MappingSet:
                 raise InputError(str(error), hint=hint, path=path, line=row.line) from error
             skipped.append(row.line)
     return MappingSet(mappings, prefixes, path, skipped)
+
+
+def cells_of(mapping: Correspondence, short: Abbreviator) -> dict[str, str]:
+    """By column. No text is one that a spreadsheet would run."""
+    cells = {
+        "subject_id": short(mapping.subject),
+        "subject_label": inert(mapping.subject_label),
+        "predicate_id": short(mapping.predicate),
+        "predicate_modifier": "Not" if mapping.negated else "",
+        "object_id": short(mapping.object),
+        "object_label": inert(mapping.object_label),
+        "mapping_justification": short(mapping.justification or _UNSPECIFIED),
+        "confidence": "" if mapping.confidence is None else repr(mapping.confidence),
+        "comment": inert(mapping.comment),
+    }
+    return cells | slot_cells(mapping, short)
+
+
+def slot_cells(mapping: Correspondence, short: Abbreviator) -> dict[str, str]:
+    return {
+        slot: "|".join(map(short, text.split("|"))) if slot == "author_id" else inert(text)
+        for slot, text in mapping.slots.items()
+    }
 
 
 def write_sssom(
@@ -63,90 +89,14 @@ def write_sssom(
 ) -> None:
     """`about` is the metadata. Only the prefixes and columns that are used are written."""
     short = Abbreviator(prefixes)
-    rows = [
-        {
-            "subject_id": short(m.subject),
-            "subject_label": m.subject_label,
-            "predicate_id": short(m.predicate),
-            "predicate_modifier": "Not" if m.negated else "",
-            "object_id": short(m.object),
-            "object_label": m.object_label,
-            "mapping_justification": short(m.justification or _UNSPECIFIED),
-            "confidence": "" if m.confidence is None else repr(m.confidence),
-            "comment": m.comment,
-        }
-        for m in mappings
-    ]
+    rows = [cells_of(mapping, short) for mapping in mappings]
     required = ["subject_id", "predicate_id", "object_id", "mapping_justification"]
-    columns = [name for name in rows[0] if any(row[name] for row in rows)] if rows else required
+    names = dict.fromkeys(name for row in rows for name in row)
+    columns = [name for name in names if any(row.get(name) for row in rows)] or required
     lines = metadata.as_yaml({"curie_map": short.used, **about})
     file.writelines(f"# {line}\n".encode() for line in lines)
-    for cells in (columns, *([row[name] for name in columns] for row in rows)):
+    for cells in (columns, *([row.get(name, "") for name in columns] for row in rows)):
         file.write(as_line(cells, separator, "\n").encode())
-
-
-def patch_sssom(
-    file: IO[bytes], original: MappingSet, edits: Iterable[Edit], separator: str | None = None
-) -> None:
-    """Without another `separator`, every line that holds no edited mapping is copied as it is.
-
-    An edited row goes only if another row is the same in every cell.
-    """
-    assert original.path is not None
-    table = parse_table(original.path, COLUMNS)
-    rows = {row.line: row for row in table.rows}
-    lines = list(table.lines)
-    newline = "\r\n" if lines[table.header_index].endswith("\r\n") else "\n"
-    short = Abbreviator(original.prefixes)
-    present = {tuple(row.as_written) for row in table.rows}
-    rewritten = {line: row.as_written for line, row in rows.items()} if separator else {}
-    for edit in edits:
-        if edit.new is None:
-            rewritten[edit.old.place] = []
-            continue
-        cells = _edited_cells(table, rows[edit.old.place], edit.old, edit.new, short)
-        rewritten[edit.old.place] = [] if tuple(cells) in present else cells
-        present.add(tuple(cells))
-    style = separator or table.separator, newline, table.has_quoting or separator == ","
-    if separator:
-        header = next(csv.reader([lines[table.header_index]], delimiter=table.separator))
-        lines[table.header_index :] = [""] * (len(lines) - table.header_index)
-        lines[table.header_index] = as_line(header, *style)
-    for line, written in rewritten.items():
-        first = rows[line].first_line
-        lines[first - 1 : line] = [""] * (line - first) + [
-            as_line(written, *style) if written else ""
-        ]
-
-    about = metadata_of(table, original.path)
-    declared = metadata.curie_map(about, original.path)
-    needed = {p: iri for p, iri in short.used.items() if p not in declared | BUILT_IN_PREFIXES}
-    if needed or separator or metadata.external_file(original.path):
-        about = metadata.with_curie_map(about, declared | needed) if needed else about
-        lines[: table.header_index] = [f"# {line}{newline}" for line in about]
-    file.write("".join(lines).encode())
-
-
-def _edited_cells(
-    table: Table, row: Row, old: Correspondence, new: Correspondence, short: Abbreviator
-) -> list[str]:
-    cells = list(row.as_written)
-    if new.predicate != old.predicate:
-        cells[table.header.index("predicate_id")] = short(new.predicate)
-    for end in _ENDS:
-        if (iri := getattr(new, end)) == getattr(old, end):
-            continue
-        was, curie = row.cells[f"{end}_id"], obo_curie(iri)
-        if "://" in was:
-            name = iri
-        elif curie and curie.partition(":")[0] == was.partition(":")[0]:
-            name = curie  # even if the curie_map gives this prefix another IRI than OBO's
-        else:
-            name = short(iri)
-        for column, value in (f"{end}_id", name), (f"{end}_label", getattr(new, f"{end}_label")):
-            if column in table.header and (index := table.header.index(column)) < len(cells):
-                cells[index] = value
-    return cells
 
 
 def as_line(cells: Sequence[str], separator: str, newline: str, quoting: bool = True) -> str:
@@ -165,8 +115,24 @@ def metadata_of(table: Table, path: Path) -> list[str]:
 
 
 class _Expander:
-    def __init__(self, prefixes: Mapping[str, str], path: Path) -> None:
-        self._prefixes, self._path = prefixes, path
+    def __init__(self, prefixes: Mapping[str, str], literal_ends: Set[str], path: Path) -> None:
+        self._prefixes, self._literal_ends, self._path = prefixes, literal_ends, path
+
+    def end(self, row: Row, end: str) -> str:
+        kind = row.cells.get(f"{end}_type", "").lower()
+        if kind != "rdfs literal" and (kind or end not in self._literal_ends):
+            return self(row, f"{end}_id")
+        if not (text := row.cells.get(f"{end}_label")):
+            raise ValueError(f"the {end} is a literal, and {end}_label is empty")
+        return literal_iri(unguarded(text))
+
+    def authors(self, row: Row) -> str:
+        """As IRIs, less those whose prefix is unknown: nothing but a patch repeats them."""
+        parts = (name.strip().partition(":") for name in row.cells["author_id"].split("|"))
+        known = {"http": "http:", "https": "https:", **self._prefixes}
+        return "|".join(
+            escaped(known[prefix] + name) for prefix, _, name in parts if prefix in known
+        )
 
     def __call__(self, row: Row, column: str) -> str:
         name = row.cells.get(column, "").removeprefix("<").removesuffix(">")
@@ -187,24 +153,27 @@ class _Expander:
 
 def _correspondence(row: Row, header: Sequence[str], expand: _Expander) -> Correspondence:
     cells, exact = row.cells, dict(zip(header, row.as_written, strict=False))
-    columns = ("subject_id", "predicate_id", "object_id")
-    subject, predicate, value = (expand(row, column) for column in columns)
     modifier = cells.get("predicate_modifier", "")
     if modifier.lower() not in ("", "not"):
         raise ValueError(f"predicate_modifier is {modifier!r}, and can only be Not or empty")
     justified = ":" in cells.get("mapping_justification", "")
+    about = _ABOUT.search(cells.get("other", ""))
+    slots = {slot: unguarded(cells.get(slot, "")) for slot in ("author_label", "mapping_date")}
+    slots["author_id"] = expand.authors(row) if cells.get("author_id") else ""
     return Correspondence(
-        subject,
-        predicate,
-        value,
+        expand.end(row, "subject"),
+        expand(row, "predicate_id"),
+        expand.end(row, "object"),
         confidence=_confidence(cells.get("confidence", "")),
         justification=expand(row, "mapping_justification") if justified else None,
         negated=bool(modifier),
-        subject_label=exact.get("subject_label", ""),
-        object_label=exact.get("object_label", ""),
-        comment=cells.get("comment", ""),
-        versions=tuple(filter(None, (cells.get(f"{end}_source_version") for end in _ENDS))),
-        spelling=Statement(*(cells[column] for column in columns)),
+        subject_label=unguarded(exact.get("subject_label", "")),
+        object_label=unguarded(exact.get("object_label", "")),
+        comment=unguarded(cells.get("comment", "")),
+        versions=tuple(filter(None, (cells.get(f"{end}_source_version") for end in ENDS))),
+        about=Statement(*about.groups()) if about else None,
+        slots={slot: text for slot, text in slots.items() if text},
+        spelling=Statement(*(cells.get(f"{part}_id", "") for part in Statement._fields)),
         place=row.line,
     )
 

@@ -53,13 +53,25 @@ def curie_map(lines: Sequence[str], path: Path) -> dict[str, str]:
     return {prefix: iri for entry in entries for prefix, iri in entry.items()}
 
 
+def literal_ends(lines: Sequence[str]) -> set[str]:
+    """The ends that are text in every row."""
+    pattern = re.compile(r" ?(subject|object)_type\s*:\W*rdfs literal")
+    return {found[1] for line in lines if (found := pattern.match(line))}
+
+
+def slots_in(lines: Sequence[str]) -> set[str]:
+    return {found[1] for line in lines if (found := re.match(r" ?(\w+)\s*:", line))}
+
+
 def with_curie_map(lines: Sequence[str], prefixes: dict[str, str]) -> list[str]:
     start, end = _extent_of_curie_map(lines)
     return [*lines[:start], *as_yaml({"curie_map": prefixes}), *lines[end:]]
 
 
 def as_yaml(metadata: dict[str, Any]) -> Iterator[str]:
-    text = yaml.safe_dump(metadata, allow_unicode=True, sort_keys=False, width=2**20)
+    text = yaml.dump(
+        metadata, Dumper=yaml.CSafeDumper, allow_unicode=True, sort_keys=False, width=2**20
+    )
     yield from text.removesuffix("\n").split("\n")
 
 

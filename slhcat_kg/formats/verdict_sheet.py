@@ -2,6 +2,7 @@
 
 import csv
 import hashlib
+import re
 import uuid
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -16,21 +17,23 @@ from slhcat_kg.formats import sssom_metadata as metadata
 from slhcat_kg.formats.decisions import FORMAT_NOTE, FORMAT_VERSION, checksum_of, verdicts_in
 from slhcat_kg.formats.mapping_files import NO_LICENCE, separator_for
 from slhcat_kg.formats.prefixes import BUILT_IN_PREFIXES, Abbreviator
-from slhcat_kg.formats.sssom import COLUMNS, as_line, metadata_of
+from slhcat_kg.formats.sssom import COLUMNS, as_line, cells_of, metadata_of
 from slhcat_kg.formats.tables import parse_table
 from slhcat_kg.model.correspondence import Correspondence
+from slhcat_kg.model.vocabulary import iri_of
 
+_MANUAL = iri_of("semapv:ManualMappingCuration")
+_VERSIONS = "subject_source_version", "object_source_version"
 _WRITTEN = (
     *("subject_id", "subject_label", "predicate_id", "predicate_modifier", "object_id"),
-    *("object_label", "mapping_justification", "mapping_date"),
-    *("subject_source_version", "object_source_version"),
+    *("object_label", "mapping_justification", "mapping_date", *_VERSIONS, "other"),
 )
 
 
 class Line(NamedTuple):
     order: int
     text: str
-    verdict: Correspondence | None  # None in a row that maps no two classes
+    verdict: Correspondence
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class VerdictSheet:
     header: str
     columns: Sequence[str]
     style: tuple[str, str]  # the separator and the line break
-    lines: Mapping[str, tuple[Line, ...]]  # by subject
+    lines: Mapping[str, tuple[Line, ...]]  # by the key of their verdicts
     as_read: str = ""  # the checksum of the file, until the sheet is changed
 
     @classmethod
@@ -57,9 +60,9 @@ class VerdictSheet:
         lines = defaultdict(list)
         for row in table.rows:
             cells = [*row.as_written, *[""] * len(columns)][: len(columns)]
-            verdict = by_place.get(row.line)
+            verdict = by_place[row.line]
             line = Line(row.line, as_line(cells, *style), verdict)
-            lines[verdict.subject if verdict else ""].append(line)
+            lines[verdict.key].append(line)
         names = next(csv.reader([header], delimiter=table.separator))
         return cls(
             table.lines[: table.header_index],
@@ -68,24 +71,24 @@ class VerdictSheet:
             as_line([*names, *missing], *style),
             columns,
             style,
-            {subject: tuple(alike) for subject, alike in lines.items()},
+            {key: tuple(alike) for key, alike in lines.items()},
             checksum_of(table),
         )
 
     @classmethod
     def _empty(cls, separator: str) -> "VerdictSheet":
         slots = {"mapping_set_id": f"urn:uuid:{uuid.uuid4()}", "license": NO_LICENCE}
-        slots["comment"] = f"{FORMAT_NOTE} {FORMAT_VERSION}"
+        slots["comment"] = f"{FORMAT_NOTE} 1"  # until it has a verdict that needs a later one
         about, style = list(metadata.as_yaml(slots)), (separator, "\n")
         above = [f"# {line}\n" for line in about]
         return cls(above, about, {}, as_line(_WRITTEN, *style), _WRITTEN, style, {})
 
-    def on(self, subject: str) -> list[Correspondence]:
-        return [line.verdict for line in self.lines.get(subject, ()) if line.verdict]
+    def on(self, key: str) -> list[Correspondence]:
+        return [line.verdict for line in self.lines.get(key, ())]
 
     @cached_property
     def verdicts(self) -> list[Correspondence]:
-        return [line.verdict for line in self._in_order if line.verdict]
+        return [line.verdict for line in self._in_order]
 
     @cached_property
     def content(self) -> bytes:
@@ -96,39 +99,49 @@ class VerdictSheet:
         return self.as_read or hashlib.sha256(self.content).hexdigest()
 
     def with_verdicts(self, wanted: Mapping[str, Sequence[Correspondence]]) -> "VerdictSheet":
-        """These are to be all the verdicts on their subjects. New ones go to the end."""
+        """These are to be all the verdicts with their keys. New ones go to the end."""
         short, today = Abbreviator(self.prefixes), date.today().isoformat()
         orders = count(self._in_order[-1].order + 1 if self._in_order else 0)
 
         def written(verdict: Correspondence) -> Line:
-            subject, predicate, value = map(short, verdict.statement)
-            values = (
-                *(subject, verdict.subject_label, predicate, "Not" * verdict.negated, value),
-                *(verdict.object_label, "semapv:ManualMappingCuration", today, *verdict.versions),
-            )
-            cells = self._cells_for(verdict) | dict(zip_longest(_WRITTEN, values, fillvalue=""))
+            cells = self._cells_for(verdict)
+            fresh = cells_of(replace(verdict, justification=_MANUAL), short)
+            fresh |= {"mapping_date": today}
+            fresh |= dict(zip_longest(_VERSIONS, verdict.versions, fillvalue=""))
+            cells |= {name: fresh[name] for name in _WRITTEN if name in fresh}
+            if verdict.about:
+                cells["other"] = f"judges={verdict.key}"
             text = as_line([cells.get(name, "") for name in self.columns], *self.style)
             return Line(next(orders), text, verdict)
 
         changed = {}
-        for subject, verdicts in wanted.items():
-            present = {line.verdict: line for line in self.lines.get(subject, ())}
-            changed[subject] = tuple(present.get(v) or written(v) for v in verdicts)
-        return self.with_lines(changed)._declaring(short.used)
+        for key, verdicts in wanted.items():
+            present = {line.verdict: line for line in self.lines.get(key, ())}
+            changed[key] = tuple(present.get(v) or written(v) for v in verdicts)
+        sheet = self.with_lines(changed)._declaring(short.used)
+        names_rows = any(v.about for verdicts in wanted.values() for v in verdicts)
+        return sheet._in_latest_format() if names_rows else sheet
 
     def with_lines(self, changed: Mapping[str, tuple[Line, ...]]) -> "VerdictSheet":
         lines = {**self.lines, **changed}
-        for subject in (subject for subject, some in changed.items() if not some):
-            del lines[subject]
+        for key in (key for key, some in changed.items() if not some):
+            del lines[key]
         return replace(self, lines=lines, as_read="")
 
     def _cells_for(self, verdict: Correspondence) -> dict[str, str]:
         """A verdict that is given again keeps its author, its comment and the like."""
-        for _, text, old in self.lines.get(verdict.subject, ()):
-            if old and (old.object, old.negated) == (verdict.object, verdict.negated):
+        for _, text, old in self.lines.get(verdict.key, ()):
+            if (old.object, old.negated) == (verdict.object, verdict.negated):
                 cells = next(csv.reader([text], delimiter=self.style[0]))
                 return dict(zip(self.columns, cells, strict=True))
         return {}
+
+    def _in_latest_format(self) -> "VerdictSheet":
+        """So that 0.1.0, which would apply a verdict to other rows, refuses the file."""
+        note = f"{FORMAT_NOTE} {FORMAT_VERSION}"
+        about = [re.sub(rf"{FORMAT_NOTE} \d+", note, line) for line in self.about]
+        about += [] if any(note in line for line in about) else [f"# {note}"]
+        return self if about == self.about else self._with_metadata(about)
 
     def _declaring(self, used: Mapping[str, str]) -> "VerdictSheet":
         known = {**self.prefixes, **BUILT_IN_PREFIXES}
@@ -136,8 +149,10 @@ class VerdictSheet:
             return self
         prefixes = {**self.prefixes, **new}
         about = metadata.with_curie_map(self.about, prefixes)
-        above = [f"# {line}{self.style[1]}" for line in about]
-        return replace(self, above=above, about=about, prefixes=prefixes)
+        return replace(self._with_metadata(about), prefixes=prefixes)
+
+    def _with_metadata(self, about: Sequence[str]) -> "VerdictSheet":
+        return replace(self, above=[f"# {line}{self.style[1]}" for line in about], about=about)
 
     @cached_property
     def _in_order(self) -> list[Line]:

@@ -10,7 +10,7 @@ from slhcat_kg.formats.display import with_label
 from slhcat_kg.match.reasoner import Reasoner, require_reasoner
 from slhcat_kg.model.correspondence import Correspondence
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.names import vocabulary_of
+from slhcat_kg.model.names import is_literal, vocabulary_of
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.progress import report_repairs, stage
 from slhcat_kg.model.reading import Reading
@@ -68,14 +68,15 @@ def check(
         read = read_mappings(Path(mappings), reading, sides)
         report_repairs(Path(mappings).name, 0, read.skipped_lines)
         entities = {**sides[1], **sides[0]}
-        _require_some_ends(read.asserted, entities, Path(mappings))
+        asserted = [*read.asserted, *read.asserted_of_literals]
+        _require_some_ends(asserted, entities, Path(mappings))
         checker = _Checker(sides, entities, read.prefixes)
         edges = [edge for m in read.asserted for edge in class_edges(m, entities)]
         both = Graphs(draft.database, list(dict.fromkeys(given.graph for given in inputs)))
-        with stage(f"Checked {len(read.asserted):,} mappings"):
+        with stage(f"Checked {len(asserted):,} mappings"):
             before = Axioms.read(both)
             faults = [
-                *checker.dangling(read.asserted, both),
+                *checker.dangling(asserted, both),
                 *checker.clashes(before, before.plus(edges)),
                 *checker.collapses(before, edges),
             ]
@@ -92,7 +93,7 @@ def _require_some_ends(mappings: Sequence[Correspondence], known: Ontology, path
     namespaces = set(map(vocabulary_of, known))
     for role in ("subject", "object"):
         iris = [getattr(mapping, role) for mapping in mappings]
-        if namespaces.isdisjoint(map(vocabulary_of, iris)):
+        if namespaces.isdisjoint(map(vocabulary_of, iris)) and not all(map(is_literal, iris)):
             hint = (
                 f"it has IRIs such as {iris[0]}, and they have {next(iter(known))} and "
                 f"{list(known)[-1]}; for a list or table, give the same --base as before"
@@ -100,6 +101,10 @@ def _require_some_ends(mappings: Sequence[Correspondence], known: Ontology, path
             raise InputError(
                 f"no {role} is in a namespace of either ontology", hint=hint, path=path
             )
+
+
+def _is_something_else(iri: str, graphs: Graphs) -> bool:
+    return iri == _THING or is_literal(iri) or graphs.describes(iri)
 
 
 @dataclass(frozen=True)
@@ -112,7 +117,7 @@ class _Checker:
         for m in mappings:
             for iri, other in (m.subject, m.object), (m.object, m.subject):
                 entity = self.entities.get(iri)
-                if entity.obsolete if entity else not (iri == _THING or graphs.describes(iri)):
+                if entity.obsolete if entity else not _is_something_else(iri, graphs):
                     state = "obsolete" if entity else "in neither ontology"
                     reason = f"{self._named(iri)} is {state}, and mapped to {self._named(other)}"
                     yield Fault(FaultKind.DANGLING, iri, (other,), True, reason)

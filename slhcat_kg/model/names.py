@@ -10,6 +10,7 @@ _WIKI_NAMESPACE = re.compile(
     r"https?://(?:[a-z-]+\.)?(?:dbpedia|caligraph|wikipedia)\.org/(?:resource|ontology|wiki)/"
     r"(?:Category:)?"
 )
+_LITERAL = "urn:slhcat-kg:literal:"
 _NAMESPACE = re.compile(r".*[/#](?=.)|.*:(?=.)")
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z0-9])(?=[A-Z][a-z])")
 _ILLEGAL_IN_IRI = re.compile(r'[\x00- "<>{}|\\^`\[\]]|%(?![0-9A-Fa-f]{2})')
@@ -24,6 +25,15 @@ def escaped(iri: str) -> str:
     """
     start, hash_sign, rest = _ILLEGAL_IN_IRI.sub(lambda bad: quote(bad[0]), iri).partition("#")
     return start + hash_sign + rest.replace("#", "%23")
+
+
+def literal_iri(text: str) -> str:
+    """It stands in for the text at one end of an SSSOM row."""
+    return _LITERAL + quote(text, safe="")
+
+
+def is_literal(iri: str) -> bool:
+    return iri.startswith(_LITERAL)
 
 
 def obo_iri(curie: str) -> str:
@@ -71,6 +81,8 @@ def name_from_iri(iri: str) -> str:
     'YouTubers'
     """
     name = unquote(local_name(iri))
+    if is_literal(iri):
+        return name
     is_page_title = _WIKI_NAMESPACE.match(iri) and "dbpedia.org/ontology/" not in iri
     return name.replace("_", " ") if "_" in name or is_page_title else _WORD_START.sub(" ", name)
 

@@ -19,6 +19,7 @@ class MappingRisk:
     reason: str
     suggestion: str
     options: Sequence[Correspondence] = ()  # the mappings that the suggestion offers in its place
+    is_dead_end: bool = False  # an end is retired or absent, and no curator has accepted that
 
 
 @dataclass(frozen=True, slots=True)

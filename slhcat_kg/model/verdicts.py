@@ -3,7 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from slhcat_kg.model.correspondence import Correspondence, Scope
@@ -16,13 +16,31 @@ CURATOR = "curator"  # the method of a mapping that a verdict gave
 CORRECTION = "correction"  # and of one that follows the verdict on another class
 NO_TERM = iri_of("sssom:NoTermFound")  # as an object: no class of the target fits
 VERSION_PREFIX = "sha256:"
-_INVERSES = {Scope.BROADER: Relation.SUBCLASS.value, Scope.NARROWER: iri_of("sssom:superClassOf")}
 _UNUSED_LISTED = 5
 
 
 class Unused(NamedTuple):
     verdict: Correspondence
     why: str
+
+
+class RowVerdicts(NamedTuple):
+    """What the verdicts that name one row of an alignment decide. Only refusals come in numbers."""
+
+    keeps: Correspondence | None
+    removes: Correspondence | None
+    replaces: Correspondence | None
+    refusals: list[Correspondence]  # of what was suggested in the row's place
+
+    @classmethod
+    def of(cls, verdicts: Sequence[Correspondence]) -> "RowVerdicts":
+        def those(is_the_row: bool, negated: bool) -> list[Correspondence]:
+            alike = (v for v in verdicts if (v.statement == v.about) == is_the_row)
+            return [verdict for verdict in alike if verdict.negated == negated]
+
+        decisions = those(True, False), those(True, True), those(False, False)
+        keeps, removes, replaces = (next(iter(some), None) for some in decisions)
+        return cls(keeps, removes, replaces, those(False, True))
 
 
 @dataclass(frozen=True)
@@ -38,9 +56,9 @@ class Ruling:
         cls, verdicts: Iterable[Correspondence], source: Container[str], target: Container[str]
     ) -> "Ruling":
         accepted, rejected, unused = defaultdict(list), defaultdict(list), []
-        for written in verdicts:
+        for written in _on_classes(list(verdicts)):
             is_reversed = written.subject not in source and written.object in source
-            verdict = turned_round(written) if is_reversed else written
+            verdict = written.turned_round() if is_reversed else written
             if verdict.subject not in source:
                 unused.append(Unused(written, "the source has no such class"))
             elif verdict.object not in target and verdict.object != NO_TERM:
@@ -83,8 +101,16 @@ def report_unused(file_name: str, unused: Sequence[Unused]) -> None:
         log.warning("  line %d, %s → %s: %s", verdict.place, verdict.subject, verdict.object, why)
 
 
-def turned_round(verdict: Correspondence) -> Correspondence:
-    predicate = _INVERSES.get(verdict.scope, verdict.predicate)
-    labels = {"subject_label": verdict.object_label, "object_label": verdict.subject_label}
-    ends = {"subject": verdict.object, "object": verdict.subject}
-    return replace(verdict, predicate=predicate, **ends, **labels)  # type: ignore[arg-type]
+def _on_classes(verdicts: Sequence[Correspondence]) -> list[Correspondence]:
+    """Verdicts on an alignment's rows count for their pairs, unless the class has its own.
+
+    To refuse a suggestion for one row says nothing against the suggested pair.
+    """
+    judged = {v.subject for v in verdicts if v.about is None}
+    accepted = {(v.subject, v.object) for v in verdicts if v.about and not v.negated}
+
+    def counts(v: Correspondence) -> bool:
+        is_removal = v.statement == v.about and (v.subject, v.object) not in accepted
+        return v.subject not in judged and (is_removal or not v.negated)
+
+    return [v for v in verdicts if v.about is None or counts(v)]

@@ -7,7 +7,7 @@ from slhcat_kg.formats.verdict_sheet import VerdictSheet
 from slhcat_kg.model.correspondence import Correspondence
 from slhcat_kg.model.errors import InputError
 
-Wanted = Mapping[str, Sequence[Correspondence]]  # all the verdicts that some subjects are to have
+Wanted = Mapping[str, Sequence[Correspondence]]  # all the verdicts that some keys are to have
 
 
 class ConflictError(InputError):

@@ -18,7 +18,6 @@ def open_entries(group: Group, sheet: VerdictSheet) -> list[Entry]:
         or not any(
             not line.verdict.negated or line.verdict.object == group.target
             for line in sheet.lines[entry.iri]
-            if line.verdict
         )
     ]
 

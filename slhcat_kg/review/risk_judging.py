@@ -1,11 +1,13 @@
 """What a verdict on a mapping at risk means for the rows of the decisions file."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from slhcat_kg.formats.verdict_sheet import VerdictSheet
 from slhcat_kg.model.correspondence import Correspondence, Statement
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.review.edits import Wanted, merged
+from slhcat_kg.model.verdicts import RowVerdicts
+from slhcat_kg.review.edits import Wanted
 from slhcat_kg.review.risk_list import Risk, RiskList
 
 
@@ -16,7 +18,7 @@ def judged(
     labels: Mapping[str, str],
     versions: tuple[str, ...],
 ) -> tuple[str, Wanted]:
-    """`choice` is keep, remove, refuse, or the number of an option."""
+    """`choice` is keep, remove, refuse, withdraw, or the number of an option."""
     old, options = row.mapping, row.options
 
     def named(mapping: Statement) -> str:
@@ -24,49 +26,54 @@ def judged(
 
     def written(mapping: Statement, negated: bool) -> Correspondence:
         names = labels[mapping.subject], labels[mapping.object]
-        return Correspondence(*mapping, None, None, negated, *names, versions=versions)
+        return Correspondence(*mapping, None, None, negated, *names, versions=versions, about=old)
 
+    if choice == "withdraw":
+        return f"Withdrew the verdict on {named(old)}", {old.key: []}
     choices = {
         "keep": (f"Kept {named(old)}", {old: False}),
         "remove": (f"Removed {named(old)}", {old: True}),
         "refuse": (f"Rejected the suggestion for {named(old)}", dict.fromkeys(options, True)),
     } | {
-        str(number): (f"Accepted {named(new)} in place of {named(old)}", {old: True, new: False})
+        str(number): (f"Accepted {named(new)} in place of {named(old)}", {new: False})
         for number, new in enumerate(options)
     }
     if choice not in choices:
         raise InputError(f"{choice!r} is no verdict that can be given here")
     said, verdicts = choices[choice]
-    wanted = merged(sheet, (written(*verdict) for verdict in verdicts.items()))
-    for option in set(options) - verdicts.keys():  # an earlier choice goes
-        rows = wanted.get(option.subject) or sheet.on(option.subject)
-        wanted[option.subject] = [v for v in rows if v.negated or v.statement != option]
-    return said, wanted
-
-
-def subjects_of(row: Risk) -> set[str]:
-    return {mapping.subject for mapping in (row.mapping, *row.options)}
+    # A refusal takes back only an acceptance of what it refuses. Any other choice is the new one.
+    earlier = (
+        sheet.on(old.key) if choice == "refuse" else RowVerdicts.of(sheet.on(old.key)).refusals
+    )
+    standing = [verdict for verdict in earlier if verdict.statement not in verdicts]
+    return said, {old.key: [*standing, *(written(*verdict) for verdict in verdicts.items())]}
 
 
 def state_of(sheet: VerdictSheet, risks: RiskList, row: Risk) -> str:
-    if is_rejected(sheet, row.mapping):
-        heirs = [
-            verdict.object_label
-            if verdict.subject == row.mapping.subject
-            else verdict.subject_label
-            for option in row.options
-            if (verdict := _verdict_on(sheet, option)) and not verdict.negated
-        ]
-        return f"replaced by {', '.join(heirs)}" if heirs else "removed"
-    if (own := _verdict_on(sheet, row.mapping)) and own.versions == risks.versions:
+    own = _verdicts_on(sheet, row)
+    if new := own.replaces:
+        is_same_subject = new.subject == row.mapping.subject
+        return f"replaced by {new.object_label if is_same_subject else new.subject_label}"
+    if own.removes:
+        return "removed"
+    if own.keeps and own.keeps.versions == risks.versions:
         return "kept"
-    is_refused = row.options and all(is_rejected(sheet, option) for option in row.options)
-    return "suggestion rejected" if is_refused else ""
+    return "suggestion rejected" if row.options and not open_options(sheet, row) else ""
 
 
-def is_rejected(sheet: VerdictSheet, mapping: Statement) -> bool:
-    return bool((verdict := _verdict_on(sheet, mapping)) and verdict.negated)
+def open_options(sheet: VerdictSheet, row: Risk) -> list[tuple[int, Statement]]:
+    refused = {verdict.statement for verdict in _verdicts_on(sheet, row).refusals}
+    return [(number, option) for number, option in enumerate(row.options) if option not in refused]
 
 
-def _verdict_on(sheet: VerdictSheet, mapping: Statement) -> Correspondence | None:
-    return next((v for v in sheet.on(mapping.subject) if v.object == mapping.object), None)
+def _verdicts_on(sheet: VerdictSheet, row: Risk) -> RowVerdicts:
+    """Those that name the row or, without any, those on its pair and on its options' pairs."""
+    return RowVerdicts.of(
+        sheet.on(row.mapping.key)
+        or [
+            replace(verdict, predicate=mapping.predicate, about=row.mapping)
+            for mapping in (row.mapping, *row.options)
+            for verdict in sheet.on(mapping.subject)
+            if verdict.object == mapping.object
+        ]
+    )

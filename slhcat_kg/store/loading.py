@@ -3,11 +3,12 @@
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 import pyoxigraph
-from pyoxigraph import NamedNode, RdfFormat, Triple
+from pyoxigraph import NamedNode, Quad, RdfFormat, Triple
 
 from slhcat_kg.formats.alignment_xml import read_alignment
 from slhcat_kg.formats.files import as_stream
@@ -37,7 +38,12 @@ def load_file(
 ) -> Repairs:
     kind = kind_of(path)
     if kind is FileKind.RDF:
-        return load_rdf(database, path, graph, skip_bad_lines=reading.skip_bad_lines)
+        repairs = load_rdf(database, path, graph, skip_bad_lines=reading.skip_bad_lines)
+        for subject, predicate, value in list(
+            Graphs(database, [graph.value]).terms("results/negated")
+        ):
+            database.remove(Quad(subject, predicate, value, graph))
+        return repairs
     repairs = Repairs()
     skipped = repairs.skipped_lines if reading.skip_bad_lines else None
     if kind is FileKind.OBO:
@@ -51,7 +57,8 @@ def load_file(
         sources = [_umls_source(spec, None, is_known) for spec in _two_sources(reading, path)]
         mappings = umls_mappings(path, sources, skipped)
     else:
-        read = read_mappings(path, reading)
+        loaded = Graphs(database, [name.value for name in database.named_graphs()])
+        read = with_properties(read_mappings(path, reading), loaded)
         repairs.skipped_lines += read.skipped_lines
         mappings = iter(read.correspondences)
     database.add_graph(graph)
@@ -109,6 +116,19 @@ def read_mappings(
             mappings = umls_mappings(path, sources, skipped if reading.skip_bad_lines else None)
             return MappingSet(list(mappings), path=path, skipped_lines=skipped)
     raise InputError("this is an ontology, where mappings are wanted", path=path)
+
+
+def with_properties(mappings: MappingSet, ontologies: Graphs) -> MappingSet:
+    """The Alignment format has one sign for classes and properties. The ontologies know which."""
+    rows = sorted(ontologies.rows("ontology/property-types"), key=lambda row: "owl#" in row[1])
+    types = {row[0]: row[1] for row in rows}
+    typed = [
+        m.between_properties((types[m.subject], types[m.object]))
+        if m.subject in types and m.object in types
+        else m
+        for m in mappings.correspondences
+    ]
+    return replace(mappings, correspondences=typed)
 
 
 def _two_sources(reading: Reading, path: Path) -> Sequence[str]:

@@ -155,7 +155,10 @@ def test_patching_keeps_every_other_byte_and_the_input():
     )
     given["alignment"].write_bytes(text.encode())
     impact(**given, patched="patched.tsv")
-    assert Path("patched.tsv").read_bytes() == text.replace("T:2\tlung", "T:9\tpulmo").encode()
+    before, after = text.split("\r\n"), Path("patched.tsv").read_bytes().decode().split("\r\n")
+    assert after.pop(7).startswith("S:2\tskos:exactMatch\tT:9\tpulmo\t=kept as it is\tsemapv:")
+    assert after.pop(4).startswith(before.pop(4) + "\tmapping_justification")
+    assert after == [line for line in before if not line.startswith("S:2")]
     for output in ("patched", "out", "changes_out"):
         with pytest.raises(InputError, match="is also an input"):
             impact(**given, **{output: given["alignment"]})
@@ -184,7 +187,8 @@ def test_the_gate_and_the_changes(cli):
     }
     assert changes == {"lung": ("0", "yes"), "pulmo": ("2", "yes"), "far away": ("", "no")}
     done = cli(*command, "--fail-above", 0.999, "--changes-out", "changes.json")
-    assert (done.status, done.out) == (0, Path("risks.tsv").read_text())
+    assert "an end of 1 mapping is retired or missing" in done.err
+    assert (done.status, done.out) == (1, Path("risks.tsv").read_text())
     assert json.loads(Path("changes.json").read_text())[-1]["kinds"] == ["added"]
 
 
@@ -307,7 +311,10 @@ def test_the_output_of_align_with_a_new_dbpedia(example):
     assert [row.mapping.object for row in result.above()] == [DBO + "Theatre"] * 4
     before, after = (read_mappings(p).correspondences for p in (example.ttl, Path("patched.ttl")))
     assert {(m.subject, m.object, m.confidence) for m in after} == {
-        (m.subject, m.object.replace("Theatre", "Playhouse"), m.confidence) for m in before
+        (m.subject, DBO + "Playhouse", None)
+        if m.object == DBO + "Theatre"
+        else (m.subject, m.object, m.confidence)
+        for m in before
     }
 
 
@@ -324,13 +331,13 @@ def test_a_real_step_ranks_better_than_chance():
 def test_rows_that_differ_in_any_cell_are_all_repaired_and_kept():
     given = files(REPLACED)
     rows = ["S:2\tT:2\tAda", "S:2\tT:2\tBo", "S:2\tT:9\tCy", "T:2\tS:2\tDi"]
-    header = SSSOM_HEADER + "subject_id\tobject_id\tauthor_label\tpredicate_id\n"
+    header = SSSOM_HEADER + "subject_id\tobject_id\tnote\tpredicate_id\n"
     text = header + "".join(f"{row}\tskos:exactMatch\n" for row in rows)
     given["alignment"].write_text(text)
-    impact(**given, patched="patched.tsv")
-    assert Path("patched.tsv").read_text() == text.replace("T:2", "T:9")
-    impact(**given, patched="patched.csv")
-    assert Path("patched.csv").read_text() == text.replace("T:2", "T:9").replace("\t", ",")
+    for name, separator in ("patched.tsv", "\t"), ("patched.csv", ","):
+        impact(**given, patched=name)
+        found = [line.split(separator)[:3] for line in Path(name).read_text().splitlines()[4:]]
+        assert found == [row.replace("T:2", "T:9").split("\t") for row in rows]
 
 
 def test_a_second_replacement_in_the_other_ontology_leaves_the_choice_open():

@@ -33,7 +33,7 @@ def sssom(path, rows):
 
 def table(path):
     with Path(path).open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t"))
+        return list(csv.DictReader((line for line in file if line[0] != "#"), delimiter="\t"))
 
 
 def series(folder, seed=0, releases=3, size=60, retired=3):

@@ -76,7 +76,7 @@ def test_a_bad_row_is_named_or_reported():
 
 
 iris = st.text("ab/#:%&'(),;=é 漢", min_size=1, max_size=8).map(lambda name: escaped(EX + name))
-labels = st.text("ab\"'\t\n\\,;#=<&é漢 ", min_size=1, max_size=8)
+labels = st.text("ab\"'\t\n\\,;#=+-@<&é漢 ", min_size=1, max_size=8)
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=40)

@@ -171,7 +171,7 @@ def test_an_undo_never_takes_back_a_later_verdict():
 def test_faults_at_the_start(cli, server):
     port = server.url.rpartition(":")[2]
     Path("bad.tsv").write_text("subject_id\tpredicate_id\tobject_id\nx:a\tx:b\tx:c\n")
-    Path("later.tsv").write_text("# comment: slhcat-kg decisions, format 2\npredicate_id,object_id")
+    Path("later.tsv").write_text("# comment: slhcat-kg decisions, format 3\npredicate_id,object_id")
     for options, said in (
         (["--decisions", "later.tsv"], "upgrade slhcat-kg"),
         (["--port", port], "cannot be used"),

@@ -6,10 +6,11 @@ from flask import Blueprint, abort, render_template, request, url_for
 from werkzeug import Response
 
 from slhcat_kg.formats.verdict_sheet import VerdictSheet
+from slhcat_kg.model.names import is_literal
 from slhcat_kg.model.risk import LIKELY, REMOVE
 from slhcat_kg.review.edits import Wanted, require_unchanged, seal
 from slhcat_kg.review.pages.common import desk, paged, place_in, require_current, save
-from slhcat_kg.review.risk_judging import is_rejected, judged, state_of, subjects_of
+from slhcat_kg.review.risk_judging import judged, open_options, state_of
 from slhcat_kg.review.risk_list import releases_of
 from slhcat_kg.store.reader import Reader
 from slhcat_kg.store.source import is_retired, label_of
@@ -44,16 +45,18 @@ def one() -> str:
             risks=risks,
             row=row,
             at=at,
-            options=[(n, o) for n, o in enumerate(row.options) if not is_rejected(sheet, o)],
+            options=open_options(sheet, row),
+            is_judged=bool(sheet.on(row.mapping.key)),
             advises_removal=row.suggestion.startswith(REMOVE),
             ends={
                 role: [Surroundings.of(release, iri) for release in releases_of(reader, iri)]
                 for role, iri in ends.items()
+                if not is_literal(iri)
             },
             offered=[Surroundings.of(releases_of(reader, iri)[1], iri) for iri in sorted(new)[:3]],
             label=partial(_label, reader),
             state=state_of(sheet, risks, row),
-            seen=seal(sheet, subjects_of(row)),
+            seen=seal(sheet, [row.mapping.key]),
         )
 
 
@@ -68,11 +71,14 @@ def judge() -> Response:
         }
 
     def decide(sheet: VerdictSheet) -> tuple[str, Wanted]:
-        require_unchanged(sheet, subjects_of(row), form["seen"])
+        require_unchanged(sheet, [row.mapping.key], form["seen"])
         return judged(sheet, row, form["verdict"], labels, risks.versions)
 
     here, after = url_for(".one", at=at), url_for(".one", at=at + 1)
-    if form["verdict"] == "refuse":  # the mapping itself is still to be kept or removed
+    if form["verdict"] in (
+        "refuse",
+        "withdraw",
+    ):  # the mapping is still to be kept or removed
         return save(decide, here)
     return save(decide, here, after if at + 1 < len(risks.rows) else url_for(".ranking"))
 

@@ -13,7 +13,7 @@ pages = Blueprint("verdicts", __name__)
 @pages.get("/verdicts")
 def listing() -> str:
     sheet, digest = desk().journal.sheet(), desk().digest_if_any()
-    vanished = [verdict for verdict in sheet.verdicts if digest and digest.lacks(verdict)]
+    vanished = [v for v in sheet.verdicts if digest and not v.about and digest.lacks(v)]
     return render_template(
         "verdicts.html",
         digest=digest,
@@ -26,7 +26,7 @@ def listing() -> str:
 
 @pages.post("/verdicts/withdraw")
 def withdraw() -> Response:
-    """All the verdicts on one class, since a correction is two rows."""
+    """All the verdicts on one class or mapping, since a correction is two rows."""
     iri = request.form["iri"]
 
     def decide(sheet: VerdictSheet) -> tuple[str, Wanted]:

@@ -1,0 +1,189 @@
+"""The patched file holds exactly what was decided on the Impact page."""
+
+import random
+import re
+from html import unescape
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from slhcat_kg.evolve import impact
+from slhcat_kg.match import match
+from slhcat_kg.model.names import obo_curie
+from slhcat_kg.review.risk_list import RiskList
+from slhcat_kg.store.loading import read_mappings
+from tests.evolve.test_impact import REPLACED, ROWS, files, pairs_in
+from tests.evolve.worlds import SSSOM_HEADER, command_for, obo, sssom, step_of, table
+from tests.helpers import shared
+from tests.review.pages import client_for, form_in
+
+FILE, PATCHED = "decisions.sssom.tsv", Path("patched.sssom.tsv")
+
+
+class Curator:
+    def __init__(self, store):
+        self.client = client_for(store)
+        with store.reading() as reader:
+            self.rows = RiskList.read(reader).rows
+
+    def place_of(self, *ends):
+        return [tuple(map(obo_curie, row.mapping[::2])) for row in self.rows].index(ends)
+
+    def buttons(self, at):
+        page = self.client.get(f"/impact/mapping?at={at}").text
+        return re.findall(r'name="verdict" value="(\w+)"', page), form_in(page)
+
+    def press(self, at, button):
+        buttons, form = self.buttons(at)
+        assert button in buttons
+        return self.post("/impact/mapping", form | {"verdict": button})
+
+    def withdraw_from_the_list(self, at):
+        forms = re.findall(r"(?s)<form.*?</form>", self.client.get("/verdicts").text)
+        own = (form for form in forms if self.rows[at].mapping.key in unescape(form))
+        return self.post("/verdicts/withdraw", form_in(next(own)))
+
+    def post(self, path, form):
+        response = self.client.post(path, data=form)
+        assert response.status_code == 303, response.text
+        return parse_qs(urlsplit(response.location).query).get("done", [""])[0]
+
+
+def statements(path):
+    return [mapping.statement for mapping in read_mappings(Path(path)).correspondences]
+
+
+def tangled(chance):
+    """Few classes, so that ends have several mappings and suggestions meet other rows."""
+    given = {}
+    for side, p in ("source", "S"), ("target", "T"):
+        terms = {f"{p}:{n}": f"organ {n % 5}" + f"; is_a: {p}:0" * (n > 0) for n in range(9)}
+        given[f"{side}_old"] = obo(f"{side}-old.obo", terms)
+        retired = chance.sample(range(1, 9), 3)
+        live = [n for n in range(9) if n not in retired]
+        for n in retired:
+            heirs = chance.sample(live, chance.choice([0, 2, 3]))
+            terms[f"{p}:{n}"] = "gone; is_obsolete: true"
+            terms[f"{p}:{n}"] += "".join(f"; replaced_by: {p}:{heir}" for heir in heirs)
+        given[f"{side}_new"] = obo(f"{side}-new.obo", terms)
+    predicates = ["skos:exactMatch"] * 4 + ["skos:broadMatch", "skos:closeMatch"]
+    rows = {
+        (*(f"{p}:{chance.randrange(9)}" for p in "ST"), chance.choice(predicates)): None
+        for _ in range(24)
+    }
+    return given | {"alignment": sssom("alignment.sssom.tsv", list(rows))}
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_any_actions_give_what_a_plain_model_of_them_gives(store, seed):
+    chance = random.Random(seed)
+    given = tangled(chance)
+    assert not impact(**given).repairs
+    curator, model, history = Curator(store), {}, []  # the model: what each judged row becomes
+    for _ in range(40):
+        at = chance.randrange(min(8, len(curator.rows)))
+        row, (buttons, _) = curator.rows[at], curator.buttons(at)
+        if history and chance.random() < 0.15:
+            action, model = history.pop()
+            curator.post("/undo", {"done": action})
+            continue
+        button = chance.choice(buttons)
+        is_listed = button == "withdraw" and chance.random() < 0.5
+        action = curator.withdraw_from_the_list(at) if is_listed else curator.press(at, button)
+        history.append((action, dict(model)))
+        if button.isdigit():
+            model[row.mapping] = row.options[int(button)]
+        elif button == "remove":
+            model[row.mapping] = None
+        elif button != "refuse" or model.get(row.mapping):
+            model.pop(row.mapping, None)
+
+    impact(**given, decisions=FILE, patched=PATCHED)
+    before, after = statements(given["alignment"]), statements(PATCHED)
+    assert sorted(after) == sorted({model.get(row, row) for row in before} - {None})
+    lines = given["alignment"].read_text().splitlines()[4:]
+    untouched = {line for line, row in zip(lines, before, strict=True) if row not in model}
+    assert untouched <= set(PATCHED.read_text().splitlines())
+
+
+@pytest.mark.parametrize(
+    ("buttons", "partner"),
+    [
+        (["0"], "T:9"),
+        (["keep"], "T:2"),
+        (["refuse"], "T:2"),
+        (["0", "refuse"], "T:2"),
+        (["remove"], None),
+        (["remove", "refuse"], None),
+        (["remove", "withdraw"], "T:9"),
+    ],
+)
+def test_verdicts_on_a_safe_repair(store, buttons, partner):
+    impact(**(given := files(REPLACED)))
+    curator = Curator(store)
+    for button in buttons:
+        curator.press(0, button)
+    result = impact(**given, decisions=FILE, patched=PATCHED)
+    assert dict(pairs_in(PATCHED)).get("S:2") == partner
+    assert bool(result.failing()) == (buttons != ["keep"])
+    assert not impact(**given | {"alignment": PATCHED}, decisions=FILE).unused_verdicts
+    assert "slhcat-kg decisions, format 2" in Path(FILE).read_text()
+
+
+def test_a_replacement_that_a_later_release_retires_removes_nothing(store):
+    impact(**files(REPLACED))
+    Curator(store).press(0, "0")
+    later = files(REPLACED | {"T:9": "pulmo; is_obsolete: true"})
+    result = impact(**later, decisions=FILE, patched=PATCHED)
+    assert (pairs_in(PATCHED), len(result.unused_verdicts)) == (ROWS, 1)
+
+
+def test_a_verdict_stops_a_repair_that_it_makes_unsafe(store):
+    given = files(REPLACED | {"T:3": "liver; is_obsolete: true; consider: T:9"})
+    impact(**given)
+    curator = Curator(store)
+    curator.press(curator.place_of("S:3", "T:3"), "0")
+    impact(**given, decisions=FILE, patched=PATCHED)
+    assert dict(pairs_in(PATCHED)) == dict(ROWS) | {"S:3": "T:9"}
+
+
+def test_a_refused_suggestion_does_not_reject_the_pair_elsewhere(store):
+    given = files({"T:7": "x; is_obsolete: true; replaced_by: T:2"}, before={"T:7": "x"})
+    sssom(given["alignment"], [*ROWS, ("S:2", "T:7")])
+    impact(**given)
+    Curator(store).press(0, "refuse")
+    impact(**given, decisions=FILE, patched=PATCHED)
+    assert PATCHED.read_bytes() == given["alignment"].read_bytes()
+    assert len(match(given["source_new"], given["target_new"], decisions=FILE).mappings) == 6
+
+
+def test_a_row_about_a_literal_can_be_judged(store, cli):
+    given = files({"T:2": "lung; is_obsolete: true; consider: T:3"})
+    given["alignment"].write_text(
+        f"{SSSOM_HEADER}subject_label\tsubject_type\tpredicate_id\tobject_id\n"
+        "lights / Lüfte\trdfs literal\tskos:exactMatch\tT:2\n"
+    )
+    impact(**given)
+    curator = Curator(store)
+    assert "lights / Lüfte ≡ lung" in curator.client.get("/impact/mapping").text
+    curator.press(0, "keep")
+    assert cli(*command_for(**given), "--decisions", FILE, "--fail-above=0.5").status == 0
+    impact(**given)
+    Curator(store).press(0, "0")
+    impact(**given, decisions=FILE, patched=PATCHED)
+    assert [(r["subject_label"], r["object_id"]) for r in table(PATCHED)] == [
+        ("lights / Lüfte", "T:3")
+    ]
+
+
+def test_oncotree(store):
+    given = step_of(shared("data/evolution/oncotree-doid"), "2020-10", "2025-10")
+    impact(**given, patched=PATCHED)
+    unjudged, curator = set(pairs_in(PATCHED)), Curator(store)
+    curator.press(curator.place_of("ONCOTREE:AASTR", "DOID:3078"), "0")
+    curator.press(curator.place_of("ONCOTREE:CHGL", "DOID:3773"), "refuse")
+    impact(**given, decisions=FILE, patched=PATCHED)
+    found = set(pairs_in(PATCHED))
+    assert unjudged - found == {("ONCOTREE:AASTR", "DOID:3078")}
+    assert found - unjudged == {("ONCOTREE:ASTR", "DOID:3078"), ("ONCOTREE:CHGL", "DOID:3773")}
