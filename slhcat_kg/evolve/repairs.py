@@ -87,14 +87,14 @@ class Repairer:
         self, standing: Sequence[Correspondence], new: Rows
     ) -> Iterator[tuple[int, str]]:
         """Where two repairs want one partner, neither is the safe one."""
-        partners = defaultdict(set)
+        partners: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
         for row in (*standing, *new.values()) if new else ():
             for key, partner in self._equivalents_in(row):
-                partners[key].add(partner)
+                partners[key][partner] = None
         for number, row in new.items():
             for key, partner in self._equivalents_in(row):
-                if others := partners[key] - {partner}:
-                    end, other = self._named(key[0]), self._named(min(others))
+                if rival := next((iri for iri in partners[key] if iri != partner), None):
+                    end, other = self._named(key[0]), self._named(rival)
                     yield number, f"{end} would be equivalent to {other} too"
 
     def _equivalents_in(self, row: Correspondence) -> Iterator[tuple[tuple[str, str], str]]:
