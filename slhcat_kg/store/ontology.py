@@ -54,6 +54,10 @@ def read_ontology(graphs: Graphs, path: Path | None = None) -> Ontology:
             text, classes = expressions.render(group)
             for iri in classes:
                 groups[iri].append(Axiom(f"allDisjoint {text}", classes, is_link=False))
+        for entity, part, parent in graphs.terms("ontology/general-axioms"):
+            (left, some), (right, others) = expressions.render(part), expressions.render(parent)
+            axiom = Axiom(f"{left} subClassOf {right}", some | others, is_link=False)
+            groups[entity.value].append(axiom)
         entities = {
             iri: _entity(iri, is_property[iri], facets.pop(iri), expressions, groups.get(iri, ()))
             for iri in list(facets)

@@ -53,6 +53,14 @@ def test_a_bad_line_is_named_or_skipped(store):
     assert select(store, "SELECT ?name { obo:T_1 rdfs:label ?name }") == [("heart",)]
 
 
+def test_an_address_in_an_xref_may_hold_escapes(store):
+    Path("a.obo").write_text("[Term]\nid: T:1\n" + r"xref: https://example.org/a\,b,c")
+    store.load("a.obo")
+    assert select(store, "SELECT ?x { [] oboInOwl:hasDbXref ?x }") == [
+        ("https://example.org/a,b,c",)
+    ]
+
+
 def test_a_real_file_that_a_strict_parser_refuses():
     """Its twin, mondo-doid/2019-07, is read by the test of the neighbourhood labels."""
     ontology = load_ontology(shared("data/evolution/oncotree-doid/2018-12/target.obo.gz"))
