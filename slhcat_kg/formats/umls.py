@@ -27,6 +27,7 @@ class UmlsSource:
     name: str  # its abbreviation in UMLS, such as FMA
     join: Callable[[str, Collection[str]], str | None]  # from a code and its names to an IRI
     is_known: Callable[[str], bool] | None = None  # whether the ontology has an IRI
+    by_concept: bool = False  # whether a concept's identifier stands for the code
 
 
 def umls_mappings(
@@ -36,7 +37,7 @@ def umls_mappings(
     with closing(sqlite3.connect("", check_same_thread=False)) as database:
         database.execute("CREATE TABLE atom (side, code, concept, name)")
         database.execute("CREATE TABLE joined (side, concept, iri)")
-        atoms = _atoms(path, [source.name for source in sources], skipped_lines)
+        atoms = _atoms(path, sources, skipped_lines)
         database.executemany("INSERT INTO atom VALUES (?, ?, ?, ?)", atoms)
         database.execute(
             "CREATE TABLE shared AS SELECT concept FROM atom GROUP BY concept "
@@ -66,9 +67,9 @@ def umls_mappings(
 
 
 def _atoms(
-    path: Path, names: Sequence[str], skipped_lines: list[int] | None
+    path: Path, sources: Sequence[UmlsSource], skipped_lines: list[int] | None
 ) -> Iterator[tuple[int, str, str, str]]:
-    sides = {name.upper(): side for side, name in enumerate(names)}
+    sides = {source.name.upper(): side for side, source in enumerate(sources)}
     seen = set()
     for number, line in enumerate(text_lines(path), 1):
         cells = line.split("|")  # there is no quoting
@@ -82,9 +83,10 @@ def _atoms(
             skipped_lines.append(number)
             continue
         seen.add(source := cells[_SAB].upper())
-        is_current = cells[_SUPPRESS] not in ("O", "E", "Y")
-        if source in sides and is_current and cells[_CODE] not in ("", "NOCODE"):
-            yield sides[source], cells[_CODE], cells[_CUI], cells[_STR]
+        if source in sides and cells[_SUPPRESS] not in ("O", "E", "Y"):
+            code = cells[_CUI if sources[sides[source]].by_concept else _CODE]
+            if code not in ("", "NOCODE"):
+                yield sides[source], code, cells[_CUI], cells[_STR]
     for name in sides:
         if name not in seen:
             alike = difflib.get_close_matches(name, seen, 10, cutoff=0)

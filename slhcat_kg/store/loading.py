@@ -27,10 +27,9 @@ from slhcat_kg.model.progress import report_repairs
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.ontology import read_ontology
-from slhcat_kg.store.umls_join import PLACEHOLDER, by_label, by_template
+from slhcat_kg.store.umls_join import PLACEHOLDER, as_published, by_label, by_template
 
 _MAPPINGS_PER_LOAD = 100_000  # Oxigraph holds all of a bulk load's batch in memory
-_UMLS_AS_RDF = "http://purl.bioontology.org/ontology/{name}/"  # where BioPortal publishes it
 
 
 def load_file(
@@ -148,7 +147,7 @@ def _umls_source(
         return by_template(name, how if PLACEHOLDER in how else how + PLACEHOLDER, is_known)
     if ontology := (load_ontology(Path(how)) if how else ontology):
         return by_label(name, ontology)
-    return by_template(name, _UMLS_AS_RDF.format(name=name) + PLACEHOLDER, is_known)
+    return as_published(name, is_known)
 
 
 def _presence_in(database: pyoxigraph.Store) -> Callable[[str], bool] | None:

@@ -6,8 +6,10 @@ import pytest
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.store.loading import read_mappings
+from tests.evolve.worlds import OBO
 from tests.helpers import EX, select, shared, turtle
 
+PORTAL = "http://purl.bioontology.org/ontology/"
 TEMPLATES = [f"FMA={EX}fma{{code}}", f"nci={EX}"]
 
 
@@ -47,6 +49,35 @@ def test_codes_that_share_a_concept_are_paired_in_any_order(seed):
     }
 
 
+@pytest.mark.parametrize(
+    ("spec", "code", "expected"),
+    [
+        ("MSH", "D005334", PORTAL + "MESH/D005334"),
+        ("snomedct_us", "386661006", PORTAL + "SNOMEDCT/386661006"),
+        ("MDR", "10037660", PORTAL + "MEDDRA/10037660"),
+        ("NCBI", "9606", PORTAL + "NCBITAXON/9606"),
+        ("ICD10CM", "R50.9", PORTAL + "ICD10CM/R50.9"),
+        ("CST", "A B/C", PORTAL + "CST/A%20B/C"),
+        ("MEDLINEPLUS", "511", PORTAL + "MEDLINEPLUS/C1"),
+        ("HL7V3.0", "NOCODE", PORTAL + "HL7/C1"),
+        ("FMA", "7088", "http://purl.org/sig/ont/fma/fma7088"),
+        ("NCI", "C3038", "http://ncicb.nci.nih.gov/xml/owl/EVS/Thesaurus.owl#C3038"),
+        ("HPO", "HP:0001945", OBO + "HP_0001945"),
+        ("GO", "GO:0001660", OBO + "GO_0001660"),
+        (f"HPO={OBO}HP_{{code}}", "HP:0001945", OBO + "HP_0001945"),
+        (f"HPO={OBO}", "HP:0001945", OBO + "HP_0001945"),
+        (f"GO={OBO}{{code}}", "GO:0001660", OBO + "GO_0001660"),
+        (f"HPO={EX}hpo/", "HP:0001945", "hpo/0001945"),
+        (f"HPO={EX}", "HP:0001945", "HP:0001945"),
+        (f"HGNC={EX}gene/", "HGNC:5", "gene/5"),
+    ],
+)
+def test_a_code_gets_the_iri_that_it_is_published_under(spec, code, expected):
+    source = spec.partition("=")[0].upper()
+    Path("MRCONSO.RRF").write_text(atom("C1", source, code) + atom("C1", "OMIM", 7))
+    assert pairs("MRCONSO.RRF", [spec, "OMIM"]) == [(expected, PORTAL + "OMIM/7")]
+
+
 def test_joining_by_label_counts_what_did_not_join(cli, store):
     atoms = [
         ("C1", "FMA", 1, "HEART"),
@@ -69,6 +100,7 @@ def test_joining_by_label_counts_what_did_not_join(cli, store):
     [
         (atom("C1", "FMA", 1), [], "needs two sources"),
         (atom("C1", "FMA", 1), TEMPLATES, "no line is from the source NCI"),
+        (atom("C1", "CHV", 1), ["CHV", "MSH"], "the IRIs of the UMLS source CHV are not known"),
         (atom("C1", "FMA", 1) + "C2|ENG|P", TEMPLATES, r"RRF:2: not a line of MRCONSO"),
         (
             "".join(atom("C1", source, n) for source in ("FMA", "NCI") for n in range(1001)),
@@ -76,7 +108,7 @@ def test_joining_by_label_counts_what_did_not_join(cli, store):
             "C1 has over 1,000 codes",
         ),
     ],
-    ids=["no sources", "absent source", "cut line", "crowded concept"],
+    ids=["no sources", "absent source", "unpublished source", "cut line", "crowded concept"],
 )
 def test_faults_are_named(text, umls, message):
     Path("MRCONSO.RRF").write_text(text)
