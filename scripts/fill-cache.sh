@@ -3,6 +3,7 @@
 # machines that reach package registries and little else. What is still missing afterwards is left
 # to the libraries' own downloaders.
 set -euo pipefail
+umask go-w  # NLTK reads no data that others can write
 python=${1:?usage: fill-cache.sh PYTHON}
 cache=$("$python" -c 'from slhcat_kg.language.resources import cache_folder; print(cache_folder())')
 mkdir -p "$cache"

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+from slhcat_kg.language.resources import cause_of
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.fingerprints import of_folder
 from slhcat_kg.model.progress import log
@@ -29,24 +30,42 @@ def from_hub(load: Callable[..., Model], name: str, *, asks_for: str = "", **opt
         if local_files_only and asks_for and not (Path(name).is_dir() or _cached(name, [asks_for])):
             raise FileNotFoundError(asks_for)
         (logging.disable_progress_bar if local_files_only else logging.enable_progress_bar)()  # type: ignore[no-untyped-call]
-        return load(name, local_files_only=local_files_only, **options)
+        loaded = load(name, local_files_only=local_files_only, **options)
+        require_vocabulary(getattr(loaded, "tokenizer", loaded))
+        return loaded
 
     return cached_or_downloaded(quietly, name)
 
 
+def require_vocabulary(tokenizer: Any) -> None:
+    """Where a tokenizer's files are missing, `transformers` makes one that knows no word."""
+    special = getattr(tokenizer, "all_special_tokens", None)
+    if special and len(tokenizer) <= len(special):
+        raise FileNotFoundError("its tokenizer has no vocabulary")
+
+
 def cached_or_downloaded(load: Callable[..., Model], name: str) -> Model:
     """Load from a folder or the hub's cache, and use the network only if that fails."""
-    try:
-        return load(name, local_files_only=True)
-    except (OSError, ValueError):
+    is_folder = Path(name).is_dir()
+    if not is_folder:
+        with suppress(Exception):
+            return load(name, local_files_only=True)
         log.info("Downloading %s", name)
     try:
-        return load(name, local_files_only=False)
-    except (OSError, ValueError) as error:
-        cause = str(error).strip().splitlines()[0]
-        downloader = Path(sys.executable).with_name("hf")
-        hint = f"check the name; with a connection, run: {downloader} download {name}"
-        raise InputError(f"the model {name} cannot be loaded: {cause}", hint=hint) from error
+        return load(name, local_files_only=is_folder)
+    except Exception as error:  # the network and each format of weights have errors of their own
+        problem = f"the model {name} cannot be loaded: {cause_of(error.__cause__ or error)}"
+        raise InputError(problem, hint=_remedy(name)) from error
+
+
+def _remedy(name: str) -> str:
+    if Path(name).is_dir():
+        return "the folder must hold a whole model; copy or save it again"
+    if paths := [path for path in _cached(name, _DESCRIPTIONS) if isinstance(path, str)]:
+        folder = Path(paths[0]).parents[2]
+        return f"run again with a connection; if that does not help, first delete {folder}"
+    downloader = Path(sys.executable).with_name("hf")
+    return f"check the name; with a connection, run: {downloader} download {name}"
 
 
 def identity(name: str, *other_forms: str) -> str:

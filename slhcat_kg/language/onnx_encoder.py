@@ -2,8 +2,9 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,21 +17,7 @@ _MAX_TOKENS = 256
 
 class OnnxEncoder:
     def __init__(self, export: str) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # by default, it reports its use to Microsoft
-        import onnxruntime
-        from huggingface_hub import hf_hub_download
-        from tokenizers import Tokenizer
-
-        _, tokenizer, model = (
-            cached_or_downloaded(partial(hf_hub_download, filename=file), export)
-            for file in ("config.json", "tokenizer.json", "onnx/model.onnx")
-        )
-        self._tokenizer = Tokenizer.from_file(tokenizer)
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MAX_TOKENS)
-        options = onnxruntime.SessionOptions()
-        options.enable_cpu_mem_arena = False  # it would hold on to the largest batch's memory
-        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        self._tokenizer, self._session = cached_or_downloaded(_load, export)
 
     def __call__(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
         """Mean pooling, at unit length. Texts with as many tokens go together, unpadded."""
@@ -50,3 +37,31 @@ class OnnxEncoder:
             units = means / np.linalg.norm(means, axis=1, keepdims=True)
             vectors.update(zip(places, units, strict=True))
         return [vectors[place] for place in range(len(texts))]
+
+
+def _load(export: str, local_files_only: bool) -> tuple[Any, Any]:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # by default, it reports its use to Microsoft
+    import onnxruntime
+    from huggingface_hub import hf_hub_download
+    from tokenizers import Tokenizer
+
+    def read(file: str, reader: Callable[[str], Any]) -> Any:
+        fetch = partial(hf_hub_download, export, file, local_files_only=local_files_only)
+        path = fetch()
+        try:
+            return reader(path)
+        except Exception:  # the cached copy is damaged
+            if local_files_only:
+                raise
+        return reader(fetch(force_download=True))
+
+    hf_hub_download(export, "config.json", local_files_only=local_files_only)  # for its identity
+    tokenizer = read("tokenizer.json", Tokenizer.from_file)
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(_MAX_TOKENS)
+    options = onnxruntime.SessionOptions()
+    options.enable_cpu_mem_arena = False  # it would hold on to the largest batch's memory
+    session = partial(
+        onnxruntime.InferenceSession, sess_options=options, providers=["CPUExecutionProvider"]
+    )
+    return tokenizer, read("onnx/model.onnx", session)

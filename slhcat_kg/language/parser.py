@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from slhcat_kg.language import wordnet
-from slhcat_kg.language.resources import spacy_model
+from slhcat_kg.language.resources import load_spacy_model, spacy_model
 from slhcat_kg.language.titles import Title
 from slhcat_kg.language.words import listed, singular
 from slhcat_kg.language.work import Work
@@ -24,9 +24,7 @@ Span = tuple[int, int]
 
 @lru_cache(maxsize=1)
 def _pipeline() -> "Language":
-    import spacy
-
-    return spacy.load(spacy_model(), exclude=_UNUSED)
+    return load_spacy_model(exclude=_UNUSED)
 
 
 class Parser:

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from slhcat_kg.language.resources import require_wordnet
+from slhcat_kg.language.wordnet_files import open_wordnet
 
 _LIKELY_SENSE = 0.15
 _remembered = lru_cache(maxsize=500_000)
@@ -18,19 +18,7 @@ class Sense(NamedTuple):
 
 @cache
 def reader() -> Any:
-    require_wordnet()
-    import nltk
-    from nltk.corpus.reader import WordNetCorpusReader
-
-    class English(WordNetCorpusReader):  # type: ignore[misc]
-        def map_wn(self, version: str = "wordnet") -> None:
-            """Only other languages need this table, which takes seconds to build."""
-
-    try:
-        root = nltk.data.find("corpora/wordnet")
-    except LookupError:
-        root = nltk.data.find("corpora/wordnet.zip/wordnet/")
-    return English(root, omw_reader=False)
+    return open_wordnet()
 
 
 @cache

@@ -1,97 +1,190 @@
-"""First use, with the libraries' real downloaders and stand-ins for what lies beyond them."""
+"""First use of spaCy's model and of WordNet, from mirrors on loopback."""
 
 import hashlib
+import io
 import os
-import subprocess
+import shutil
 import sys
 import zipfile
 from pathlib import Path
 
+import nltk
 import pytest
+import spacy
 
 from slhcat_kg.language import resources, wordnet
-from slhcat_kg.language.encoder import Encoder
+from slhcat_kg.language.resources import SPACY_MODEL, SPACY_PACKAGE
+from slhcat_kg.language.wordnet_files import open_wordnet
 from slhcat_kg.model.errors import InputError
+from tests.language.mirrors import serving
 
-STAND_IN_FOR_PIP = """
-import pathlib, sys
-assert sys.argv[-1].endswith("en_core_web_sm-3.8.0-py3-none-any.whl")
-target = pathlib.Path(sys.argv[sys.argv.index("--target") + 1])
-(target / "en_core_web_sm/en_core_web_sm-3.8.0").mkdir(parents=True)
-"""
+WHEEL = f"{SPACY_MODEL}-py3-none-any.whl"
+
+
+def zipped(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return content.getvalue()
+
+
+def cut(path):
+    path.write_bytes(path.read_bytes()[:-7])
+
+
+def names_in(folder):
+    return [path.name for path in folder.iterdir()]
 
 
 @pytest.fixture
-def empty_cache(tmp_path, monkeypatch):
+def mirror():
+    with serving() as server:
+        yield server
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    """Empty, with no other copies in sight, and under Ubuntu's umask."""
     monkeypatch.setenv("SLHCAT_KG_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    monkeypatch.setattr(resources.importlib.util, "find_spec", lambda name: None)
-    return tmp_path / "cache"
+    monkeypatch.setattr(resources, "find_spec", lambda name: None)
+    monkeypatch.setattr(nltk.data, "path", [])
+    before = os.umask(0o002)
+    yield tmp_path / "cache"
+    os.umask(before)
 
 
-def test_the_spacy_model_is_fetched_once(empty_cache, capfd):
-    Path("pip.py").write_text(STAND_IN_FOR_PIP)
-    assert resources.spacy_model() == str(empty_cache / "en_core_web_sm-3.8.0")
-    assert capfd.readouterr().out == ""
-    Path("pip.py").write_text("raise SystemExit(1)")
-    assert [path.name for path in Path(resources.spacy_model()).parent.iterdir()] == [
-        resources.SPACY_MODEL
-    ]
-
-
-def test_without_the_spacy_model_the_error_has_the_command(empty_cache):
-    Path("pip.py").write_text("raise SystemExit(1)")
-    with pytest.raises(InputError) as caught:
-        resources.spacy_model()
-    assert "-m spacy download en_core_web_sm-3.8.0" in caught.value.hint
-
-
-def first_use_of_wordnet(cache):
-    """In a process of its own, whose NLTK looks nowhere but in the empty cache."""
-    script = """
-import nltk
-nltk.data.path.clear()
-from slhcat_kg.language import wordnet
-from slhcat_kg.model.errors import InputError
-try:
-    print(wordnet.senses("poet")[0].kind)
-except InputError as error:
-    print(error.hint)
-"""
-    environment = os.environ | {
-        "SLHCAT_KG_CACHE": str(cache),
-        "SLHCAT_KG_NLTK_INDEX": (cache / "nltk_data/mirror/index.xml").as_uri(),
+@pytest.fixture
+def spacy_mirror(mirror, tmp_path, monkeypatch):
+    """spaCy's downloader and pip are the real ones. Only the address and the model differ."""
+    spacy.blank("en").to_disk("blank")
+    files = {
+        f"{SPACY_PACKAGE}/{SPACY_MODEL}/{path.relative_to('blank')}": path.read_bytes()
+        for path in Path("blank").rglob("*")
+        if path.is_file()
     }
-    done = subprocess.run(
-        [sys.executable, "-c", script], env=environment, capture_output=True, text=True
-    )
-    return done.stdout or done.stderr
+    about = f"{SPACY_MODEL}.dist-info"
+    files[f"{about}/METADATA"] = f"Metadata-Version: 2.1\nName: {SPACY_PACKAGE}\nVersion: 3.8.0\n"
+    files[f"{about}/WHEEL"] = "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+    files[f"{about}/RECORD"] = ""
+    mirror.files[f"/{SPACY_MODEL}/{WHEEL}"] = zipped(files)
+    Path("sitecustomize.py").write_text(f"""import sys
+if "spacy" in sys.orig_argv:
+    import spacy.about
+    spacy.about.__download_url__ = {mirror.address!r}
+""")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_NO_CACHE_DIR", "1")
+    return mirror
 
 
-def test_wordnet_is_fetched_from_an_index(tmp_path):
-    mirror = tmp_path / "cache/nltk_data/mirror"
-    mirror.mkdir(parents=True)
-    package, real = mirror / "wordnet.zip", wordnet.reader()
-    with zipfile.ZipFile(package, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("wordnet/", "")
-        for name in real.fileids():
-            with real.abspath(name).open() as file:
-                archive.writestr(f"wordnet/{name}", file.read())
-        unzipped = sum(member.file_size for member in archive.infolist())
-    content = package.read_bytes()
-    (mirror / "index.xml").write_text(f"""<nltk_data><packages>
-        <package id="wordnet" name="WordNet" subdir="corpora" unzip="0" url="{package.as_uri()}"
-                 size="{len(content)}" unzipped_size="{unzipped}"
-                 checksum="{hashlib.md5(content).hexdigest()}"
-                 sha256_checksum="{hashlib.sha256(content).hexdigest()}"/>
-        </packages><collections/></nltk_data>""")
-    assert first_use_of_wordnet(tmp_path / "cache") == "noun.person\n"
+def test_the_spacy_model_is_fetched_once_and_again_if_damaged(spacy_mirror, cache, capfd):
+    assert resources.spacy_model() == resources.spacy_model() == str(cache / SPACY_MODEL)
+    assert (len(spacy_mirror.fetched), capfd.readouterr().out) == (1, "")
+    cut(cache / SPACY_MODEL / "tokenizer")
+    assert len(resources.load_spacy_model(exclude=[])("two words")) == 2
+    assert (len(spacy_mirror.fetched), names_in(cache)) == (2, [SPACY_MODEL])
 
 
-def test_without_wordnet_the_error_has_the_command(tmp_path):
-    assert "-m nltk.downloader" in first_use_of_wordnet(tmp_path / "cache")
+def test_a_cut_off_spacy_model_gives_one_line_and_the_command(spacy_mirror, cache, capfd):
+    spacy_mirror.faults[WHEEL] = "cut"
+    with pytest.raises(InputError, match=r"cannot be downloaded: .+\Z") as caught:
+        resources.spacy_model()
+    assert f"-m spacy download {SPACY_MODEL}" in caught.value.hint
+    assert spacy_mirror.fetched
+    assert (capfd.readouterr(), names_in(cache)) == (("", ""), [])
 
 
-def test_a_folder_that_is_no_encoder(tmp_path):
-    with pytest.raises(InputError, match="cannot be loaded"):
-        Encoder(str(tmp_path))
+@pytest.fixture(scope="module")
+def package():
+    """A WordNet with the first few nouns and adjectives of the real one."""
+    real, files = wordnet.reader(), {"wordnet/": ""}
+    for name in real.fileids():
+        with real.open(name) as file:
+            files[f"wordnet/{name}"] = file.read(20_000).rpartition("\n")[0] + "\n"
+    files["wordnet/index.noun"] = f"entity n 1 0 1 0 {real.synset('entity.n.01').offset():08}\n"
+    return zipped(files)
+
+
+@pytest.fixture
+def nltk_mirror(package, mirror, monkeypatch):
+    mirror.files["/wordnet.zip"] = package
+    mirror.files["/index.xml"] = f"""<nltk_data><packages><package id="wordnet" url="wordnet.zip"
+        checksum="{hashlib.md5(package).hexdigest()}"/></packages></nltk_data>""".encode()
+    monkeypatch.setenv("SLHCAT_KG_NLTK_INDEX", mirror.address + "/index.xml")
+    return mirror
+
+
+def works():
+    return open_wordnet().synsets("entity", "n")[0].lexname() == "noun.Tops"
+
+
+def unzipped(package, root):
+    zipfile.ZipFile(io.BytesIO(package)).extractall(root / "corpora")
+    return root / "corpora/wordnet"
+
+
+@pytest.mark.parametrize("after_a_failed_run", [False, True])
+def test_wordnet_is_fetched_once(nltk_mirror, cache, after_a_failed_run):
+    if after_a_failed_run:
+        (cache / "nltk_data").mkdir(parents=True)
+    assert works() and works()
+    assert nltk_mirror.fetched == ["/index.xml", "/wordnet.zip"]
+
+
+def test_wordnet_is_fetched_through_the_users_proxy(nltk_mirror, cache, monkeypatch):
+    monkeypatch.setenv("http_proxy", nltk_mirror.address)
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.delenv("NO_PROXY", raising=False)
+    monkeypatch.setattr("urllib.request._opener", None)  # it reads the variables once
+    assert works()
+    assert nltk_mirror.fetched[-1] == nltk_mirror.address + "/wordnet.zip"  # as a proxy is asked
+
+
+def test_a_mirror_may_be_a_folder(nltk_mirror, cache, monkeypatch):
+    for name, content in nltk_mirror.files.items():
+        Path(name[1:]).write_bytes(content)
+    monkeypatch.setenv("SLHCAT_KG_NLTK_INDEX", Path("index.xml").absolute().as_uri())
+    assert works()
+
+
+def test_a_cache_that_the_group_can_write_needs_no_download(nltk_mirror, cache, package):
+    unzipped(package, cache / "nltk_data")
+    assert works()
+    assert nltk_mirror.fetched == []
+
+
+def test_the_users_own_copy_is_used_and_never_changed(nltk_mirror, cache, package, tmp_path):
+    nltk.data.path.append(str(tmp_path / "own"))
+    os.umask(0o022)
+    own = unzipped(package, tmp_path / "own")
+    assert works() and not nltk_mirror.fetched
+    own.chmod(0o775)
+    cut(own / "data.noun")
+    assert works() and nltk_mirror.fetched
+    assert own.stat().st_mode & 0o777 == 0o775
+
+
+@pytest.mark.parametrize("file", ["", "data.noun", "data.adj", "index.verb", "cntlist.rev"])
+def test_a_damaged_wordnet_is_fetched_again(nltk_mirror, cache, package, file):
+    folder = unzipped(package, cache / "nltk_data")
+    if file:
+        cut(folder / file)
+    else:
+        shutil.rmtree(folder)
+        folder.with_suffix(".zip").write_bytes(package[:-100])
+    assert works() and works()
+    assert (len(nltk_mirror.fetched), names_in(folder.parent)) == (2, ["wordnet.zip"])
+
+
+@pytest.mark.parametrize("fault", ["cut", "garbled", "absent"])
+@pytest.mark.parametrize("file", ["index.xml", "wordnet.zip"])
+def test_a_broken_download_of_wordnet_leaves_nothing_behind(nltk_mirror, cache, file, fault):
+    nltk_mirror.faults[file] = fault
+    if fault == "absent":
+        del nltk_mirror.files[f"/{file}"]
+    with pytest.raises(InputError, match=r"WordNet cannot be downloaded: .+\Z") as caught:
+        open_wordnet()
+    assert f"{sys.executable} -m nltk.downloader" in caught.value.hint
+    assert [path for path in cache.rglob("*") if path.is_file()] == []

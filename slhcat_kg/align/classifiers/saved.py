@@ -16,6 +16,8 @@ from slhcat_kg.align.classifiers.base import Classifier, Parts, best_device
 from slhcat_kg.align.classifiers.bert import BertClassifier
 from slhcat_kg.align.classifiers.prompt import PromptClassifier
 from slhcat_kg.formats.files import require_writable
+from slhcat_kg.language.hub import require_vocabulary
+from slhcat_kg.language.resources import cause_of
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Target
 from slhcat_kg.model.settings import Method, Training
@@ -76,15 +78,18 @@ def load(folder: Path, target: Target) -> Classifier:
             )
         classifier = _untrained(folder, description, target)
         load_model(classifier, folder / _WEIGHTS)
-    except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
-        cause = str(error).partition("\n")[0]
-        raise InputError(f"the saved classifier is damaged: {cause}", path=folder) from error
+    except InputError:
+        raise
+    except Exception as error:  # `tokenizers` raises nothing more specific
+        problem = f"the saved classifier is damaged: {cause_of(error)}"
+        raise InputError(problem, hint="copy it again, or train again", path=folder) from error
     return classifier.to(best_device())
 
 
 def _untrained(folder: Path, description: dict[str, Any], target: Target) -> Classifier:
     config = AutoConfig.from_pretrained(folder, local_files_only=True)
     tokenizer = AutoTokenizer.from_pretrained(folder, local_files_only=True)
+    require_vocabulary(tokenizer)
     is_bert = description["method"] == Method.BERT
     kind: Any = AutoModel if is_bert else AutoModelForMaskedLM
     settings = Training(**description["settings"])
