@@ -84,11 +84,10 @@ def classify(classifier: Classifier, cases: Sequence[Case]) -> None:
     cases = [case for case in cases if _is_open(case.decision)]
     with stage(f"Classified {len(cases):,} names"):
         for index, row in classifier.predict([case.name for case in cases]):
-            _decide(
-                cases[index],
-                dict(zip(classifier.classes, row.tolist(), strict=True)),
-                classifier.method,
-            )
+            pairs = zip(classifier.classes, row.tolist(), strict=True)
+            # An old classifier may know a class that is now left out of the target.
+            probabilities = {iri: chance for iri, chance in pairs if iri in classifier.target}
+            _decide(cases[index], probabilities, classifier.method)
 
 
 def _is_open(decision: Decision | None) -> bool:

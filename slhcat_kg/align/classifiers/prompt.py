@@ -37,7 +37,7 @@ class PromptClassifier(Classifier):
         self.log_weights = nn.Parameter(torch.zeros(len(classes), len(self.words[0])))
         self._score_only_the_related_words()
         language_model.requires_grad_(False)
-        self._paths = [self._path_to(iri) for iri in self.classes]
+        self._paths = [self._path_to(iri) if iri in self.target else [] for iri in self.classes]
 
     @property
     def default_steps(self) -> int:

@@ -12,6 +12,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_model, save_model
 from transformers import AutoConfig, AutoModel, AutoModelForMaskedLM, AutoTokenizer
 
+from slhcat_kg import __version__
 from slhcat_kg.align.classifiers.base import Classifier, Parts, best_device
 from slhcat_kg.align.classifiers.bert import BertClassifier
 from slhcat_kg.align.classifiers.prompt import PromptClassifier
@@ -44,6 +45,7 @@ def save(classifier: Classifier, folder: Path) -> None:
     """The description moves in last, so a folder that has one is complete."""
     description = {
         "format_version": FORMAT_VERSION,
+        "tool_version": __version__,
         "method": classifier.method,
         "target": _fingerprint(classifier.target),
         "classes": classifier.classes,
@@ -71,7 +73,7 @@ def load(folder: Path, target: Target) -> Classifier:
         if description["format_version"] != FORMAT_VERSION:
             problem = f"has format {description['format_version']}, not {FORMAT_VERSION}"
             raise InputError(problem, hint="upgrade slhcat-kg", path=folder)
-        if description["target"] != _fingerprint(target):
+        if not _fits(description, target):
             hint = "pass the --target that it was trained with, or train again"
             raise InputError(
                 "the classifier was trained for another target", hint=hint, path=folder
@@ -95,6 +97,19 @@ def _untrained(folder: Path, description: dict[str, Any], target: Target) -> Cla
     settings = Training(**description["settings"])
     parts = Parts(kind.from_config(config), tokenizer, description["classes"], target, settings)
     return BertClassifier(parts) if is_bert else PromptClassifier(parts, description["words"])
+
+
+def _fits(description: dict[str, Any], target: Target) -> bool:
+    if description["target"] == _fingerprint(target):
+        return True
+    # Release 0.1.0, which wrote no version, counted in classes that a target now leaves out.
+    absent = {iri for iri in description["classes"] if iri not in target}
+    return (
+        "tool_version" not in description
+        and bool(target.rejected)
+        and absent <= target.rejected
+        and len(absent) < len(description["classes"])
+    )
 
 
 def _fingerprint(target: Target) -> str:

@@ -1,0 +1,1 @@
+collect_ignore = ["make.py"]  # it runs only under an earlier release
