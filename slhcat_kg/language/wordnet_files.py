@@ -25,6 +25,7 @@ _COPIES = {
 }
 _WRITABLE_BY_OTHERS = stat.S_IWGRP | stat.S_IWOTH
 _PATIENCE_SECONDS = 60
+_UNUSED = {"index.sense"}
 
 
 def open_wordnet() -> Any:
@@ -61,10 +62,10 @@ def _reader(root: str, name: str) -> Any:
         # Senses are read on demand, so a file that was cut short would fail in mid-run.
         for part_of_speech in "na":
             _require_whole(reader._data_file(part_of_speech))
-        for file in reader.fileids():
-            if not file.startswith(("data.", "index.sense")):
-                with reader.open(file) as stream:
-                    _require_whole(stream)
+        # An archive checks each file as it is read, and only this one is still to be.
+        for file in ["cntlist.rev"] if name.endswith(".zip") else set(reader.fileids()) - _UNUSED:
+            with reader.open(file) as stream:
+                _require_whole(stream)
     except Exception as error:  # damage can show as any error of NLTK's parsers or of zipfile
         cause = cause_of(error)
         if type(error) is LookupError:  # its message is a box of twenty lines
