@@ -6,9 +6,9 @@ from pathlib import Path
 from pyoxigraph import RdfFormat
 
 from slhcat_kg.formats.alignment_xml import is_alignment
-from slhcat_kg.formats.files import format_suffix, require_readable
+from slhcat_kg.formats.files import format_suffix, require_readable, text_lines
 from slhcat_kg.formats.syntaxes import RDF_SUFFIXES, syntax_of
-from slhcat_kg.formats.tables import has_column
+from slhcat_kg.formats.tables import possible_headers
 from slhcat_kg.model.errors import InputError
 
 
@@ -33,12 +33,21 @@ SUFFIXES = dict.fromkeys(RDF_SUFFIXES, FileKind.RDF) | {
 
 def kind_of(path: Path) -> FileKind:
     require_readable(path)
-    kind = SUFFIXES.get(format_suffix(path))
+    # Markdown is not among the suffixes, by which a folder is searched for inputs.
+    kind = FileKind.NAMES if format_suffix(path) == ".md" else SUFFIXES.get(format_suffix(path))
     if kind is None:
         hint = f"use one of {', '.join(SUFFIXES)}, plain or followed by .gz, .bz2 or .xz"
         raise InputError("the extension names no format that can be read", hint=hint, path=path)
     if kind is FileKind.RDF and syntax_of(path) == RdfFormat.RDF_XML and is_alignment(path):
         return FileKind.ALIGNMENT
-    if kind is FileKind.NAMES and (".sssom." in path.name.lower() or has_column(path, "object_id")):
+    if kind is FileKind.NAMES and (".sssom." in path.name.lower() or _has_mappings(path)):
         return FileKind.SSSOM
     return kind
+
+
+def _has_mappings(path: Path) -> bool:
+    """A list may hold the name "Object ID", and a table of names such a column."""
+    return any(
+        "object_id" in columns and any(c.startswith(("subject_", "predicate_")) for c in columns)
+        for _, columns, _ in possible_headers(text_lines(path))
+    )

@@ -1,64 +1,30 @@
-"""The rows of a taxonomy as people keep it: a name to a line, or a table with a column of names."""
+"""What every list, outline and table of names is read as: a row for each class."""
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from slhcat_kg.formats.files import format_suffix, text_lines
-from slhcat_kg.formats.tables import Table, find_table
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.progress import log
 
-# For each field, patterns for its column without spaces or underscores, the best first.
-_COLUMNS = {
-    "name": [
-        "name|label",
-        "(pref|category|class)(name|label)|names|labels",
-        "categor(y|ies)|title|term|class",
-    ],
-    "id": ["iri|uri", "id|identifier|code|(category|class)id"],
-    "parent": ["parent.*(id|iri|uri|code)", "parent.*|broader|superclass|subclassof"],
-    "members": ["(member|example|instance)s?"],
-    "synonyms": ["(synonym|altlabel)s?"],
-}
-_LEVEL = r"(main|(sub)*)category\d?|level\d"
-_BULLET = re.compile(r"([-*•]|\d{1,3}[.)])\s+")
+STEP = " > "
+MOST_STEPS = 100
+NO_PARENT = frozenset({"0", "-1", "-", "null", "none", "n/a", "na", "nan", ""})
+IRI = re.compile(r"<?((?:[a-z]+://|urn:)[^<>]+)>?")
+_PATH_STEP = re.compile(r"(?<=\s)>\s+")
+_SEVERAL = re.compile(r"[|;\n]")
 _PREFIX = re.compile(r":?category\s*:\s*", re.IGNORECASE)
 
 
 class NameRow(NamedTuple):
     line: int
-    name: str
+    name: str  # or a path
     id: str = ""
     parent: str = ""
     members: str = ""
     synonyms: str = ""
-
-
-def read_name_rows(path: Path) -> list[NameRow]:
-    is_text = format_suffix(path) == ".txt"
-
-    def merit(header: Sequence[str]) -> int:
-        """A row of data or a title may hold the word "label" too, but no more such words."""
-        columns = _columns(header)
-        count = sum(map(len, columns.values())) if "name" in columns else 0
-        return count if count > 1 or not is_text else 0
-
-    if table := find_table(path, merit):
-        rows = _of_table(table, path)
-    elif is_text:
-        rows = _of_lines(path)
-    else:
-        hint = "add a header row, or save a bare list of names as .txt"
-        raise InputError("no header row has a column called name or label", hint=hint, path=path)
-    rows = [row for row in rows if any(row[1:])]
-    return (
-        rows[1:]
-        if rows and rows[0].name.lower() in ("name", "label") and not any(rows[0][2:])
-        else rows
-    )
 
 
 def tidy(name: str) -> str:
@@ -70,48 +36,56 @@ def tidy(name: str) -> str:
     return name[prefix.end() :] if (prefix := _PREFIX.match(name)) else name
 
 
-def _columns(header: Sequence[str]) -> dict[str, list[str]]:
-    """A name may be spread over columns for its levels: Category, Subcategory."""
-
-    def matching(pattern: str) -> list[str]:
-        return [column for column in header if re.fullmatch(pattern, column.replace("_", ""))]
-
-    found = {
-        field: columns[:1]
-        for field, patterns in _COLUMNS.items()
-        if (columns := [column for pattern in patterns for column in matching(pattern)])
-    }
-    levels = matching(_LEVEL)
-    if len(levels) > 1 and set(found.get("name", ())) <= set(levels):
-        found["name"] = levels
-    return found
+def spelt(name: str) -> str:
+    """A spreadsheet writes the numbers of a column with gaps as 1.0."""
+    name = tidy(name)
+    return name[:-2] if name.endswith(".0") and name[:-2].isdecimal() else name
 
 
-def _of_table(table: Table, path: Path) -> list[NameRow]:
-    columns = _columns(table.header)
-    used = {column for names in columns.values() for column in names}
-    if unused := [column for column in table.header if column and column not in used]:
-        log.warning("%s: these columns are not read: %s", path.name, ", ".join(map(repr, unused)))
+def key_of(name: str) -> str:
+    return spelt(name).casefold()
+
+
+def steps_of(path: str) -> list[str]:
+    return [tidy(step) for step in _PATH_STEP.split(path)]
+
+
+def keys_of(path: str) -> tuple[str, ...]:
+    return tuple(map(key_of, _PATH_STEP.split(path)))
+
+
+def is_path(name: str) -> bool:
+    return ">" in name and _PATH_STEP.search(name) is not None
+
+
+def values_of(cell: str) -> list[str]:
+    return [value.strip() for value in _SEVERAL.split(cell) if value.strip()]
+
+
+def nested(rows: Sequence[NameRow], parents: Sequence[int | None], path: Path) -> list[NameRow]:
+    """With paths for names. `parents` has the index of each row's parent."""
+    paths = []
+    for row, parent in zip(rows, parents, strict=True):
+        steps = [row.name]
+        while parent is not None and not is_path(steps[-1]):
+            steps.append(rows[parent].name)
+            parent = parents[parent]
+            if len(steps) > MOST_STEPS:
+                problem = f"the name lies over {MOST_STEPS} levels deep"
+                raise InputError(problem, path=path, line=row.line)
+        paths.append(STEP.join(reversed(steps)))
+    return placed(rows, paths)
+
+
+def placed(rows: Sequence[NameRow], paths: Sequence[str]) -> list[NameRow]:
+    """With paths for names. A name that lies in one place only stays its class's id."""
+    places = [keys_of(path) for path in paths]
+    uses = Counter(way[-1] for way in {p[:n] for p in places for n in range(1, len(p) + 1)})
+    ids: dict[tuple[str, ...], str] = {}
+    for row, place in zip(rows, places, strict=True):
+        if len(place) > 1 and uses[place[-1]] == 1 and not is_path(row.name):
+            ids.setdefault(place, row.name)
     return [
-        NameRow(
-            row.line,
-            **{
-                f: " > ".join(filter(None, map(row.cells.get, names)))
-                for f, names in columns.items()
-            },
-        )
-        for row in table.rows
+        row._replace(name=path, id=row.id or ids.get(place, ""))
+        for row, path, place in zip(rows, paths, places, strict=True)
     ]
-
-
-def _of_lines(path: Path) -> list[NameRow]:
-    rows = []
-    for number, line in enumerate(text_lines(path), 1):
-        name = line.strip()
-        name = name[bullet.end() :] if (bullet := _BULLET.match(name)) else name
-        if "\t" in name:
-            hint = "save the table as .tsv, with a column called name"
-            raise InputError("the line has several columns", hint=hint, path=path, line=number)
-        if tidy(name) and not name.startswith("# "):
-            rows.append(NameRow(number, name))
-    return rows

@@ -1,18 +1,23 @@
 """Tables with a header row, as spreadsheets save them and people type them."""
 
-import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from slhcat_kg.formats.files import read_text, text_lines
+from slhcat_kg.formats.files import read_text
+from slhcat_kg.formats.quoting import Record, read_records, split_line
 from slhcat_kg.model.errors import InputError
 
 _HEADER_WITHIN_LINES = 50  # not counting comments
-_Records = list[tuple[int, list[str]]]
+
+
+class Header(NamedTuple):
+    line_index: int
+    columns: Sequence[str]
+    separator: str
 
 
 class Row(NamedTuple):
@@ -37,35 +42,32 @@ def read_table(path: Path, required: Sequence[str]) -> list[Row]:
 
 
 def parse_table(path: Path, required: Sequence[str]) -> Table:
-    table = find_table(path, lambda header: set(required) <= set(header))
-    if table is None:
-        problem = f"no header row names the columns {', '.join(required)}"
-        hint = "separate the columns with tabs, commas or semicolons"
-        raise InputError(problem, hint=hint, path=path)
-    return table
+    lines = read_lines(path)
+    for header in possible_headers(lines):
+        if set(required) <= set(header.columns):
+            return table_below(header, lines, path)
+    problem = f"no header row names the columns {', '.join(required)}"
+    hint = "separate the columns with tabs, commas or semicolons"
+    raise InputError(problem, hint=hint, path=path)
 
 
-def find_table(path: Path, merit: Callable[[Sequence[str]], int]) -> Table | None:
-    """The header is the first line with the most merit, if that is over 0."""
-    lines = io.StringIO(read_text(path), newline="").readlines()
-    best = max(_possible_headers(lines), key=lambda found: merit(found[1]), default=None)
-    if best is None or not merit(best[1]):
-        return None
-    index, header, separator = best
-    records, has_quoting = _records(path, lines, index + 1, separator)
-    rows = list(_rows(path, records, index + 1, header, separator))
-    return Table(lines, index, header, separator, has_quoting, rows)
+def read_lines(path: Path) -> list[str]:
+    return io.StringIO(read_text(path), newline="").readlines()
 
 
-def has_column(path: Path, name: str) -> bool:
-    return any(name in header for _, header, _ in _possible_headers(text_lines(path)))
+def table_below(header: Header, lines: Sequence[str], path: Path) -> Table:
+    index, columns, separator = header
+    records, has_quoting = read_records(path, lines, index + 1, separator, len(columns))
+    rows = list(_rows(path, records, index + 1, columns, separator))
+    return Table(lines, index, columns, separator, has_quoting, rows)
 
 
-def _possible_headers(lines: Iterable[str]) -> Iterator[tuple[int, list[str], str]]:
+def possible_headers(lines: Iterable[str]) -> Iterator[Header]:
+    """The first lines, each split in every way, the likeliest first."""
     candidates = (pair for pair in enumerate(lines) if not re.match(r'"?#(?![\t,;|"])', pair[1]))
     for index, line in islice(candidates, _HEADER_WITHIN_LINES):
         for separator in sorted("\t,;|", key=line.count, reverse=True):
-            yield index, [_column_name(cell) for cell in line.split(separator)], separator
+            yield Header(index, list(map(_column_name, split_line(line, separator))), separator)
 
 
 def _column_name(cell: str) -> str:
@@ -74,7 +76,7 @@ def _column_name(cell: str) -> str:
 
 
 def _rows(
-    path: Path, records: _Records, start: int, header: Sequence[str], separator: str
+    path: Path, records: Iterable[Record], start: int, header: Sequence[str], separator: str
 ) -> Iterator[Row]:
     named = [name for name in header if name]
     if len(set(named)) < len(named):
@@ -91,19 +93,8 @@ def _rows(
 
 
 def _repeats(header: Sequence[str], values: Sequence[str]) -> bool:
+    if len(header) == 1:  # one word is no sure sign: a class may be called Name
+        return values[0] == header[0]
     return len(values) == len(header) and all(
         _column_name(value) == name for value, name in zip(values, header, strict=True)
     )
-
-
-def _records(path: Path, lines: Sequence[str], start: int, separator: str) -> tuple[_Records, bool]:
-    reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True, strict=True)
-    try:
-        return [(start + reader.line_num, cells) for cells in reader], True
-    except csv.Error as error:
-        if separator != "\t":
-            line_number = start + reader.line_num
-            raise InputError(f"malformed table: {error}", path=path, line=line_number) from error
-    # Plain TSV has no quoting: "Weird Al" Yankovic songs stands as it is.
-    numbered = enumerate(lines[start:], start + 1)
-    return [(number, line.rstrip("\r\n").split("\t")) for number, line in numbered], False

@@ -1,3 +1,7 @@
+import csv
+import io
+import random
+
 import pytest
 
 from slhcat_kg.formats.tables import read_table
@@ -33,7 +37,7 @@ def test_tables_as_people_save_them(read, text):
     [
         ("name,type\nLakes,Lake\n", "utf-8", "no header row names the columns name, class"),
         ("name,class\nLakes, large,Lake\n", "utf-8", r"table\.csv:2: more cells than columns"),
-        ('name,class\n"Lakes,Lake\n', "utf-8", "malformed table"),
+        ('name,class\n"Lakes, large,Lake\n', "utf-8", "malformed table"),
         ("name,class,Class\n", "utf-8", "same name"),
         ("name,class\nSão,City\n", "cp1252", r"table\.csv:2: not UTF-8"),
     ],
@@ -41,3 +45,51 @@ def test_tables_as_people_save_them(read, text):
 def test_ambiguous_tables_are_refused(read, text, encoding, message):
     with pytest.raises(InputError, match=message):
         read(text, encoding)
+
+
+@pytest.mark.parametrize("separator", "\t,;")
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [('"Weird Al songs', "Song"), ("Novels", "Book"), ('Vinyl 12"', "Record"), ("Hats", "Hat")],
+        [('"Weird Al songs', "Song"), ("Novels", "Book")],
+        [('"Weird Al songs', "Song"), ("Records", 'Vinyl"')],
+        [("Songs", '"Song'), ('Quoted"', "Book"), ('"Again', "Book")],
+        [("Songs", '"Song'), ("Books", ""), ("Records", 'Vinyl"')],
+        [('"Weird Al" songs', "Song"), ('12" singles', "Record")],
+    ],
+)
+def test_a_stray_quote_is_text_and_swallows_no_row(read, rows, separator):
+    lines = [separator.join(row) for row in [("name", "class"), *rows]]
+    assert read("\n".join(lines)) == rows
+
+
+def test_stray_quotes_swallow_no_cell_of_their_own_row(read):
+    assert read('name\tclass\n"Weird\t12"\n') == [('"Weird', '12"')]
+
+
+@pytest.mark.parametrize("separator", "\t,")
+def test_a_quoted_line_break_survives_beside_a_stray_quote(read, separator):
+    text = 'name|class\n"Lakes\nand ponds"|Lake\n"Weird Al songs|Song\nHats|Hat\n'
+    assert read(text.replace("|", separator)) == [
+        ("Lakes\nand ponds", "Lake"),
+        ('"Weird Al songs', "Song"),
+        ("Hats", "Hat"),
+    ]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_what_a_spreadsheet_quotes_is_read_back(read, seed):
+    rng = random.Random(seed)
+    joints = [" ", "\n", ", ", '" ', "; ", ",\n", "\n\n", ' 12" ']
+
+    def cell():
+        return "".join("word" + rng.choice(joints) for _ in range(rng.randrange(4))) + "end"
+
+    rows, text = [(cell(), cell()) for _ in range(20)], io.StringIO()
+    csv.writer(text, delimiter=rng.choice("\t,;")).writerows([("name", "class"), *rows])
+    assert read(text.getvalue()) == rows
+
+
+def test_a_quoted_separator_in_the_header_moves_no_column(read):
+    assert read('name,"notes, if any",class\nLakes,,Lake\n') == [("Lakes", "Lake")]

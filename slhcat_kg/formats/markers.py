@@ -1,0 +1,100 @@
+"""The bullets and numbers in front of a list's names, told from numbers that belong to a name."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+BULLET = "bullet"
+_BULLET = re.compile(r"(?:(?:[-*•+–—·●■▪‣◦○]{1,8}\s+|o\t)+|[•◦‣])(?:\[[ xX]\]\s+)?")
+_NUMBER = re.compile(r"\(?(\d{1,3}(?:\.\d{1,3})*)([.)]?)\s+(?:[-–—:]\s+)?(?=\S)")
+_LETTER = re.compile(r"\(?([a-zA-Z]|[ivx]{2,6}|[IVX]{2,6})([.)])\s+(?=\S)")
+_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_ROMAN = {"x" * (n // 10) + _UNITS[n % 10]: n for n in range(1, 40)}
+_Number = tuple[int, ...]
+
+
+class Item(NamedTuple):
+    name: str
+    style: str = ""  # of its marker; items of one style are siblings
+    number: _Number = ()  # if the list is numbered 1, 1.1, 1.2
+
+
+def items_of(texts: Sequence[str], *, is_indented: bool) -> list[Item]:
+    """
+    >>> [item.name for item in items_of(["1 Drives", "1.1 2.5 inch drives"], is_indented=False)]
+    ['Drives', '2.5 inch drives']
+    >>> [item.name for item in items_of(["2 inch nails", "2.5 inch drives"], is_indented=False)]
+    ['2 inch nails', '2.5 inch drives']
+    """
+    items = _numbered([_bulleted(text) for text in texts])
+    return _lettered(items, is_indented or any(item.style for item in items))
+
+
+def _bulleted(text: str) -> Item:
+    if not (bullet := _BULLET.match(text)) or bullet.end() == len(text):
+        return Item(text)
+    signs = re.sub(r"\[.\]|\s", "", bullet[0])
+    depth = len(signs) + (signs in "◦○o")  # word processors draw the second level hollow
+    return Item(text[bullet.end() :], f"{BULLET} {depth}")
+
+
+def _numbered(items: list[Item]) -> list[Item]:
+    found = {i: match for i, item in enumerate(items) if (match := _NUMBER.match(item.name))}
+    numbers = {i: _number(match[1]) for i, match in found.items()}
+    names = {i: items[i].name[match.end() :] for i, match in found.items()}
+    is_decimal = _is_decimal({numbers[i]: names[i] for i in found})
+    for i, match in found.items():
+        if is_decimal:
+            items[i] = Item(names[i], f"number {len(numbers[i])}", numbers[i])
+        elif match[2] and not items[i].style:
+            items[i] = Item(names[i], "number" + match[2])
+    return items
+
+
+def _number(text: str) -> _Number:
+    return tuple(map(int, re.sub(r"(\.0+)+$", "", text).split(".")))
+
+
+def _is_decimal(names: dict[_Number, str]) -> bool:
+    """Whether most numbers such as 1.2 count the children of 1."""
+    starts_at_one = min(names, default=()) <= (1,)
+
+    def counts(number: _Number) -> bool:
+        above, last = number[:-1], number[-1]
+        word = names[number].split()[0]
+        if above in names and last == 1 and starts_at_one:
+            return names[above] != names[number]
+        # Sizes and versions go on with the same word, or in lower case.
+        near = (above, (*above, last - 1), (*above, last + 1))
+        return not word[0].islower() and any(
+            word != names[n].split()[0] for n in near if n in names
+        )
+
+    def has_first(number: _Number) -> bool:
+        first = (*number[:-1], 1)
+        return number[:-1] in names and first in names and counts(first)
+
+    dotted = [number for number in names if len(number) > 1]
+    return 2 * sum(counts(number) or has_first(number) for number in dotted) > len(dotted)
+
+
+def _lettered(items: list[Item], is_outline: bool) -> list[Item]:
+    """Letters count only in their order from a or i, and are not those of "A. thaliana"."""
+    found = {i: match for i, item in enumerate(items) if (match := _LETTER.match(item.name))}
+    is_outline |= len(found) == len(items) > 1
+    seen: dict[str, list[int]] = {}
+    for i, match in found.items():
+        sign, name = match[1].lower(), items[i].name[match.end() :]
+        is_initial = match[0].strip()[-1] == "." and match[1].isupper()
+        if is_initial and (not is_outline or name[0].islower() or _LETTER.match(name)):
+            continue
+        case = "upper" if match[1].isupper() else "lower"
+        letters, romans = (seen.setdefault(f"{case} {kind}", [0]) for kind in ("letter", "roman"))
+        letter, roman = ord(sign) - ord("a") + 1 if len(sign) == 1 else -1, _ROMAN.get(sign, -1)
+        if roman - 1 in romans and letter - 1 != letters[-1]:
+            romans.append(roman)
+            items[i] = Item(name, f"{case} roman")
+        elif letter - 1 in letters:
+            letters.append(letter)
+            items[i] = Item(name, f"{case} letter")
+    return items

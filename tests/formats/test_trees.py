@@ -1,0 +1,333 @@
+"""A table or outline gives the tree that it shows."""
+
+import random
+from pathlib import Path
+
+import pytest
+
+from slhcat_kg.formats.name_lists import Taxonomy
+from slhcat_kg.model.errors import InputError
+from tests.helpers import EX
+
+TREE = ["Men", "Men > Hats", "Men > Shoes", "Men > Shoes > Boots", "Women", "Women > Hats"]
+
+
+def read(text, name):
+    Path(name).write_bytes(text.encode())
+    return Taxonomy(Path(name), EX)
+
+
+def tree(text, name="a.csv"):
+    """Each class as its paths, so that namesakes that were merged or doubled show."""
+    taxonomy = read(text, name)
+
+    def paths(node):
+        above = [
+            path + " > " for parent in taxonomy.parents.get(node, ()) for path in paths(parent)
+        ]
+        return [path + taxonomy.labels[node] for path in above or [""]]
+
+    return sorted(" & ".join(sorted(paths(node))) for node in taxonomy.labels)
+
+
+def ids(text, name="a.csv"):
+    return {node.value.removeprefix(EX): label for node, label in read(text, name).labels.items()}
+
+
+def lines(*texts):
+    return "".join(text + "\n" for text in texts)
+
+
+def outline(*markers):
+    names = ["Men", "Shoes", "Boots", "Hats", "Women", "Hats"]
+    markers = markers if len(markers) == 6 else [markers[depth] for depth in (0, 1, 2, 1, 0, 1)]
+    return lines(*(marker + name for marker, name in zip(markers, names, strict=True)))
+
+
+OUTLINES = [
+    outline("", "  ", "    "),
+    outline("", " ", "  "),
+    outline("", "\t", "\t\t"),
+    outline("    ", "\t\t", "\t    \t"),
+    outline("", "\xa0\xa0", "\xa0\xa0\xa0\xa0"),
+    outline("", "    ", "        ", "     ", " ", "    "),
+    outline("- ", "  - ", "    - "),
+    outline("* ", "\t+ ", "\t\t- [x] "),
+    outline("•\t", "o\t", "    ▪\t"),
+    outline("", "- ", "-- "),
+    outline("", "— ", "— — "),
+    outline("* ", "** ", "*** "),
+    outline("# ", "## ", "### "),
+    "# Our shop\n\n" + outline("## ", "- ", "  - "),
+    outline("", "├── ", "│   └── ", "└── ", "", "└── "),
+    outline("1. ", "   1. ", "      1. ", "   2. ", "2. ", "   1. "),
+    outline("1 ", "1.1 ", "1.1.1 ", "1.2 ", "2 ", "2.1 "),
+    outline("1.0\t", "1.1\t", "1.1.1\t", "1.2\t", "2.0\t", "2.1\t"),
+    outline("1. ", "  1.1. ", "    1.1.1. ", "  1.2. ", "2. ", "  2.1. "),
+    outline("01 - ", "01.10 - ", "01.10.05 - ", "01.20 - ", "02 - ", "02.10 - "),
+    outline("1. ", "a) ", "i. ", "b) ", "2. ", "a) "),
+    outline("I. ", "A. ", "1. ", "B. ", "II. ", "A. "),
+    outline("1) ", "- ", "  - ", "- ", "2) ", "- "),
+    outline("", "1.1 ", "1.1.1 ", "1.2 ", "", "2.1 "),
+    outline("", "  ", "    ").replace("Men", "Men:").replace("Women", "**Women**"),
+    lines("2.1 Hats", "1.1.1 Boots", "1 Men", "2 Women", "1.2 Hats", "1.1 Shoes"),
+    lines("Men>Shoes>Boots", "Men>Hats", "Women>Hats"),
+    lines("Men » Shoes » Boots", "Men » Hats", "Women » Hats"),
+    lines(*TREE).replace(" > ", "/"),
+]
+
+
+@pytest.mark.parametrize("text", OUTLINES)
+def test_outlines(text):
+    assert tree(text, "a.txt") == TREE
+    assert tree(text.replace("\n", " \r\n\r\n"), "a.md") == TREE
+
+
+def test_an_outline_keeps_the_iris_of_names_that_lie_in_one_place():
+    assert {*ids(OUTLINES[0], "a.txt")} == {
+        "Men",
+        "Shoes",
+        "Boots",
+        "Women",
+        "Men/Hats",
+        "Women/Hats",
+    }
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["1990 births", "1991 births", "2000s albums"],
+        ["2.5 inch drives", "3.5 inch drives"],
+        ["2 inch nails", "2.5 inch drives", "3 inch nails", "3.5 inch drives"],
+        ["2 Inch Nails", "2.5 Inch Drives"],
+        ["2.0 speakers", "2.1 speakers", "5.1 speakers", "7.1 speakers"],
+        ["2.0 Channel Amplifiers", "2.1 Channel Speakers"],
+        ["1 litre engines", "1.1 litre engines", "1.2 litre engines"],
+        ["1.1 Litre Engines", "1.2 Litre Engines"],
+        ["100 - 200 m races", "400 - 800 m races"],
+        ["1914 - World War I", "1939 - World War II"],
+        ["A. thaliana", "B. subtilis", "C. elegans"],
+        ["A. A. Milne books", "I. M. Pei buildings", "Lakes"],
+        ["Audio", "Audio/Video", "AC/DC albums"],
+        ["Age>65", "Age>80"],
+        ["+44 songs", "-1 (number)", "#1 hits"],
+        ["Book", "Author", "Name, ID", "Publisher"],
+        ["Book", "Title, Code", "Paris, Texas", "Publisher", "Author"],
+        ["Name, ID", "Book", "Author"],
+        ["Object ID", "Title", "Category", "Label"],
+        ["101, Dalmatians", "102, Dalmatians"],
+        ["Lakes", " Rivers", "Hills"],
+        [" Lakes", "Rivers", "  Hills", "Seas"],
+        ["Lakes", " Rivers", "  Hills", "Seas", "Towns"],
+        ["  Lakes", "  Rivers"],
+    ],
+)
+def test_a_flat_list_stays_flat(names):
+    expected = sorted(name.strip() for name in names)
+    assert tree(lines(*names), "a.txt") == expected
+    assert tree(lines("name", *names)) == expected
+
+
+def test_markers_of_a_flat_list_make_no_tree():
+    for text in ("- A\n* B\n• C\n", " 9. A\n10. B\n11. C\n", "a) A\nb) B\nc) C", "A\n- B\nC\n"):
+        assert ids(text, "a.txt") == {"A": "A", "B": "B", "C": "C"}
+
+
+LEVELS = [
+    lines("Men,Shoes,Boots", "Men,Hats,", "Women,Hats,"),
+    lines("Men,Shoes,Boots", ",Hats,", "Women,Hats,"),
+    lines("Men,,", ",Shoes,", ",,Boots", ",,", ",Hats,", "Women,,", ",Hats,"),
+    lines("Men,-,-", "Men,Shoes,Boots", "Men,Hats,N/A", "Women,Hats"),
+]
+
+
+@pytest.mark.parametrize("body", LEVELS)
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Level 1,Level 2,Level 3",
+        "L1,L2,L3",
+        "lvl_0,lvl_1,lvl_2",
+        "Tier 1,Tier 2,Tier 3",
+        "Cat1,Cat2,Cat3",
+        "Category Level 1,Category Level 2,Category Level 3",
+        "L1 Category,L2 Category,L3 Category",
+        "Level 1 name,Level 2 name,Level 3 name",
+        "First level,Second level,Third level",
+        "Top level,Level 2,Level 3",
+        "Category,Sub-category,Sub-sub-category",
+        "Category,Subcategory 1,Subcategory 2",
+        "Main category,Category,Subcategory",
+        "Parent category,Category,Subcategory",
+        "Department,Category,Subcategory",
+        "Segment Title,Family Title,Class Title",
+        "Topic,Subtopic,Subsubtopic",
+    ],
+)
+def test_level_columns(header, body):
+    assert tree(header + "\n" + body) == TREE
+
+
+WORDPRESS = lines(
+    "15,3,Men,men,0", "16,4,Shoes,shoes,15", "3,5,Boots,boots,16",
+    "18,6,Hats,hats,15", "19,7,Women,women,0", "20,8,Hats,hats-women,19",
+)  # fmt: skip
+TABLES = [
+    LEVELS[2],
+    "name\n" + outline("", "\t", "\t\t"),
+    "```csv\nL1,L2,L3\n" + LEVELS[1] + "```\n",
+    "Category,,\n" + LEVELS[2],
+    lines("Level 3,Level 2,Level 1", "Boots,Shoes,Men", ",Hats,Men", ",Hats,Women"),
+    lines("Subcategory 2,Subcategory,Category", "Boots,Shoes,Men", ",Hats,Men", ",Hats,Women"),
+    lines("Category,Subcategory,Name", "Men,Shoes,Boots", ",Hats,", "Women,Hats,Hats"),
+    lines("Name,L1,L2", "Men,,", "Boots,Men,Shoes", "Hats,Men,", "Women,,", "Hats,Women,Hats"),
+    lines("L1 ID,L1,L2 ID,L2,L3", "1,Men,1,Shoes,Boots", "1,Men,2,Hats,", "2,Women,1,Hats,"),
+    lines(
+        "category_id,category,subcategory_id,subcategory,subsubcategory",
+        *("1,Men,1,Shoes,Boots", "1,Men,2,Hats,", "2,Women,1,Hats,"),
+    ),
+    "name\n" + OUTLINES[0],
+    "name,notes\n" + OUTLINES[0].replace("\n", ",none\n"),
+    "Name\tSlug\n" + outline("", "— ", "— — ").replace("\n", "\tx\n"),
+    "level,name\n" + outline("1,", "2,", "3,"),
+    "code,name\n" + outline("1,", "1.1,", "1.1.1,", "1.2,", "2,", "2.1,"),
+    "No.,Title\n" + outline("1.,", "1.1,", "1.1.1,", "1.2,", "2.,", "2.1,"),
+    "path\n" + lines(*TREE).replace(" > ", "/"),
+    "name,full path\n" + lines(*(f"{path.split()[-1]},{path}" for path in TREE)),
+    lines("name,breadcrumb", "Boots,Men > Shoes", "Hats,Men", "Hats,Women"),
+    lines("name,path", "Men,1", "Shoes,1/2", "Boots,1/2/3", "Hats,1/4", "Women,5", "Hats,5/6"),
+    lines("parent,child", "Men,Shoes", "Men > Shoes,Boots", "Men,Hats", "Women,Hats"),
+    lines("name,parent", "Boots,Men>Shoes", "Shoes,Men", "Hats,Men", "Hats,Women", "Men,"),
+    "term_id,term_taxonomy_id,name,slug,parent\n" + WORDPRESS,
+    "Term ID,Count,Term Name,Term Slug,Parent ID\n" + WORDPRESS,
+    "cat_ID,count,cat_name,category_nicename,category_parent\n" + WORDPRESS,
+    "key,count,name,slug,parent key\n" + WORDPRESS,
+    "id,count,name,slug,parent\n"
+    + WORDPRESS.replace(",15\n", ",men\n").replace(",19\n", ",women\n").replace(",16", ",shoes"),
+    lines(
+        "Relational ID System,,,Tiered Categories,,",
+        "Unique ID,Parent,Name,Tier 1,Tier 2,Tier 3",
+        *("1,,Men,Men,,", "2,1,Shoes,Men,Shoes,", "3,2,Boots,Men,Shoes,Boots"),
+        *("4,1,Hats,Men,Hats,", "W5,,Women,Women,,", "6,W5,Hats,Women,Hats,"),
+    ),
+]
+
+
+@pytest.mark.parametrize("text", TABLES)
+def test_tables(text):
+    assert tree(text) == TREE
+
+
+@pytest.mark.parametrize(
+    ("name", "header", "row"),
+    [
+        ("a.txt", "# Google_Product_Taxonomy_Version: 2021-09-21\n", "{id} - {path}"),
+        ("a.txt", "", "{id:<6} : {path}"),
+        ("a.txt", "", "{id}\t{path}"),
+        ("a.csv", "", "{id},{levels}"),
+        ("a.csv", "ID,L1,L2,L3,Notes\n", "{id},{levels},x"),
+        ("a.csv", "id,name\n", "{id},{path}"),
+        ("a.csv", "google_id,full_path\n", "{id},{path}"),
+        ("a.csv", "id,name,path\n", "{id},{name},{path}"),
+        ("a.csv", "id,name,parent\n", "{id},{name},{parent}"),
+        ("a.csv", "category\n", "{id} - {path}"),
+    ],
+)
+@pytest.mark.parametrize("seed", range(5))
+def test_ids_beside_paths_in_any_order_with_or_without_rows_for_steps(name, header, row, seed):
+    rng = random.Random(seed)
+    paths = {()}
+    while len(paths) < 25:
+        paths.add((*rng.choice(sorted(paths))[:2], rng.choice(["Hats", "Men", "Labels", "Other"])))
+    paths = sorted(paths - {()})
+    inner = {path[:-1] for path in paths}
+    if "parent" in header:  # or else a parent's name could mean a namesake further down
+        inner = {path for path in inner if len(path) > 1}
+    listed = [path for path in paths if path not in inner or seed < 2 or rng.random() < 0.5]
+    rng.shuffle(listed)
+    text = header + lines(
+        *(
+            row.format(
+                id=i,
+                path=" > ".join(path),
+                name=path[-1],
+                parent=" > ".join(path[:-1]),
+                levels=",".join([*path, "", ""][:3]),
+            )
+            for i, path in enumerate(listed, 1)
+        )
+    )
+    assert tree(text, name) == sorted(" > ".join(path) for path in paths)
+    assert ids(text, name).items() >= {str(i): p[-1] for i, p in enumerate(listed, 1)}.items()
+
+
+def test_shopifys_ids_are_iris():
+    text = (
+        "# Format: {GID} : {Category name}\n\ngid://shop/aa   : Men\ngid://shop/aa-1 : Men > Hats"
+    )
+    assert ids(text, "a.txt") == {"gid://shop/aa": "Men", "gid://shop/aa-1": "Hats"}
+
+
+def test_a_number_in_front_of_a_path_is_not_always_an_id():
+    text = lines("100 - 200 m races > Men", "100 - 200 m races > Women")
+    assert tree(text, "a.txt") == ["100 - 200 m races", *text.splitlines()]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_parents_as_paths_in_any_order(seed):
+    rows = ["Men,", "Clothing,Men", "Clothing,Women", "Shirts,Men > Clothing"]
+    rows += ["Dresses,Women > Clothing", "Gowns,Women > Clothing > Dresses", "Maxi,Dresses"]
+    rows = [row for row in rows if seed % 2 or row != "Clothing,Women"]
+    random.Random(seed).shuffle(rows)
+    assert tree(lines("name,parent", *rows)) == [
+        *("Men", "Men > Clothing", "Men > Clothing > Shirts", "Women", "Women > Clothing"),
+        *(f"Women > Clothing > Dresses{rest}" for rest in ("", " > Gowns", " > Maxi")),
+    ]
+
+
+def test_a_name_under_two_parents_is_one_class_and_the_message_says_how_to_part_them(caplog):
+    assert "Men > Hats & Women > Hats" in tree("name,parent\nHats,Men\nHats,Women\n")
+    assert "'Hats'" in caplog.text
+    assert "write its name as a path: 'Men > Hats'" in caplog.text
+    caplog.clear()
+    assert len(tree("name,parent\nMen > Hats,Men\nWomen > Hats,Women\nCaps,Men|Women\n")) == 5
+    assert "namesakes" not in caplog.text
+
+
+def test_ids_differ_by_case_and_a_parent_needs_its_case_only_then():
+    text = lines("id,name,parent", "aB,Animals,", "Ab,Cars,", "x1,Dogs,aB", "x2,Pugs,X1")
+    assert tree(text) == ["Animals", "Animals > Dogs", "Animals > Dogs > Pugs", "Cars"]
+
+
+def test_a_slash_in_a_name_is_no_step():
+    text = lines("TV > Audio/Video", "TV > Audio > Video", "A/B > C", "A > B > C")
+    assert len(tree(text, "a.txt")) == 9
+
+
+def test_wordpress_writes_entities():
+    text = lines("term_id,name,parent", "1,Food &amp; Drink,0", "2,Tea,1")
+    assert tree(text) == ["Food & Drink", "Food & Drink > Tea"]
+
+
+def test_other_columns_change_neither_the_iris_nor_the_tree_of_a_flat_table():
+    for header in ("term_id,name,level", "weight,name,group", "size,name,path"):
+        assert ids(lines(header, "2,Chess,3", "2.5,Go,1")) == {"Chess": "Chess", "Go": "Go"}
+        assert tree(lines(header, "2,Chess,3", "2.5,Go,1")) == ["Chess", "Go"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("L1,L2\n,Hats\nMen,Shoes\n", "csv:2: the first level is empty"),
+        ("name,parent_id\nBooks,\nNovels,15\n", "csv:3: the parent '15' is an id, and no column"),
+        ("id,name,parent\naB,A,\nAb,B,\n1,C,ab\n", "csv:4: the parent 'ab' differs only in case"),
+        ("id,name\n1,Men\n2,Men\n3,Men > Hats\n", "csv:4: several rows are called 'Men'"),
+        ("name,parent\nHats,A > B\nHats,C\nCaps,Hats\n", "csv:4: several rows are called 'Hats'"),
+        ("Book\nAuthor\nName, ID\nPublisher\n", "no header row"),
+        ("1,Lakes,\n2,Tarns,1\n3,Ponds,1\n", "no header row"),
+    ],
+)
+def test_what_is_ambiguous_is_refused_with_its_cause(text, message):
+    with pytest.raises(InputError, match=message):
+        tree(text)
