@@ -35,6 +35,7 @@ from slhcat_kg.store.inputs import (
 )
 from slhcat_kg.store.provenance import described, files_of
 from slhcat_kg.store.reader import find_graphs
+from slhcat_kg.store.table_bases import require_apart
 from slhcat_kg.store.target import read_target
 
 
@@ -98,6 +99,7 @@ def align(
             keeps_results = is_stored or writer.holds(inputs, reading)
             draft = writer.draft_with(inputs, reading, () if keeps_results else run.result_graphs)
             if findings is None:
+                require_apart(draft, run.sources)
                 where = files[0] if len(files) == 1 else None
                 findings = decider.decide(Graphs(draft.database, run.sources), where)
                 memory.keep(store.cache, key, findings)

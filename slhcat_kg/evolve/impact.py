@@ -28,6 +28,7 @@ from slhcat_kg.model.verdicts import report_unused
 from slhcat_kg.store import Store
 from slhcat_kg.store.catalog import Comparison
 from slhcat_kg.store.inputs import FileName
+from slhcat_kg.store.table_bases import reading_for
 
 
 def impact(
@@ -71,6 +72,7 @@ def impact(
     inputs += [curated.path] if curated else []
     _check_outputs(out, changes_out, patched, old.alignment, inputs)
 
+    reading = reading_for(old.alignment, [old.source, source], reading)
     namespace = Comparison.namespace_for(str(old.alignment.resolve()))
     with Releases.opened(store, sources, targets, reading, namespace) as releases:
         with stage("Read the releases and the alignment"):

@@ -21,6 +21,7 @@ from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs import FileName, plan_ontology
 from slhcat_kg.store.loading import read_mappings
 from slhcat_kg.store.ontology import read_ontology
+from slhcat_kg.store.table_bases import reading_for
 
 _THING = iri_of("owl:Thing")
 _LISTED = 5
@@ -57,6 +58,7 @@ def check(
     if reasoner:
         require_reasoner()
     inputs = [plan_ontology(paths[0]), plan_ontology(paths[1], is_target=True)]
+    reading = reading_for(Path(mappings), paths[:1], reading)
     with store.writing() as writer:
         draft = writer.draft_with(inputs, reading)
         for file in (file for given in inputs for file in draft.graphs[given.graph].files):

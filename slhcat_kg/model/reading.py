@@ -35,3 +35,4 @@ class LoadedFile:
     encoded_iris: int
     skipped_lines: list[int]
     base: str = ""  # if it is a list of names
+    reader_version: int = 0  # of the translation to RDF; release 0.1.0 recorded none

@@ -2,8 +2,8 @@
 
 import re
 import uuid
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, Union
@@ -15,8 +15,9 @@ from slhcat_kg.formats.files import checksum, without_compression
 from slhcat_kg.formats.kinds import MAPPINGS_ONLY, FileKind, kind_of
 from slhcat_kg.model.bundled import ONTOLOGIES
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.reading import TARGET_BASE, Reading
+from slhcat_kg.model.reading import TARGET_BASE, LoadedFile, Reading
 from slhcat_kg.store.catalog import GRAPH_NAMESPACE, INPUT_ROLES, RESULT_ROLES, GraphRecord
+from slhcat_kg.store.table_bases import own_segments
 
 if TYPE_CHECKING:
     import rdflib
@@ -26,6 +27,8 @@ RdfInput: TypeAlias = Union[FileName, "rdflib.Graph"]
 _FROM_RDFLIB = ".from-rdflib.nt"
 _COMPRESSION = 20
 _SMALL = 200 * 2**20  # bytes, or about a million triples
+# Raise one when its reader makes other triples of the same file, so that stores load it anew.
+_READER_VERSIONS = {FileKind.NAMES: 1, FileKind.OBO: 1}
 
 
 @dataclass(frozen=True)
@@ -33,11 +36,12 @@ class Input:
     graph: str
     files: Sequence[tuple[Path, str]]  # each with its checksum
     is_target: bool = False  # if it is a list of names, its IRIs must differ from a source's
+    segments: Mapping[Path, str] = field(default_factory=dict)  # of tables whose ids collide
 
     def base_of(self, path: Path, reading: Reading) -> str:
         if kind_of(path) is not FileKind.NAMES:
             return ""
-        return TARGET_BASE if self.is_target else reading.base
+        return TARGET_BASE if self.is_target else reading.base + self.segments.get(path, "")
 
     def size(self) -> int:
         """Roughly, in bytes once decompressed."""
@@ -57,14 +61,25 @@ class Input:
         """What decides the graph. Mappings depend on other files too, so they always differ."""
         if any(kind_of(path) in MAPPINGS_ONLY for path, _ in self.files):
             return uuid.uuid4().hex
-        return [(path.name, sha256, self.base_of(path, reading)) for path, sha256 in self.files]
+        return [
+            (path.name, sha256, self.base_of(path, reading), reader_version(path))
+            for path, sha256 in self.files
+        ]
 
     def is_loaded_as(self, record: GraphRecord | None, reading: Reading) -> bool:
         return (
             record is not None
-            and [(f.name, f.sha256, f.base) for f in record.files] == self.content(reading)
+            and list(map(_content_of, record.files)) == self.content(reading)
             and (reading.skip_bad_lines or not any(file.skipped_lines for file in record.files))
         )
+
+
+def reader_version(path: Path) -> int:
+    return _READER_VERSIONS.get(kind_of(path), 0)
+
+
+def _content_of(file: LoadedFile) -> object:
+    return file.name, file.sha256, file.base, file.reader_version
 
 
 def graph_iri(name: str) -> str:
@@ -91,9 +106,10 @@ def plan_inputs(paths: Sequence[Path], graph: str | None = None) -> list[Input]:
         files.append((path, checksum(path)))
     # UMLS's codes are looked up in the ontologies, so those come first.
     files.sort(key=lambda file: (kind_of(file[0]) is FileKind.UMLS, file[0].name, file[1]))
+    segments = own_segments([path for path, _ in files])
     if graph is not None:
-        return [Input(named_graph(graph), files)]
-    return [Input(_graph_of(file[0]), [file]) for file in files]
+        return [Input(named_graph(graph), files, segments=segments)]
+    return [Input(_graph_of(file[0]), [file], segments=segments) for file in files]
 
 
 def plan_ontology(path: Path, is_target: bool = False) -> Input:

@@ -16,7 +16,7 @@ from slhcat_kg.model.reading import LoadedFile, Reading
 from slhcat_kg.store.catalog import Catalog, Comparison, Run, Snapshot
 from slhcat_kg.store.draft import Draft
 from slhcat_kg.store.graphs import Graphs
-from slhcat_kg.store.inputs import Input
+from slhcat_kg.store.inputs import Input, reader_version
 from slhcat_kg.store.lanes import side_by_side
 from slhcat_kg.store.loading import load_file
 from slhcat_kg.store.patch import Patch
@@ -161,5 +161,6 @@ def _load(draft: Draft, given: Input, reading: Reading) -> None:
             base = given.base_of(path, reading)
             options = replace(reading, base=base or reading.base)
             repairs = load_file(draft.database, path, NamedNode(given.graph), options)
-            files.append(repairs.of_file(path.name, sha256, base))
+            file = repairs.of_file(path.name, sha256, base)
+            files.append(replace(file, reader_version=reader_version(path)))
         draft.record(given.graph, files)
