@@ -42,9 +42,10 @@ def _numbered(items: list[Item]) -> list[Item]:
     found = {i: match for i, item in enumerate(items) if (match := _NUMBER.match(item.name))}
     numbers = {i: _number(match[1]) for i, match in found.items()}
     names = {i: items[i].name[match.end() :] for i, match in found.items()}
-    is_decimal = _is_decimal({numbers[i]: names[i] for i in found})
+    counting = _counting({numbers[i]: names[i] for i in found})
     for i, match in found.items():
-        if is_decimal:
+        is_size = len(numbers[i]) > 1 and numbers[i] not in counting and names[i][0].islower()
+        if counting and not is_size:
             items[i] = Item(names[i], f"number {len(numbers[i])}", numbers[i])
         elif match[2] and not items[i].style:
             items[i] = Item(names[i], "number" + match[2])
@@ -55,8 +56,8 @@ def _number(text: str) -> _Number:
     return tuple(map(int, re.sub(r"(\.0+)+$", "", text).split(".")))
 
 
-def _is_decimal(names: dict[_Number, str]) -> bool:
-    """Whether most numbers such as 1.2 count the children of 1."""
+def _counting(names: dict[_Number, str]) -> set[_Number]:
+    """The numbers such as 1.2 that count the children of 1, unless most such numbers do not."""
     starts_at_one = min(names, default=()) <= (1,)
 
     def counts(number: _Number) -> bool:
@@ -75,7 +76,8 @@ def _is_decimal(names: dict[_Number, str]) -> bool:
         return number[:-1] in names and first in names and counts(first)
 
     dotted = [number for number in names if len(number) > 1]
-    return 2 * sum(counts(number) or has_first(number) for number in dotted) > len(dotted)
+    counting = {number for number in dotted if counts(number) or has_first(number)}
+    return counting if 2 * len(counting) >= len(dotted) else set()
 
 
 def _lettered(items: list[Item], is_outline: bool) -> list[Item]:

@@ -109,7 +109,8 @@ def _named_levels(words: Sequence[str], name: int | None) -> list[int]:
     divided = {m["rank"] for m in found.values() if m["subs"] or m["top"] or m["number"]}
     if name is not None and name not in found and not divided:
         return []  # beside a name, a group and a family may be any two facts about it
-    found = {i: m for i, m in found.items() if m["rank"] != "type" or "type" in divided}
+    if "type" not in divided:  # a bare type is more often a fact about the row
+        found = {i: m for i, m in found.items() if words[i] not in ("type", "typename")}
     found |= {i: m for i, w in enumerate(words) if found and (m := _NUMBERED.fullmatch(w))}
     levels = sorted(found)
     depths = [_depth(words[i]) for i in levels]

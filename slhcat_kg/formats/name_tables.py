@@ -103,12 +103,13 @@ class _Sheet:
             columns.append([row.name for row in rows])  # it may stand beside merged cells
         if not columns:
             return rows
-        paths = []
+        paths: list[str] = []
         for row, steps in zip(rows, self._filled(columns), strict=True):
             steps = steps[:-1] if name is not None and steps[-2:] == [row.name] * 2 else steps
             if name is not None and row.name and key_of(row.name) not in map(key_of, steps[-1:]):
                 steps.append(row.name)
-            paths.append(STEP.join(steps))
+            goes_on = paths and not (steps or row.id) and (row.members or row.synonyms)
+            paths.append(paths[-1] if goes_on else STEP.join(steps))
         if name is not None:
             return placed(self._with_one_id(rows, paths), paths)
         rows = [row._replace(name=path) for row, path in zip(rows, paths, strict=True)]

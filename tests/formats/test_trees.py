@@ -129,6 +129,17 @@ def test_a_flat_list_stays_flat(names):
     assert tree(lines("name", *names)) == expected
 
 
+def test_a_size_among_numbered_lines_keeps_its_number():
+    text = lines("1. Men", "1.1 Hats", "2. Storage", "  2.5 inch drives")
+    assert tree(text, "a.txt") == ["Men", "Men > Hats", "Storage", "Storage > 2.5 inch drives"]
+
+
+def test_members_may_go_on_beside_merged_levels():
+    taxonomy = read(lines("L1,L2,members", "Men,Hats,Fez", ",,Beret"), "a.csv")
+    typed = {t.subject.value for t in taxonomy.triples() if t.object.value == EX + "Men/Hats"}
+    assert typed == {EX + "member:Fez", EX + "member:Beret"}
+
+
 def test_markers_of_a_flat_list_make_no_tree():
     for text in ("- A\n* B\n• C\n", " 9. A\n10. B\n11. C\n", "a) A\nb) B\nc) C", "A\n- B\nC\n"):
         assert ids(text, "a.txt") == {"A": "A", "B": "B", "C": "C"}
@@ -162,6 +173,7 @@ LEVELS = [
         "Parent category,Category,Subcategory",
         "Department,Category,Subcategory",
         "Segment Title,Family Title,Class Title",
+        "Category,Subcategory,Product type",
         "Topic,Subtopic,Subsubtopic",
     ],
 )
