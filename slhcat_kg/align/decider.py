@@ -10,26 +10,24 @@ from slhcat_kg.align.own_labels import OwnLabels
 from slhcat_kg.align.rules import decide_by_rules
 from slhcat_kg.language.work import Work
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.hierarchy import Target
 from slhcat_kg.model.progress import stage
-from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import Method, Settings
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs import FileName
-from slhcat_kg.store.target import load_target
 
 
 class Decider:
     def __init__(
         self,
-        target: Path,
-        reading: Reading,
+        load_target: Callable[[], Target],
         settings: Settings,
         work: Work,
         save_model: FileName | None,
     ) -> None:
         self._settings = settings
         with stage("Loaded the target and the language models"):
-            classes = load_target(target, reading)
+            classes = load_target()
             self._own_labels = settings.labels and OwnLabels(settings.labels, classes)
             self._tools = Tools.load(classes, settings, work)
             self._method = _method(settings, self._tools, Path(save_model) if save_model else None)

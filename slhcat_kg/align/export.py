@@ -21,6 +21,7 @@ from slhcat_kg.model.vocabulary import iri_of
 from slhcat_kg.store import Store
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs import FileName, one_or_many
+from slhcat_kg.store.origins import Origins
 from slhcat_kg.store.reader import Reader
 from slhcat_kg.store.results import stored_mappings
 from slhcat_kg.store.source import read_source
@@ -43,7 +44,8 @@ def export(
 ) -> None:
     """`types` adds each member with its classes. SSSOM and Alignment files hold only mappings."""
     store, paths = store or Store(), [Path(path) for path in one_or_many(out)]
-    check_mapping_outputs(paths, store.catalog().input_files())
+    check_mapping_outputs(paths)
+    Origins(store, store.catalog()).protect_latest_run(paths)
     if types and not any(output_kind(path) is FileKind.RDF for path in paths):
         raise InputError("only an RDF file can hold types", hint="add --out FILE.ttl")
     with store.reading() as reader:

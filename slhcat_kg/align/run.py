@@ -2,28 +2,31 @@
 
 import tempfile
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from slhcat_kg.align import memory
 from slhcat_kg.align.curation import curated
 from slhcat_kg.align.decider import Decider
 from slhcat_kg.align.evidence import SOURCES
 from slhcat_kg.align.provenance import recorded
+from slhcat_kg.align.request import Request
+from slhcat_kg.align.rerun import request_without_source
 from slhcat_kg.align.storing import store_findings
 from slhcat_kg.formats.alignment import Alignment
 from slhcat_kg.formats.decisions import Decisions
 from slhcat_kg.formats.mapping_files import check_mapping_outputs
 from slhcat_kg.language.cluster import Cluster
 from slhcat_kg.language.work import Work
-from slhcat_kg.model import bundled
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.fingerprints import fingerprint
+from slhcat_kg.model.hierarchy import Target
 from slhcat_kg.model.progress import counted, stage
-from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import Method, Settings, Training
 from slhcat_kg.model.verdicts import report_unused
 from slhcat_kg.store import Store
-from slhcat_kg.store.catalog import Run, files_behind
+from slhcat_kg.store.catalog import Run
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs import (
     FileName,
@@ -33,10 +36,10 @@ from slhcat_kg.store.inputs import (
     plan_inputs,
     plan_ontology,
 )
+from slhcat_kg.store.origins import Origins
 from slhcat_kg.store.provenance import described, files_of
 from slhcat_kg.store.reader import find_graphs
-from slhcat_kg.store.table_bases import require_apart
-from slhcat_kg.store.target import read_target
+from slhcat_kg.store.target import load_target, read_target
 
 
 def align(
@@ -47,82 +50,109 @@ def align(
     store: Store | None = None,
     settings: Settings | None = None,
     graphs: Sequence[str] = (),
-    skip_bad_lines: bool = False,
-    base: str = Reading.base,
-    skos: bool = False,
+    skip_bad_lines: bool | None = None,
+    base: str | None = None,
+    skos: bool | None = None,
     save_model: FileName | None = None,
     scheduler: str | None = None,
     decisions: FileName | None = None,
 ) -> Alignment:
     """Map each class of `sources`, and of the loaded `graphs`, to at most one class of `target`.
 
-    Without a source the bundled example is aligned, and without a target the bundled DBpedia
-    classes are used. If anything fails, the store's graphs and the files in `out` stay as they
-    were. `scheduler` is the address of a Dask cluster for the language work, and `decisions` an
-    SSSOM file of a curator's verdicts.
+    Without either, the store's latest alignment is run again, with its own values for the
+    arguments that are None. Only a store without one gets the bundled example. The default target
+    is the bundled DBpedia classes. If anything fails, the store's graphs and the files in `out`
+    stay as they were. `scheduler` is the address of a Dask cluster for the language work, and
+    `decisions` an SSSOM file of a curator's verdicts.
     """
-    store, settings = store or Store(), settings or Settings()
-    reading = Reading(skip_bad_lines, base=base)
-    _check(settings, saves=bool(save_model))
-    verdicts = Decisions.read(Path(decisions)) if decisions else None
+    store, outputs = store or Store(), [Path(path) for path in one_or_many(out)]
     with tempfile.TemporaryDirectory() as scratch:
-        files = [as_file(s, Path(scratch), "source") for s in one_or_many(sources)]
-        files = files or ([] if graphs else [bundled.EXAMPLE])
-        target_file = as_file(
-            bundled.DBPEDIA if target is None else target, Path(scratch), "target"
+        files = [as_file(source, Path(scratch), "source") for source in one_or_many(sources)]
+        options: dict[str, Any] = {
+            "target": None if target is None else as_file(target, Path(scratch), "target"),
+            "decisions": Path(decisions) if decisions else None,
+            "settings": settings,
+            "base": base,
+            "skip_bad_lines": skip_bad_lines,
+            "skos": skos,
+        }
+        given = {name: value for name, value in options.items() if value is not None}
+        if files or graphs:
+            request = Request(files, one_or_many(graphs), **given)
+        else:
+            request = request_without_source(store, given, outputs)
+        _check(request.settings, saves=bool(save_model))
+        check_mapping_outputs(outputs, request.paths())
+        return _run(request, store, outputs, save_model, scheduler)
+
+
+def _run(
+    request: Request,
+    store: Store,
+    outputs: Sequence[Path],
+    save_model: FileName | None,
+    scheduler: str | None,
+) -> Alignment:
+    settings, reading, target = request.settings, request.reading, request.target
+    verdicts = Decisions.read(request.decisions) if request.decisions else None
+    source_inputs = plan_inputs(request.files)
+    target_inputs = [plan_ontology(target, is_target=True)] if isinstance(target, Path) else []
+    inputs = [*target_inputs, *source_inputs]
+
+    with store.writing() as writer, Cluster.at(scheduler) as cluster:
+        loaded = [iri for name in request.graphs for iri in find_graphs(writer.catalog, name)]
+        Origins(store, writer.catalog).protect(outputs, loaded)
+        run = Run(
+            [given.graph for given in source_inputs] + loaded,
+            target_inputs[0].graph if target_inputs else str(target),
+            invocation=request.invocation(store.folder, inputs),
         )
-        outputs = [Path(path) for path in one_or_many(out)]
-        check_mapping_outputs(outputs, [*files, target_file, *map(Path, filter(None, [decisions]))])
-        source_inputs, target_input = plan_inputs(files), plan_ontology(target_file, is_target=True)
+        stored = loaded if target_inputs else [*loaded, run.target]
+        contents = [given.content(reading) for given in inputs]
+        contents += [writer.catalog.graphs[iri].revision for iri in stored]
+        key = memory.key_of(contents, settings)
+        findings = None if save_model else memory.recall(store.cache, key)
+        if findings is None:
+            # All that can fail quickly comes before the source, which may take minutes to load.
+            work = Work(store.cache, cluster)
+            decider = Decider(partial(_target_of, request, store), settings, work, save_model)
+            key = memory.key_of(contents, settings)  # a model may have been downloaded
 
-        with store.writing() as writer, Cluster.at(scheduler) as cluster:
-            loaded = [
-                iri for name in one_or_many(graphs) for iri in find_graphs(writer.catalog, name)
-            ]
-            check_mapping_outputs(outputs, files_behind(loaded))
-            run = Run([given.graph for given in source_inputs] + loaded, target_input.graph)
-            inputs = [target_input, *source_inputs]
-            contents = [given.content(reading) for given in inputs]
-            contents += [writer.catalog.graphs[iri].revision for iri in loaded]
-            key = memory.key_of(contents, settings)
-            findings = None if save_model else memory.recall(store.cache, key)
-            if findings is None:
-                # All that can fail quickly comes before the source, which may take minutes to load.
-                work = Work(store.cache, cluster)
-                decider = Decider(target_file, reading, settings, work, save_model)
-                key = memory.key_of(contents, settings)  # a model may have been downloaded
+        afterwards = settings.min_confidence, verdicts and (verdicts.sha256, verdicts.prefixes)
+        revision = fingerprint(key, afterwards) if any(afterwards) else key
+        is_stored = findings is not None and writer.revision_of(run.result_graphs) == revision
+        # Leaving the old results out can be costly, and they may only need amending.
+        keeps_results = is_stored or writer.holds(inputs, reading)
+        draft = writer.draft_with(inputs, reading, () if keeps_results else run.result_graphs)
+        if findings is None:
+            where = request.files[0] if len(request.files) == 1 else None
+            findings = decider.decide(Graphs(draft.database, run.sources), where)
+            memory.keep(store.cache, key, findings)
 
-            afterwards = settings.min_confidence, verdicts and (verdicts.sha256, verdicts.prefixes)
-            revision = fingerprint(key, afterwards) if any(afterwards) else key
-            is_stored = findings is not None and writer.revision_of(run.result_graphs) == revision
-            # Leaving the old results out can be costly, and they may only need amending.
-            keeps_results = is_stored or writer.holds(inputs, reading)
-            draft = writer.draft_with(inputs, reading, () if keeps_results else run.result_graphs)
-            if findings is None:
-                require_apart(draft, run.sources)
-                where = files[0] if len(files) == 1 else None
-                findings = decider.decide(Graphs(draft.database, run.sources), where)
-                memory.keep(store.cache, key, findings)
-
-            if verdicts:
-                with stage(f"Applied {counted(len(verdicts.verdicts), 'verdict')}"):
-                    classes = read_target(Graphs(draft.database, [run.target]))
-                    findings = curated(
-                        findings, verdicts, Graphs(draft.database, run.sources), classes
-                    )
-                report_unused(verdicts.path.name, findings.unused)
-            findings = findings.at_least(settings.min_confidence)
-            run = described(run, draft, recorded(settings), verdicts)
-            alignment = findings.alignment(run.annotations, files_of(run, draft))
-            if not is_stored:
-                store_findings(writer, run, findings, alignment.mappings, revision, store.cache)
-                if revision != key:
-                    memory.keep(store.cache, revision, findings)
-            if outputs:
-                with stage(f"Wrote {', '.join(map(str, outputs))}"):
-                    alignment.write(*outputs, skos=skos)
-            writer.publish(run)
+        if verdicts:
+            with stage(f"Applied {counted(len(verdicts.verdicts), 'verdict')}"):
+                classes = read_target(Graphs(draft.database, [run.target]))
+                findings = curated(findings, verdicts, Graphs(draft.database, run.sources), classes)
+            report_unused(verdicts.path.name, findings.unused)
+        findings = findings.at_least(settings.min_confidence)
+        run = described(run, draft, recorded(settings), verdicts)
+        alignment = findings.alignment(run.annotations, files_of(run, draft))
+        if not is_stored:
+            store_findings(writer, run, findings, alignment.mappings, revision, store.cache)
+            if revision != key:
+                memory.keep(store.cache, revision, findings)
+        if outputs:
+            with stage(f"Wrote {', '.join(map(str, outputs))}"):
+                alignment.write(*outputs, skos=request.skos)
+        writer.publish(run)
     return alignment
+
+
+def _target_of(request: Request, store: Store) -> Target:
+    if isinstance(request.target, Path):
+        return load_target(request.target, request.reading)
+    with store.reading() as reader:
+        return read_target(Graphs(reader.database, [request.target]))
 
 
 def _check(settings: Settings, saves: bool) -> None:

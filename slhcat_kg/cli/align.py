@@ -1,8 +1,11 @@
+from collections.abc import Mapping
+from dataclasses import fields, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from slhcat_kg.cli.match_again import match_again
 from slhcat_kg.cli.options import (
     Base,
     DecisionsFile,
@@ -12,6 +15,8 @@ from slhcat_kg.cli.options import (
     SkipBadLines,
     Skos,
     StoreFolder,
+    is_given,
+    mention_unused_decisions,
     names_in,
     reporter,
 )
@@ -22,10 +27,15 @@ from slhcat_kg.model.settings import DEFAULT_STORE, Configuration, Method, Setti
 
 
 def align(
+    context: typer.Context,
     out: Outputs,
     sources: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="SOURCE", help="RDF, OBO, tables or lists. Default: an example."),
+        typer.Argument(
+            metavar="SOURCE",
+            help="RDF, OBO, tables or lists. Default: the latest alignment again, with its "
+            "options, or else an example.",
+        ),
     ] = None,
     target: Annotated[
         Path | None,
@@ -103,38 +113,55 @@ def align(
 ) -> None:
     """Map each source class to the most specific target class that holds it."""
     from slhcat_kg.align import align
+    from slhcat_kg.align.request import Request
+    from slhcat_kg.align.rerun import latest_request
     from slhcat_kg.store import Store
+    from slhcat_kg.store.origins import Origins
 
-    settings = Settings(
-        method=method,
-        without=names_in(without),
-        lexicon=lexicon,
-        labels=labels,
-        encoder=encoder,
-        near_exact=near_exact,
-        similar=similar,
-        min_confidence=min_confidence,
-        seed=seed,
-        training=Training(
-            model, hint, sample, learning_rate, batch_size, patience=patience, max_steps=max_steps
-        ),
-    )
+    values: dict[str, Any] = locals() | {"without": names_in(without)}
+    given = {name: values[name] for name in context.params if is_given(context, name)}
     if paper and (method != Settings.method or hint):
         raise InputError("--paper sets the method and the hint itself", hint="leave those out")
+    opened = Store(store)
+    latest = None if sources or graph else opened.catalog().latest_run
+    earlier = latest_request(opened, latest) if latest else Request()
     write_report = reporter(report, *(sources or ()), target, decisions, lexicon, labels)
-    alignment = align(
-        sources or (),
-        target,
-        out=out,
-        store=Store(store),
-        settings=settings.as_in_paper(paper) if paper else settings,
-        graphs=graph or (),
-        skip_bad_lines=skip_bad_lines,
-        base=base,
-        skos=skos,
-        save_model=save_model,
-        scheduler=scheduler,
-        decisions=decisions,
-    )
+    if latest and report:
+        Origins(opened, opened.catalog()).protect_latest_run([report])
+    if latest and latest.is_matching:
+        alignment = match_again(opened, latest, given)
+    else:
+        alignment = align(
+            sources or (),
+            target,
+            out=out,
+            store=opened,
+            settings=_settings(earlier.settings, given, paper),
+            graphs=graph or (),
+            skip_bad_lines=given.get("skip_bad_lines"),
+            base=given.get("base"),
+            skos=given.get("skos"),
+            save_model=save_model,
+            scheduler=scheduler,
+            decisions=decisions,
+        )
     write_report(alignment)
+    mention_unused_decisions(decisions or earlier.decisions, store, *out)
     summarise(alignment)
+
+
+def _settings(earlier: Settings, given: Mapping[str, Any], paper: Configuration | None) -> Settings:
+    """What served only an earlier method goes with that method."""
+
+    def given_of(kind: Any) -> dict[str, Any]:
+        return {field.name: given[field.name] for field in fields(kind) if field.name in given}
+
+    settings = replace(earlier, **given_of(Settings))
+    if paper:
+        settings = replace(settings, without=given.get("without", ())).as_in_paper(paper)
+    training = settings.training
+    if settings.method in (Method.AUTO, Method.RULES):
+        training = Training()
+    elif settings.method == Method.BERT:
+        training = replace(training, hint=False)
+    return replace(settings, training=replace(training, **given_of(Training)))

@@ -11,6 +11,7 @@ from slhcat_kg.cli.options import (
     SkipBadLines,
     Skos,
     StoreFolder,
+    mention_unused_decisions,
     reporter,
 )
 from slhcat_kg.cli.summary import summarise
@@ -51,4 +52,5 @@ def match(
         decisions=decisions,
     )
     write_report(alignment)
+    mention_unused_decisions(decisions, store, *out)
     summarise(alignment)

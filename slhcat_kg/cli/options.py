@@ -1,5 +1,6 @@
 """Options and reports that several commands share."""
 
+import shlex
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -21,7 +22,10 @@ Outputs = Annotated[
     ),
 ]
 Skos = Annotated[
-    bool, typer.Option("--skos", help="Write skos:broadMatch and skos:exactMatch, not OWL's terms.")
+    bool,
+    typer.Option(
+        "--skos/--no-skos", help="Write skos:broadMatch and skos:exactMatch, not OWL's terms."
+    ),
 ]
 Base = Annotated[
     str, typer.Option(metavar="IRI", help="What the IRIs for a list or table of names start with.")
@@ -64,6 +68,11 @@ ReportFile = Annotated[
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
+def is_given(context: typer.Context, parameter: str) -> bool:
+    source = context.get_parameter_source(parameter)
+    return source is not None and source.name == "COMMANDLINE"
+
+
 def pairs(option: str, given: Iterable[str] | None, form: str) -> dict[str, str]:
     found = {}
     for pair in given or ():
@@ -91,6 +100,19 @@ def reporter(path: Path | None, *others: Path | None) -> Callable[[Any], None]:
 
     check_report_file(path, filter(None, others))
     return lambda result: write_report(result, path)
+
+
+def mention_unused_decisions(used: Path | None, store: Path, *outputs: Path | None) -> None:
+    """Of those in the working directory, or beside the store or an output."""
+    from slhcat_kg.formats.display import printable
+    from slhcat_kg.formats.own_files import is_decisions_file
+
+    folders = [Path(), *(path.parent for path in (store, *outputs) if path)]
+    tables = {p.resolve(): p for folder in folders[::-1] for p in sorted(folder.glob("*.[tc]sv"))}
+    for place, path in tables.items():
+        if is_decisions_file(path) and not (used and place == used.resolve()):
+            option = f"--decisions {shlex.quote(str(path))}"
+            tell(printable(f"The verdicts in {path} were not used. To obey them, add {option}"))
 
 
 def tell(text: str) -> None:

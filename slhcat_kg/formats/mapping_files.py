@@ -12,6 +12,7 @@ from slhcat_kg.formats.files import format_suffix, require_writable
 from slhcat_kg.formats.kinds import FileKind, kind_of
 from slhcat_kg.formats.mapping_triples import as_triples, slot_declarations
 from slhcat_kg.formats.mapping_triples_patch import patched_triples
+from slhcat_kg.formats.own_files import is_decisions_file
 from slhcat_kg.formats.rdf_writer import OUTPUT_SUFFIXES, triples_in, write_triples
 from slhcat_kg.formats.sssom import write_sssom
 from slhcat_kg.formats.sssom_patch import patch_sssom
@@ -39,6 +40,8 @@ def check_mapping_outputs(paths: Iterable[Path], inputs: Sequence[Path] = ()) ->
     for path in paths:
         output_kind(path)
         require_writable(path, inputs)
+        if is_decisions_file(path):
+            raise InputError("holds a curator's verdicts", hint="write to another file", path=path)
 
 
 def write_mappings(

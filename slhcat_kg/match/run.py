@@ -25,7 +25,7 @@ from slhcat_kg.model.settings import Matching
 from slhcat_kg.model.verdicts import Ruling, report_unused
 from slhcat_kg.store import Store
 from slhcat_kg.store.axioms import Axioms
-from slhcat_kg.store.catalog import Run
+from slhcat_kg.store.catalog import Invocation, Run
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs import FileName, RdfInput, as_file, one_or_many, plan_ontology
 from slhcat_kg.store.ontology import read_ontology
@@ -58,7 +58,10 @@ def match(
         outputs = [Path(path) for path in one_or_many(out)]
         check_mapping_outputs(outputs, [*paths, *map(Path, filter(None, [decisions]))])
         inputs = [plan_ontology(paths[0]), plan_ontology(paths[1], is_target=True)]
-        run = Run([inputs[0].graph], inputs[1].graph)
+        read = {given.graph: path for given, path in zip(inputs, paths, strict=True)}
+        read |= {"decisions": curated.path} if curated else {}
+        invocation = Invocation.of(store.folder, read, reading.skip_bad_lines, skos)
+        run = Run([inputs[0].graph], inputs[1].graph, invocation=invocation)
         with store.writing() as writer:
             draft = writer.draft_with(inputs, reading, without=run.result_graphs)
             draft.keep_as_earlier_snapshot()

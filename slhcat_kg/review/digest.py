@@ -1,6 +1,5 @@
 """The latest run in memory: what lists, counts and the queue need, which no query gives in time."""
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -71,7 +70,7 @@ class Digest:
     @classmethod
     def read(cls, reader: Reader) -> "Digest":
         run = reader.latest_run()
-        is_matching = json.loads(dict(run.annotations)["slhcat:settings"]).get("command") == "match"
+        is_matching = run.is_matching
         with stage("Read the latest run"):
             named = sorted(
                 ((search_key(e.label), e) for e in _entries(reader, is_matching)), key=_by_name

@@ -2,12 +2,11 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, urlsplit
-from urllib.request import url2pathname
+from urllib.parse import quote
 
 import pyoxigraph
 
@@ -15,7 +14,7 @@ from slhcat_kg.formats.files import replacing
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.reading import LoadedFile
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 lacks only fields that have a default
 GRAPH_NAMESPACE = "urn:slhcat-kg:graph:"
 INPUT_ROLES = ("source", "target")
 RESULT_ROLES = ("mappings", "evidence", "repairs")
@@ -46,6 +45,24 @@ class Snapshot:
 
 
 @dataclass(frozen=True)
+class Invocation:
+    """What is needed to repeat a run, and has no place in the header of its output."""
+
+    store: str = ""  # where the store lay
+    paths: dict[str, str] = field(default_factory=dict)  # of its files, by graph or by option
+    skip_bad_lines: bool = False
+    skos: bool = False
+
+    @classmethod
+    def of(
+        cls, store: Path, paths: Mapping[str, Path | None], skip_bad_lines: bool, skos: bool
+    ) -> "Invocation":
+        """A link stays a link, since its name says the format."""
+        places = {key: str(p.parent.resolve() / p.name) for key, p in paths.items() if p}
+        return cls(str(store.resolve()), places, skip_bad_lines, skos)
+
+
+@dataclass(frozen=True)
 class Run:
     """An alignment's place in the store."""
 
@@ -53,6 +70,16 @@ class Run:
     target: str
     input_revisions: dict[str, str] = field(default_factory=dict)
     annotations: list[tuple[str, str]] = field(default_factory=list)  # the header of its output
+    invocation: Invocation = Invocation()
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """As the header records them."""
+        return dict(json.loads(dict(self.annotations)["slhcat:settings"]))
+
+    @property
+    def is_matching(self) -> bool:
+        return self.settings.get("command") == "match"
 
     @property
     def key(self) -> str:
@@ -108,16 +135,11 @@ class Catalog:
     def graphs(self) -> dict[str, GraphRecord]:
         return self.snapshots[-1].graphs if self.snapshots else {}
 
-    def input_files(self) -> list[Path]:
-        """The files that the latest run read."""
-        iris = self.latest_run.input_revisions if self.latest_run else {}
-        return files_behind(iris)
-
     @classmethod
     def read(cls, path: Path) -> "Catalog":
         try:
             content = json.loads(path.read_bytes())
-            if content["format_version"] != FORMAT_VERSION:
+            if content["format_version"] not in range(1, FORMAT_VERSION + 1):
                 problem = f"the store has format {content['format_version']}, not {FORMAT_VERSION}"
                 raise InputError(problem, hint="upgrade slhcat-kg", path=path)
             run, comparison = content["latest_run"], content.get("latest_comparison")
@@ -133,11 +155,6 @@ class Catalog:
             write(path, lambda file: file.write(content.encode()))
 
 
-def files_behind(graphs: Iterable[str]) -> list[Path]:
-    """The files of those graphs that are named after their file."""
-    return [Path(url2pathname(urlsplit(iri).path)) for iri in graphs if iri.startswith("file:")]
-
-
 def _snapshot(content: dict[str, Any]) -> Snapshot:
     graphs = {
         iri: GraphRecord(**graph | {"files": [LoadedFile(**file) for file in graph["files"]]})
@@ -148,4 +165,5 @@ def _snapshot(content: dict[str, Any]) -> Snapshot:
 
 def _run(content: dict[str, Any]) -> Run:
     annotations = [(name, text) for name, text in content.pop("annotations")]
-    return Run(**content, annotations=annotations)
+    invocation = Invocation(**content.pop("invocation", {}))
+    return Run(**content, annotations=annotations, invocation=invocation)

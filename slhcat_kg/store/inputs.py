@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 FileName: TypeAlias = str | PathLike[str]
 RdfInput: TypeAlias = Union[FileName, "rdflib.Graph"]
+BUNDLED = GRAPH_NAMESPACE + "bundled-"  # the graphs of the files that ship with the package
 _FROM_RDFLIB = ".from-rdflib.nt"
 _COMPRESSION = 20
 _SMALL = 200 * 2**20  # bytes, or about a million triples
@@ -140,5 +141,5 @@ def _graph_of(path: Path) -> str:
     if path.name.endswith(_FROM_RDFLIB):
         return graph_iri(path.stem)
     if location.parent == ONTOLOGIES.resolve():
-        return graph_iri(f"bundled-{path.stem}")
+        return BUNDLED + quote(path.stem)
     return location.as_uri()

@@ -26,7 +26,7 @@ def stages(caplog):
     """Aligns, and gives the first word of each stage."""
     caplog.set_level(logging.INFO, "slhcat_kg")
 
-    def run(sources=(), out="out.ttl", target=None, decisions=None, **settings):
+    def run(sources=bundled.EXAMPLE, out="out.ttl", target=None, decisions=None, **settings):
         caplog.clear()
         align(sources, target, out=out, decisions=decisions, settings=Settings(**settings))
         return {message.split()[0] for message in caplog.messages}

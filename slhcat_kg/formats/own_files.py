@@ -1,0 +1,32 @@
+"""Telling the files that this tool wrote by their first lines."""
+
+from pathlib import Path
+
+from slhcat_kg.formats.decisions import FORMAT_NOTE
+from slhcat_kg.formats.kinds import FileKind, kind_of
+from slhcat_kg.model.settings import DEFAULT_DECISIONS
+
+_HEAD_BYTES = 2**16
+
+
+def head_of(path: Path) -> str:
+    """On one line, since YAML folds long ones."""
+    try:
+        with path.open("rb") as file:
+            head = file.read(_HEAD_BYTES).decode(errors="replace")
+    except OSError:
+        return ""
+    return " ".join(head.replace("\n#", " ").split())
+
+
+def is_result(path: Path) -> bool:
+    """Of `align`, `match` or `export`. The Alignment format has no place to say so."""
+    head = head_of(path)
+    if path.suffix.lower() == ".rdf" and head:
+        return kind_of(path) is FileKind.ALIGNMENT
+    return "sourceFile" in head and "mapping_tool" in head
+
+
+def is_decisions_file(path: Path) -> bool:
+    """One that is typed has no note, and goes by its name."""
+    return path.is_file() and (path.name == DEFAULT_DECISIONS.name or FORMAT_NOTE in head_of(path))
