@@ -20,7 +20,8 @@ class Bridge(NamedTuple):
     @classmethod
     def to(cls, target: Target, by_name: Mapping[str, str]) -> "Bridge":
         """Empty if the target is a release of DBpedia, or a part of one."""
-        if 2 * sum(iri.startswith(PREFIXES["dbo"]) for iri in target.labels) > len(target.labels):
+        is_dbpedias = [i.startswith(PREFIXES["dbo"]) for i in target.labels if target.owns(i)]
+        if 2 * sum(is_dbpedias) > len(is_dbpedias):
             return cls({}, {})
         table, dbpedia = _knowledge()
         false_friends = table["false_friends"]["classes"].split()
@@ -33,7 +34,7 @@ class Bridge(NamedTuple):
             name = local_name(iri)
             own = [] if name in false_friends else [name_from_iri(iri), dbpedia.labels[iri].text]
             above = [classes[parent] for parent in dbpedia.parents[iri] if parent in classes]
-            named = iri if iri in target else first([*own, *table["classes"].get(name, ())])
+            named = iri if target.owns(iri) else first([*own, *table["classes"].get(name, ())])
             if found := named or target.deepest(above):
                 classes[iri] = found
         senses = {sense: c for sense, names in table["senses"].items() if (c := first(names))}

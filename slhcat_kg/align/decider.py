@@ -6,11 +6,12 @@ from pathlib import Path
 from slhcat_kg.align.auto import decide_automatically
 from slhcat_kg.align.case import Context, Tools
 from slhcat_kg.align.findings import Findings
-from slhcat_kg.align.own_labels import OwnLabels
+from slhcat_kg.align.own_labels import LABELLED, OwnLabels
 from slhcat_kg.align.rules import decide_by_rules
 from slhcat_kg.language.work import Work
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Target
+from slhcat_kg.model.mapping import Decision, Unmapped
 from slhcat_kg.model.progress import stage
 from slhcat_kg.model.settings import Method, Settings
 from slhcat_kg.store.graphs import Graphs
@@ -40,8 +41,18 @@ class Decider:
         if self._own_labels:
             self._own_labels.apply(context)
         self._method(context)
+        _leave_out_stubs(context)
         with stage("Chose the equivalences"):
             return Findings.of(context)
+
+
+def _leave_out_stubs(context: Context) -> None:
+    """A classifier may have learnt them, from labels or before it was saved."""
+    stubs = context.target.stubs
+    for case in context.cases.values():
+        if case.target in stubs and case.decision and case.decision.method != LABELLED:
+            reason = f"{case.target} is another vocabulary's class"
+            case.decision = Decision.unmapped(Unmapped.NO_EVIDENCE, reason)
 
 
 def _method(settings: Settings, tools: Tools, save_model: Path | None) -> Callable[[Context], None]:

@@ -154,7 +154,8 @@ class Lexicon:
 
     def _class(self, written: str) -> str | None:
         if written.startswith("dbo:"):
-            return self._target.find(PREFIXES["dbo"] + local_name(written))
+            iri = PREFIXES["dbo"] + local_name(written)
+            return iri if self._target.owns(iri) else None
         return self._target.find(written)
 
     def _classes_meant(self, row: LexiconRow, written: str, with_subclasses: str) -> list[str]:

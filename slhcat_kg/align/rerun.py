@@ -9,6 +9,7 @@ from typing import Any
 from slhcat_kg.align.request import Request
 from slhcat_kg.formats.display import printable
 from slhcat_kg.formats.files import checksum
+from slhcat_kg.formats.mapping_files import check_mapping_outputs
 from slhcat_kg.formats.own_files import head_of, is_result
 from slhcat_kg.model import bundled
 from slhcat_kg.model.errors import InputError
@@ -36,6 +37,7 @@ def request_without_source(
         raise InputError("the store's latest run is a `match`, not an `align`", hint=hint)
     else:
         request = repeated(store, run, given, outputs)
+    check_mapping_outputs(outputs, request.paths())
     if request.files == [bundled.EXAMPLE] and not request.graphs:
         _require_only_examples(outputs)
     if run:

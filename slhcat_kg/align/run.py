@@ -79,10 +79,10 @@ def align(
         given = {name: value for name, value in options.items() if value is not None}
         if files or graphs:
             request = Request(files, one_or_many(graphs), **given)
+            check_mapping_outputs(outputs, request.paths())
         else:
             request = request_without_source(store, given, outputs)
         _check(request.settings, saves=bool(save_model))
-        check_mapping_outputs(outputs, request.paths())
         return _run(request, store, outputs, save_model, scheduler)
 
 

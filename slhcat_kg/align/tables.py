@@ -10,7 +10,7 @@ from slhcat_kg.language.words import phrase_key
 from slhcat_kg.model.bundled import ONTOLOGIES
 from slhcat_kg.model.hierarchy import Target
 from slhcat_kg.model.names import name_from_iri
-from slhcat_kg.model.vocabulary import iri_of, term
+from slhcat_kg.model.vocabulary import iri_of
 
 
 @dataclass(frozen=True)
@@ -29,9 +29,10 @@ class Tables:
         data = tomllib.loads((ONTOLOGIES / "dbpedia-tables.toml").read_text("utf-8"))
 
         def present(curies: str) -> list[str]:
-            return [iri for curie in curies.split() if (iri := term(curie).value) in target]
+            return [iri for iri in map(iri_of, curies.split()) if target.owns(iri)]
 
         excluded = {
+            *target.stubs,
             *present(data["never_proposed"]),
             *_schema_org_terms(target, data["schema_org"]),
         }

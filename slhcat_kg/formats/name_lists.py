@@ -28,7 +28,7 @@ from slhcat_kg.formats.name_rows import (
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.names import escaped
 from slhcat_kg.model.progress import log
-from slhcat_kg.model.vocabulary import CLASS, LABEL, SUBCLASS_OF, TYPE, term
+from slhcat_kg.model.vocabulary import CLASS, FROM_WIKIPEDIA, LABEL, SUBCLASS_OF, TYPE, term
 
 _NAMES_LISTED = 5
 _Keys = tuple[str, ...]
@@ -70,6 +70,8 @@ class Taxonomy:
         self._connect(rows, classes)
         for row, node in zip(rows, classes, strict=True):
             self._describe(row, node)
+        if any(re.match(r":?Category:\S", row.name) for row in rows):
+            self._facts.append(Triple(NamedNode(base), *FROM_WIKIPEDIA))
         self._report(rows, classes)
 
     def triples(self) -> Iterator[Triple]:

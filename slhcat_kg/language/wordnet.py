@@ -67,6 +67,11 @@ def is_common_noun(phrase: str) -> bool:
     return any(not lemma.synset().instance_hypernyms() for lemma in _noun_lemmas(phrase))
 
 
+def is_place_name(phrase: str) -> bool:
+    synsets = (lemma.synset() for lemma in _noun_lemmas(phrase))
+    return any(s.instance_hypernyms() and s.lexname() == "noun.location" for s in synsets)
+
+
 def senses(phrase: str) -> tuple[Sense, ...]:
     """The senses of a common noun, the most frequent first. Names of individuals are left out."""
     return _senses(phrase) if is_noun(phrase) else ()

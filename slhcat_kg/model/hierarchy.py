@@ -36,9 +36,13 @@ class Target:
     mended_edges: Sequence[tuple[str, str]]  # child and parent, where the file misspells the parent
     rejected: frozenset[str]  # declared in the file, but bogus, obsolete or a misspelt double
     synonyms: Mapping[str, Sequence[str]]
+    stubs: frozenset[str]  # other vocabularies' classes: a user may choose one, but no method does
 
     def __contains__(self, iri: object) -> bool:
         return iri in self.labels
+
+    def owns(self, iri: str) -> bool:
+        return iri in self.labels and iri not in self.stubs
 
     def is_under(self, specific: str, general: str) -> bool:
         """Whether `specific` is `general` or one of its descendants."""
@@ -52,7 +56,8 @@ class Target:
 
     def common_ancestor(self, classes: Iterable[str]) -> str | None:
         """The most specific class that holds all of `classes`."""
-        return self.deepest(frozenset.intersection(*(self.ancestors[c] | {c} for c in classes)))
+        shared = frozenset.intersection(*(self.ancestors[c] | {c} for c in classes))
+        return self.deepest(shared - self.stubs)
 
     def find(self, name: str) -> str | None:
         """The class with this IRI or local name, in any letter case, with or without a prefix."""
@@ -64,4 +69,5 @@ class Target:
 
     @cached_property
     def _by_local_name(self) -> dict[str, str]:
-        return {local_name(iri).casefold(): iri for iri in reversed(list(self.labels))}
+        own = [iri for iri in self.labels if self.owns(iri)]
+        return {local_name(iri).casefold(): iri for iri in reversed(own)}

@@ -66,6 +66,10 @@ def split_iri(iri: str) -> tuple[str, str]:
     return iri[:end], iri[end:]
 
 
+def is_from_wiki(iri: str) -> bool:
+    return "/Category:" in iri or bool(_WIKI_NAMESPACE.match(iri))
+
+
 def local_name(iri: str) -> str:
     return split_iri(iri)[1]
 

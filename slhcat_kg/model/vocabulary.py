@@ -38,3 +38,5 @@ LABEL = term("rdfs:label")
 CLASS = term("owl:Class")
 SUBCLASS_OF = term("rdfs:subClassOf")
 BROADER = term("skos:broader")
+# Said of a list whose names start with "Category:"
+FROM_WIKIPEDIA = term("dct:source"), NamedNode("https://www.wikipedia.org/")

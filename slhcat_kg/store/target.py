@@ -18,6 +18,7 @@ from slhcat_kg.store.graphs import Graphs, materialise
 from slhcat_kg.store.labels import read_labels, read_synonyms
 from slhcat_kg.store.loading import temporary_graphs
 from slhcat_kg.store.source import retired_among
+from slhcat_kg.store.stubs import foreign_stubs
 
 _UNEXPANDED_PREFIX = re.compile(r"(prov|foaf|dcterms|dct?|schema|skos|owl|rdfs?|wgs84_pos):")
 
@@ -64,6 +65,7 @@ def read_target(graphs: Graphs, path: Path | None = None) -> Target:
         mended_edges=sorted(mended),
         rejected=frozenset(rejected),
         synonyms=read_synonyms(graphs, kept),
+        stubs=foreign_stubs(graphs),
     )
 
 

@@ -41,9 +41,10 @@ SOURCES: dict[str, EvidenceSource] = {
 
 def gather(context: Context, cases: Sequence[Case], *names: str) -> None:
     """Add to each case what the named sources find, unless they are switched off."""
+    stubs = context.target.stubs
     for name in names:
         if cases and name not in context.settings.without:
             with stage(f"Consulted {name} on {counted(len(cases), 'class')}"):
                 for case, evidence in SOURCES[name](context, cases):
-                    if evidence not in case.evidence:
+                    if evidence not in case.evidence and evidence.target not in stubs:
                         case.evidence.append(evidence)

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 
 from slhcat_kg.align.case import Case, Context
+from slhcat_kg.align.evidence.housekeeping import housekeeping_among
 from slhcat_kg.language import wordnet
 from slhcat_kg.language.titles import Title
 from slhcat_kg.language.words import listed
-from slhcat_kg.model.bundled import ONTOLOGIES
 from slhcat_kg.model.mapping import Evidence
 
 HOUSEKEEPING = Evidence("topics", None, 0.95, "named like a housekeeping category of Wikipedia")
@@ -25,9 +24,10 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
     sets_are_plural = len(concepts) >= _ENOUGH_TO_SHOW_A_CONVENTION and plurals * 2 > len(concepts)
     compounds = [title for iri in concepts if (title := context.cases[iri].title).modifiers]
     capitals_mark_names = sum(title.proper for title in compounds) * 2 < len(compounds)
+    housekeeping = housekeeping_among(context, cases)
     for case in cases:
         title, is_from_wikipedia = case.title, "/Category:" in case.iri
-        if not title.is_list and _housekeeping().search(case.name[:500]):
+        if case in housekeeping:
             yield case, HOUSEKEEPING
         elif re.fullmatch(r"[\d–-]+s?", title.head):
             yield case, _DATE
@@ -38,12 +38,6 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
                 yield case, _SINGULAR
             elif (is_from_wikipedia or capitals_mark_names) and _is_proper_name(title):
                 yield case, _PROPER_NAME
-
-
-@cache
-def _housekeeping() -> re.Pattern[str]:
-    lines = (ONTOLOGIES / "housekeeping.txt").read_text("utf-8").splitlines()
-    return re.compile("|".join(f"(?:{line})" for line in lines if not line.startswith("#")))
 
 
 def _is_proper_name(title: Title) -> bool:

@@ -1,0 +1,88 @@
+"""What belongs to another vocabulary, and what only Wikipedia has."""
+
+from pathlib import Path
+
+import pytest
+
+from slhcat_kg.align import align
+from slhcat_kg.model.mapping import Unmapped
+from slhcat_kg.model.names import local_name
+from slhcat_kg.store.target import load_target
+from tests.helpers import EX, ROOT, decisions, hierarchy, iri, shared, turtle
+
+OTHER = "https://other.example/"
+PREFIXES = f"@prefix o: <{OTHER}> . @prefix geo: <{EX}geo/> .\n"
+LABELLED = ':Person a owl:Class ; rdfs:label "Person" . :Lake a owl:Class ; rdfs:label "Lake" . '
+
+
+def target(body):
+    return turtle(Path("target.ttl"), PREFIXES + body)
+
+
+@pytest.mark.parametrize(
+    ("body", "stubs"),
+    [
+        (LABELLED + "o:Person a owl:Class .", {"Person"}),
+        (LABELLED + "geo:Water a owl:Class . :Lake rdfs:subClassOf geo:Water .", {"Water"}),
+        (LABELLED + "geo:Mere a owl:Class ; owl:equivalentClass :Lake .", {"Mere"}),
+        (
+            ":Person rdfs:subClassOf o:Person . o:Person a owl:Class .",
+            {"Person"},
+        ),
+        (LABELLED + ":River a owl:Class . geo:Canal a owl:Class .", set()),
+        (LABELLED + 'o:River a owl:Class . o:Canal a owl:Class ; rdfs:label "Canal" .', set()),
+        (":Person a owl:Class . o:Lake a owl:Class .", set()),
+        (":Lake a owl:Class ; rdfs:subClassOf o:Place . o:Place a owl:Class .", set()),
+        (':Lake a owl:Class . :River a owl:Class . o:Person a owl:Class ; rdfs:label "P" .', set()),
+    ],
+)
+def test_which_classes_are_stubs(body, stubs):
+    assert set(map(local_name, load_target(target(body)).stubs)) == stubs
+
+
+@pytest.mark.parametrize("stub", ["o:Person", "dbo:Person", "dbo:Painter"])
+def test_no_stub_is_proposed(aligned, stub):
+    ontology = target(f"{LABELLED} {stub} a owl:Class . :Person rdfs:subClassOf {stub} .")
+    link = f"{PREFIXES} <{iri('Blorps')}> rdfs:subClassOf {stub} ."
+    found = aligned(["Finnish painters", "Persons", "Blorps"], extra=link, target=ontology)
+    assert [m.object for m in found.mappings] == [EX + "Person"] * 2
+
+
+def test_a_curator_may_choose_a_stub():
+    source, verdicts = hierarchy(Path("a.ttl"), ["Poets"]), decisions(("Poets", OTHER + "Person"))
+    found = align(source, target(LABELLED + "o:Person a owl:Class ."), decisions=verdicts)
+    assert [m.object for m in found.mappings] == [OTHER + "Person"]
+
+
+def test_the_tutorials_shop_goes_to_schema_org_alone():
+    schema = shared("data/published/schemaorg-30.0.ttl.gz")
+    mappings = align(ROOT / "docs/tutorials/shop-categories.csv", schema).mappings
+    assert len(mappings) > 80
+    assert [m.object for m in mappings if "//schema.org/" not in m.object] == []
+
+
+def housekeeping(alignment):
+    return {local_name(i) for i, why in alignment.unmapped.items() if why is Unmapped.HOUSEKEEPING}
+
+
+@pytest.mark.parametrize("skos", [False, True])
+def test_other_taxonomies_have_no_housekeeping(aligned, skos):
+    names = ["Website templates", "Chicago ticket stubs", "Articles for the home", "Wikipedia"]
+    names += ["Naval task force", "Container categories", "Christmas templates"]
+    assert housekeeping(aligned(names, members={"Ticket stubs": ["A"]}, skos=skos)) == set()
+
+
+@pytest.mark.parametrize(
+    "line", ["Category:Lake stubs", "Finland stubs", "Poet biography stubs", "Stub-Class articles"]
+)
+def test_a_list_of_wikipedias_categories_has(line):
+    Path("names.txt").write_text(f"Lakes of Finland\nLake templates\n{line}\n")
+    assert len(housekeeping(align("names.txt"))) == 2
+
+
+@pytest.mark.parametrize(
+    "namespace", ["http://dbpedia.org/resource/Category:", "http://caligraph.org/ontology/"]
+)
+def test_wikipedias_iris_speak_only_for_themselves(aligned, namespace):
+    found = aligned(["Website templates"], extra=f"<{namespace}Lake_stubs> a owl:Class .")
+    assert housekeeping(found) == {"Lake_stubs"}
