@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from slhcat_kg.align.case import Context, names_of
@@ -32,6 +32,7 @@ class Findings:
     target_labels: dict[str, Label]
     mended_edges: Sequence[tuple[str, str]]
     unused: Sequence[Unused] = ()  # of the verdicts
+    left_out: dict[str, Decision] = field(default_factory=dict)  # for a fault, which may pass
 
     @classmethod
     def of(cls, context: Context) -> "Findings":
@@ -81,7 +82,8 @@ class Findings:
 
     def as_lines(self) -> Iterator[str]:
         """JSON. Thousands of classes have the same reasons, so each is written once."""
-        yield json.dumps([sorted(self.equivalents), self.target_labels, self.mended_edges])
+        equivalent = sorted(self.equivalents)
+        yield json.dumps([equivalent, self.target_labels, self.mended_edges, self.left_out])
         numbers: dict[Evidence | Decision, int] = {}
         for start in range(0, len(self.classes), _PER_LINE):
             new, rows = [], []
@@ -98,7 +100,7 @@ class Findings:
 
     @classmethod
     def from_lines(cls, lines: Iterator[str]) -> "Findings":
-        equivalent, labels, mended = json.loads(next(lines))
+        equivalent, labels, mended, left_out = json.loads(next(lines))
         reasons: list[Any] = []
         classes = []
         for new, rows in map(json.loads, lines):
@@ -112,4 +114,6 @@ class Findings:
                 for iri, name, tag, phrases, decision, *used in rows
             ]
         target_labels = {iri: Label(*label) for iri, label in labels.items()}
-        return cls(classes, frozenset(equivalent), target_labels, [(a, b) for a, b in mended])
+        decisions = {iri: Decision(*decision) for iri, decision in left_out.items()}
+        edges = [(child, parent) for child, parent in mended]
+        return cls(classes, frozenset(equivalent), target_labels, edges, left_out=decisions)

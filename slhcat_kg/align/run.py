@@ -10,6 +10,7 @@ from slhcat_kg.align import memory
 from slhcat_kg.align.curation import curated
 from slhcat_kg.align.decider import Decider
 from slhcat_kg.align.evidence import SOURCES
+from slhcat_kg.align.faults import without_faults
 from slhcat_kg.align.provenance import recorded
 from slhcat_kg.align.request import Request
 from slhcat_kg.align.rerun import request_without_source
@@ -26,7 +27,7 @@ from slhcat_kg.model.progress import counted, stage
 from slhcat_kg.model.settings import Method, Settings, Training
 from slhcat_kg.model.verdicts import report_unused
 from slhcat_kg.store import Store
-from slhcat_kg.store.catalog import Run
+from slhcat_kg.store.catalog import INPUT_ROLES, Run
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs import (
     FileName,
@@ -127,12 +128,19 @@ def _run(
         if findings is None:
             where = request.files[0] if len(request.files) == 1 else None
             findings = decider.decide(Graphs(draft.database, run.sources), where)
+            with stage("Held the mappings against the axioms of both sides"):
+                findings = without_faults(
+                    findings, Graphs(draft.database, [*run.sources, run.target])
+                )
             memory.keep(store.cache, key, findings)
 
         if verdicts:
             with stage(f"Applied {counted(len(verdicts.verdicts), 'verdict')}"):
-                classes = read_target(Graphs(draft.database, [run.target]))
-                findings = curated(findings, verdicts, Graphs(draft.database, run.sources), classes)
+                findings = curated(
+                    findings,
+                    verdicts,
+                    *(Graphs(draft.database, run.graphs(role)) for role in INPUT_ROLES),
+                )
             report_unused(verdicts.path.name, findings.unused)
         findings = findings.at_least(settings.min_confidence)
         run = described(run, draft, recorded(settings), verdicts)

@@ -5,12 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from pyoxigraph import NamedNode
+
 from slhcat_kg.model.correspondence import Correspondence
 from slhcat_kg.model.ontology import Ontology
-from slhcat_kg.model.vocabulary import SUBCLASS_OF, TYPE
+from slhcat_kg.model.vocabulary import SUBCLASS_OF, TYPE, term
 from slhcat_kg.store.graphs import WORK, Graphs, materialise
 
 Edge = tuple[str, str]
+_THING = term("owl:Thing")
 
 
 def class_edges(mapping: Correspondence, entities: Ontology) -> list[Edge]:
@@ -29,8 +32,13 @@ class Axioms:
         groups = defaultdict(set)
         for group, iri in graphs.rows("hierarchy/exclusions"):
             groups[group].add(iri)
-        edges = sorted((child, parent) for child, parent in graphs.rows("hierarchy/subsumptions"))
-        return cls(edges, sorted({tuple(sorted(g)) for g in groups.values() if len(g) > 1}))
+        edges = {
+            (child.value, parent.value)
+            for child, parent in graphs.terms("hierarchy/subsumptions")
+            if isinstance(child, NamedNode) and isinstance(parent, NamedNode)
+            if parent not in (child, _THING)
+        }
+        return cls(sorted(edges), sorted({tuple(sorted(g)) for g in groups.values() if len(g) > 1}))
 
     def plus(self, edges: Iterable[Edge]) -> "Axioms":
         return Axioms([*self.edges, *edges], self.exclusions)

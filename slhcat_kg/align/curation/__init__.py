@@ -4,18 +4,22 @@ from dataclasses import replace
 
 from slhcat_kg.align.curation.flow import flow
 from slhcat_kg.align.curation.revision import Revision
+from slhcat_kg.align.faults import without_faults
 from slhcat_kg.align.findings import Findings
 from slhcat_kg.align.relations import implies_nothing_new
 from slhcat_kg.formats.decisions import Decisions
 from slhcat_kg.model.correspondence import Correspondence, Scope
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Target
+from slhcat_kg.model.mapping import Unmapped
 from slhcat_kg.model.progress import log
 from slhcat_kg.model.verdicts import NO_TERM, Ruling
 from slhcat_kg.store.graphs import Graphs
+from slhcat_kg.store.target import read_target
 
 
-def curated(findings: Findings, decisions: Decisions, source: Graphs, target: Target) -> Findings:
+def curated(findings: Findings, decisions: Decisions, source: Graphs, ontology: Graphs) -> Findings:
+    target = read_target(ontology)
     found = {one.iri: one for one in findings.classes}
     ruling = Ruling.of(decisions.verdicts, found, target)
     revision = Revision(found, ruling, target)
@@ -37,9 +41,16 @@ def curated(findings: Findings, decisions: Decisions, source: Graphs, target: Ta
         elif iri in final:
             note = "%s:%d: made a subclass, as that equivalence would merge or move other classes"
             log.warning(note, decisions.path.name, final[iri].place)
-    classes = [revision.now(iri) for iri in found]
     equivalents = frozenset(equal.values())
-    return replace(findings, classes=classes, equivalents=equivalents, unused=ruling.unused)
+    is_changed = bool(moved) or equivalents != findings.equivalents
+    for iri, decision in findings.left_out.items() if is_changed else ():  # its rival may be gone
+        is_untouched = revision.now(iri).decision.method == Unmapped.CLASH
+        if is_untouched and not revision.is_ruled_out(iri, decision.target):
+            revision.revise(iri, decision)
+    classes = [revision.now(iri) for iri in found]
+    findings = replace(findings, classes=classes, equivalents=equivalents, unused=ruling.unused)
+    both = Graphs(source.database, [*source.iris, *ontology.iris])
+    return without_faults(findings, both) if is_changed else findings
 
 
 def _final(ruling: Ruling, iri: str, target: Target, decisions: Decisions) -> Correspondence:
