@@ -1,7 +1,7 @@
 """Keeping out the mappings that `check` would find at fault. The less certain one gives way."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -17,15 +17,17 @@ from slhcat_kg.store.coherence import Clash, Coherence, Collapse
 from slhcat_kg.store.graphs import Graphs
 
 
-def without_faults(findings: Findings, ontologies: Graphs) -> Findings:
-    """`ontologies` are the source and the target."""
+def without_faults(findings: Findings, source: Graphs, target: Graphs) -> Findings:
+    axioms = Axioms.read(Graphs(source.database, [*source.iris, *target.iris]))
     found = {one.iri: one for one in findings.classes}
+    # A source may declare the target classes that it links to, and they then count as its own too.
+    own = found.keys() | set(filter(source.describes, findings.target_labels))
 
     def name(iri: str) -> str:
         return f'"{found[iri].name}"' if iri in found else names_of([iri])
 
     equivalents, left_out = set(findings.equivalents), {}
-    for one, is_converse, fault in _faults(findings, Axioms.read(ontologies)):
+    for one, is_converse, fault in _faults(findings, axioms, own):
         was, why = one.decision, fault.describe(name)
         if is_converse:
             decision = was._replace(reason=f"{was.reason}; no equivalence, or {why}")
@@ -43,14 +45,16 @@ def without_faults(findings: Findings, ontologies: Graphs) -> Findings:
     return replace(findings, classes=classes, equivalents=frozenset(equivalents), left_out=left_out)
 
 
-def _faults(findings: Findings, axioms: Axioms) -> Iterator[tuple[Finding, bool, Clash | Collapse]]:
+def _faults(
+    findings: Findings, axioms: Axioms, own: Container[str]
+) -> Iterator[tuple[Finding, bool, Clash | Collapse]]:
     """An equivalence is two edges. The converse, from the target class, gives way first."""
     children = Counter(parent for _, parent in axioms.edges)
     bound = {child for child, _ in axioms.edges}.union(children, axioms.groups_of)
     bound |= findings.equivalents
     mapped = [one for one in findings.classes if one.decision.target]
     steps = _in_order([one for one in mapped if one.iri in bound], findings.equivalents, children)
-    sides = {one.iri for one in findings.classes}, findings.target_labels
+    sides = own, findings.target_labels
     coherence = Coherence(axioms, sides, (_edge(*step) for step in steps))
 
     refused = set()

@@ -27,7 +27,8 @@ from slhcat_kg.model.progress import counted, stage
 from slhcat_kg.model.settings import Method, Settings, Training
 from slhcat_kg.model.verdicts import report_unused
 from slhcat_kg.store import Store
-from slhcat_kg.store.catalog import INPUT_ROLES, Run
+from slhcat_kg.store.catalog import Run
+from slhcat_kg.store.draft import Draft
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs import (
     FileName,
@@ -129,18 +130,12 @@ def _run(
             where = request.files[0] if len(request.files) == 1 else None
             findings = decider.decide(Graphs(draft.database, run.sources), where)
             with stage("Held the mappings against the axioms of both sides"):
-                findings = without_faults(
-                    findings, Graphs(draft.database, [*run.sources, run.target])
-                )
+                findings = without_faults(findings, *_sides(draft, run))
             memory.keep(store.cache, key, findings)
 
         if verdicts:
             with stage(f"Applied {counted(len(verdicts.verdicts), 'verdict')}"):
-                findings = curated(
-                    findings,
-                    verdicts,
-                    *(Graphs(draft.database, run.graphs(role)) for role in INPUT_ROLES),
-                )
+                findings = curated(findings, verdicts, *_sides(draft, run))
             report_unused(verdicts.path.name, findings.unused)
         findings = findings.at_least(settings.min_confidence)
         run = described(run, draft, recorded(settings), verdicts)
@@ -154,6 +149,10 @@ def _run(
                 alignment.write(*outputs, skos=request.skos)
         writer.publish(run)
     return alignment
+
+
+def _sides(draft: Draft, run: Run) -> tuple[Graphs, Graphs]:
+    return Graphs(draft.database, run.sources), Graphs(draft.database, [run.target])
 
 
 def _target_of(request: Request, store: Store) -> Target:

@@ -65,6 +65,13 @@ def test_the_saved_model_gives_the_same_answers(trained, store):
     assert description["classes"] == sorted(DBO + name for name in HEADS.values())
 
 
+def test_the_saved_model_is_applied_again_until_another_method_is_named(trained, cli):
+    first, source, settings = trained
+    align(source, settings=settings)
+    assert align().mappings == first.mappings
+    assert "with --method rules\n" in cli("align", "--method=rules", "--out=m.ttl").err
+
+
 def test_a_model_for_another_target_is_refused(trained, store, tmp_path):
     target = turtle(tmp_path / "target.ttl", "dbo:Lake a owl:Class . dbo:River a owl:Class .")
     with pytest.raises(InputError, match="another target"):

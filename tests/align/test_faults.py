@@ -58,6 +58,11 @@ def test_a_source_may_have_its_own_links(link):
     assert equivalents(aligned_without_faults(source(["Lakes"], extra=f":Lakes {link} .")))
 
 
+def test_a_source_may_declare_a_class_of_the_target():
+    path = source(["Lakes"], extra=":Lakes rdfs:subClassOf dbo:Lake . dbo:Lake a owl:Class .")
+    assert classes_by_name(aligned_without_faults(path)) == {"Lakes": "Lake"}
+
+
 def test_nothing_is_mapped_to_a_class_that_can_have_no_members():
     body = ":Lake rdfs:subClassOf :Land , :Water . :Land owl:disjointWith :Water . "
     target = turtle(Path("b.ttl"), body + ":River a owl:Class ; rdfs:subClassOf :Water .")

@@ -49,8 +49,7 @@ def curated(findings: Findings, decisions: Decisions, source: Graphs, ontology: 
             revision.revise(iri, decision)
     classes = [revision.now(iri) for iri in found]
     findings = replace(findings, classes=classes, equivalents=equivalents, unused=ruling.unused)
-    both = Graphs(source.database, [*source.iris, *ontology.iris])
-    return without_faults(findings, both) if is_changed else findings
+    return without_faults(findings, source, ontology) if is_changed else findings
 
 
 def _final(ruling: Ruling, iri: str, target: Target, decisions: Decisions) -> Correspondence:
