@@ -39,4 +39,4 @@ class Request:
         models = {"encoder": settings.encoder, "model": settings.training.model}
         paths = {given.graph: given.files[0][0] for given in inputs}
         paths |= {option: Path(name) for option, name in models.items() if Path(name).is_dir()}
-        return Invocation.of(store, paths | self.option_files(), self.skip_bad_lines, self.skos)
+        return Invocation.of(store, paths | self.option_files(), self.reading, self.skos)

@@ -85,10 +85,17 @@ def latest_request(store: Store, run: Run) -> Request:
         settings=Settings()
         if run.is_matching
         else replace(_settings(origins, run), lexicon=option("lexicon"), labels=option("labels")),
-        base=next((file.base for file in loaded if file.base), Reading.base),
+        base=_base(run, [file.base for file in loaded if file.base]),
         skip_bad_lines=run.invocation.skip_bad_lines or any(skipped),
         skos=run.invocation.skos,
     )
+
+
+def _base(run: Run, loaded_with: Sequence[str]) -> str:
+    """Format 1 has none on record, and `load` may have had another."""
+    base = run.invocation.base
+    is_right = base and all(other.startswith(base) for other in loaded_with)
+    return base if is_right else next(iter(loaded_with), Reading.base)
 
 
 def _settings(origins: Origins, run: Run) -> Settings:

@@ -60,7 +60,7 @@ def match(
         inputs = [plan_ontology(paths[0]), plan_ontology(paths[1], is_target=True)]
         read = {given.graph: path for given, path in zip(inputs, paths, strict=True)}
         read |= {"decisions": curated.path} if curated else {}
-        invocation = Invocation.of(store.folder, read, reading.skip_bad_lines, skos)
+        invocation = Invocation.of(store.folder, read, reading, skos)
         run = Run([inputs[0].graph], inputs[1].graph, invocation=invocation)
         with store.writing() as writer:
             draft = writer.draft_with(inputs, reading, without=run.result_graphs)

@@ -12,7 +12,7 @@ import pyoxigraph
 
 from slhcat_kg.formats.files import replacing
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.reading import LoadedFile
+from slhcat_kg.model.reading import LoadedFile, Reading
 
 FORMAT_VERSION = 2  # 1 lacks only fields that have a default
 GRAPH_NAMESPACE = "urn:slhcat-kg:graph:"
@@ -50,16 +50,17 @@ class Invocation:
 
     store: str = ""  # where the store lay
     paths: dict[str, str] = field(default_factory=dict)  # of its files, by graph or by option
+    base: str = ""
     skip_bad_lines: bool = False
     skos: bool = False
 
     @classmethod
     def of(
-        cls, store: Path, paths: Mapping[str, Path | None], skip_bad_lines: bool, skos: bool
+        cls, store: Path, paths: Mapping[str, Path | None], reading: Reading, skos: bool
     ) -> "Invocation":
         """A link stays a link, since its name says the format."""
         places = {key: str(p.parent.resolve() / p.name) for key, p in paths.items() if p}
-        return cls(str(store.resolve()), places, skip_bad_lines, skos)
+        return cls(str(store.resolve()), places, reading.base, reading.skip_bad_lines, skos)
 
 
 @dataclass(frozen=True)

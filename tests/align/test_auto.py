@@ -65,7 +65,10 @@ PLAYERS = "Zorblax players"
             "members",
         ),
         (
-            {"edges": [(PLAYERS, "Frobnitz players"), ("Frobnitz players", "Baseball in Cuba")]},
+            {
+                "edges": [(PLAYERS, "Frobnitz players"), ("Frobnitz players", "Baseball in Cuba")],
+                "skos": True,
+            },
             "ancestors",
         ),
         ({"names": [PLAYERS, "Zorblax baseball seasons"]}, "namesakes"),

@@ -137,7 +137,8 @@ def test_a_tangled_source_exports_without_cycles_clashes_or_new_subsumptions(ali
     chance = random.Random(seed)
     heads = ["Person", "Poet", "Writer", "Place", "Lake", "Company", "Blorp"]
     names = heads + [f"{head} of region {n}" for head in heads for n in range(4)]
-    aligned(names, [tuple(chance.choices(names, k=2)) for _ in range(90)], skos=bool(seed))
+    tangle = [tuple(chance.choices(names, k=2)) for _ in range(90)]
+    aligned(names, [*tangle, ("Rivers of Peru", "Rivers by country")], skos=bool(seed))
     export(["export.ttl"], store=store)
     copy = Store("copy")
     copy.load(["export.ttl"])

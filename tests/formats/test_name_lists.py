@@ -5,6 +5,7 @@ import pytest
 from slhcat_kg.formats.name_lists import name_list_triples
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.names import local_name
+from slhcat_kg.model.vocabulary import FROM_WIKIPEDIA
 from tests.helpers import EX
 
 TABLE = "id,name,parent,members\n1,Lakes,,\n2,Lakes of Finland,1,Saimaa|Inari\n"
@@ -21,6 +22,7 @@ def read(text, name="names.csv"):
     return {
         tuple(term.value.removeprefix(EX).rpartition("#")[2] for term in triple)
         for triple in name_list_triples(Path(name), EX)
+        if triple.object not in FROM_WIKIPEDIA
     }
 
 
