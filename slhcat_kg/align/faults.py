@@ -1,7 +1,7 @@
 """Keeping out the mappings that `check` would find at fault. The less certain one gives way."""
 
-from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Container, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -56,20 +56,48 @@ def _faults(
     steps = _in_order([one for one in mapped if one.iri in bound], findings.equivalents, children)
     sides = own, findings.target_labels
     coherence = Coherence(axioms, sides, (_edge(*step) for step in steps))
+    # The source's own links to the target may clash already. That excuses no clash among mappings.
+    tangled, unlinked_axioms = _above_without_links(
+        coherence.faulty, axioms, findings.target_labels
+    )
+    unlinked = Coherence(unlinked_axioms, sides, (_edge(*s) for s in steps if s[0].iri in tangled))
 
     refused = set()
     for one, is_converse in steps:
-        if one.iri not in refused and (fault := coherence.admit([_edge(one, is_converse)])):
+        if one.iri in refused:
+            continue
+        edges, is_tangled = [_edge(one, is_converse)], one.iri in tangled
+        if fault := (is_tangled and unlinked.clash(edges)) or coherence.admit(edges):
             refused.add(one.iri)
-            if _is_given(one) and not is_converse:
-                coherence.add([_edge(one, is_converse)])
             yield one, is_converse, fault
+            if is_converse or not _is_given(one):
+                continue
+            coherence.add(edges)
+        if is_tangled:
+            unlinked.add(edges)
 
     # A class that no axiom names can only share the fault of its target class.
     clash_under = cache(lambda target: coherence.clash([("", target)]))
     for one in mapped:
         if one.iri not in bound and (clash := clash_under(one.decision.target)):
             yield one, False, clash._replace(iri=one.iri)
+
+
+def _above_without_links(
+    classes: Collection[str], axioms: Axioms, target: Container[str]
+) -> tuple[set[str], Axioms]:
+    """The classes with all above them, and those and the target with no edge between the sides."""
+    parents = defaultdict(list)
+    for child, parent in axioms.edges if classes else ():
+        if (child in target) == (parent in target):
+            parents[child].append(parent)
+    above, pending = set(classes), list(classes)
+    while pending:
+        new = set(parents.get(pending.pop(), ())) - above
+        above |= new
+        pending += new
+    edges = [(c, p) for c in parents if c in above or c in target for p in parents[c]]
+    return above, Axioms(edges, axioms.exclusions)
 
 
 def _in_order(

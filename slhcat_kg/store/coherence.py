@@ -40,7 +40,7 @@ class Coherence:
         self._sides = sides
         self._clash_among = cache(axioms.clash_among)
         self._excluders = axioms.excluders_above()
-        self._faulty = {iri for iri, above in self._excluders.items() if self._clash_among(above)}
+        self.faulty = {iri for iri, above in self._excluders.items() if self._clash_among(above)}
         # Only these can ever lie on a cycle together, which keeps each search for one short.
         self._component = _strong_components([*axioms.edges, *proposed])
         self._children: dict[str, list[str]] = defaultdict(list)
@@ -58,12 +58,12 @@ class Coherence:
         for iri, above in self._passed_down(edges):
             self._excluders[iri] = above
             if self._clash_among(above):
-                self._faulty.add(iri)
+                self.faulty.add(iri)
         self._link(edges)
 
     def clash(self, edges: Collection[Edge]) -> Clash | None:
         for iri, above in self._passed_down(edges):
-            if iri not in self._faulty and (pair := self._clash_among(above)):
+            if iri not in self.faulty and (pair := self._clash_among(above)):
                 return Clash(iri, *pair)
         return None
 

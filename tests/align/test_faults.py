@@ -79,6 +79,13 @@ def test_one_of_two_mappings_that_clash_is_left_out_with_its_reason():
     assert "Museum at 0.95, but" in explain("Museums in Peru")[0].reason
 
 
+def test_links_that_clash_excuse_no_mappings_that_do():
+    path = source(edges=FAMILY[:1])
+    links = ":Poets_of_Peru rdfs:subClassOf dbo:Poet , dbo:Museum ."
+    align([path, turtle(Path("links.ttl"), links)], out="m.ttl")
+    assert check("m.ttl", source=path, target=bundled.DBPEDIA) == []
+
+
 def test_a_verdict_wins():
     verdicts = decisions(("Museums in Peru", "Museum"))
     alignment = aligned_without_faults(source(edges=FAMILY), decisions=verdicts)
