@@ -65,6 +65,7 @@ def repeated(store: Store, run: Run, given: Mapping[str, Any], outputs: Sequence
 def latest_request(store: Store, run: Run) -> Request:
     """A file of an option that is gone stays in it, since another may be given in its place."""
     origins = Origins(store, store.catalog())
+    graphs = origins.catalog.graphs
 
     def file_of(iri: str) -> Path | None:
         origin = origins.of_graph(iri)
@@ -75,8 +76,13 @@ def latest_request(store: Store, run: Run) -> Request:
         return origin and (origins.find(origin) or origin.path)
 
     sources = {iri: file_of(iri) for iri in run.sources}
-    loaded = [file for iri in sources for file in origins.catalog.graphs[iri].files]
-    skipped = [f.skipped_lines for f in (*loaded, *origins.catalog.graphs[run.target].files)]
+    loaded = [file for iri in sources for file in graphs[iri].files]
+    base = _base(run, [file.base for file in loaded if file.base])
+    # Tables whose ids collide would get other IRIs if one of them were read without the other.
+    apart = [i for i in sources if any(f.base not in ("", base) for f in graphs[i].files)]
+    if not all(map(sources.get, apart)):
+        sources |= dict.fromkeys(apart)
+    skipped = [f.skipped_lines for f in (*loaded, *graphs[run.target].files)]
     return Request(
         files=[path for path in sources.values() if path],
         graphs=[iri for iri, path in sources.items() if not path],
@@ -85,7 +91,7 @@ def latest_request(store: Store, run: Run) -> Request:
         settings=Settings()
         if run.is_matching
         else replace(_settings(origins, run), lexicon=option("lexicon"), labels=option("labels")),
-        base=_base(run, [file.base for file in loaded if file.base]),
+        base=base,
         skip_bad_lines=run.invocation.skip_bad_lines or any(skipped),
         skos=run.invocation.skos,
     )

@@ -41,6 +41,7 @@ from slhcat_kg.store.inputs import (
 from slhcat_kg.store.origins import Origins
 from slhcat_kg.store.provenance import described, files_of
 from slhcat_kg.store.reader import find_graphs
+from slhcat_kg.store.table_bases import require_apart
 from slhcat_kg.store.target import load_target, read_target
 
 
@@ -127,6 +128,7 @@ def _run(
         keeps_results = is_stored or writer.holds(inputs, reading)
         draft = writer.draft_with(inputs, reading, () if keeps_results else run.result_graphs)
         if findings is None:
+            require_apart(draft, run.sources)
             where = request.files[0] if len(request.files) == 1 else None
             findings = decider.decide(Graphs(draft.database, run.sources), where)
             with stage("Held the mappings against the axioms of both sides"):

@@ -108,6 +108,15 @@ def test_files_that_are_gone_come_from_the_store(cli, project):
     assert links_in(Path("again.ttl")) == LINKS
 
 
+def test_tables_whose_ids_collide_keep_their_iris():
+    Path("a.csv").write_text("id,name\n1,Lakes\n")
+    Path("b.csv").write_text("id,name\n1,Poets\n")
+    first = align(["a.csv", "b.csv"], base="http://shop.example/")
+    assert align().mappings == first.mappings
+    Path("a.csv").unlink()
+    assert align().mappings == first.mappings
+
+
 def test_verdicts_that_are_gone_are_not_dropped_in_silence(cli, project):
     Path("verdicts.tsv").rename("other.tsv")
     assert "verdicts.tsv: the latest run used this file" in cli("align", "--out=m.ttl").err
