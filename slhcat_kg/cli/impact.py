@@ -14,6 +14,7 @@ from slhcat_kg.cli.options import (
     SkipBadLines,
     StoreFolder,
     UmlsSources,
+    mention_unused_decisions,
     prefix_map,
     reporter,
     tell,
@@ -120,6 +121,7 @@ def impact(
     write_report(result)
     if out is None:
         write_mapping_risks(sys.stdout.buffer, Path("risks.tsv"), result.mappings)
+    mention_unused_decisions(decisions, store, out, patched)
     _summarise(result, patched)
     if fail_above is not None and (failed := result.failing(fail_above)):
         if risky := len(result.above(fail_above)):

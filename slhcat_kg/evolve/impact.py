@@ -14,10 +14,11 @@ from slhcat_kg.evolve.repairs import Repairer
 from slhcat_kg.evolve.results import change_triples, risk_triples
 from slhcat_kg.evolve.walks import require_walker
 from slhcat_kg.formats.decisions import Decisions
-from slhcat_kg.formats.files import replacing, require_writable
+from slhcat_kg.formats.files import replacing
 from slhcat_kg.formats.kinds import kind_of
 from slhcat_kg.formats.mapping_files import patched_kind, write_patched
 from slhcat_kg.formats.mapping_triples import as_triples
+from slhcat_kg.formats.own_files import require_replaceable
 from slhcat_kg.formats.risks import check_report, write_change_risks, write_mapping_risks
 from slhcat_kg.formats.series import Release, read_series
 from slhcat_kg.model.errors import InputError
@@ -148,13 +149,13 @@ def _check_outputs(
     inputs: Sequence[Path],
 ) -> None:
     for report in filter(None, (out, changes_out)):
-        check_report(Path(report), inputs)
+        check_report(Path(report))
     if patched:
         patched_kind(Path(patched), alignment)
-        require_writable(Path(patched), inputs)
-    paths = [Path(path).resolve() for path in (out, changes_out, patched) if path]
+    paths = [Path(path) for path in (out, changes_out, patched) if path]
     for path in paths:
-        if paths.count(path) > 1:
+        require_replaceable(path, inputs)
+        if [other.resolve() for other in paths].count(path.resolve()) > 1:
             raise InputError("is named for two outputs", hint="give each its own file", path=path)
 
 

@@ -8,11 +8,11 @@ from typing import IO
 from slhcat_kg import __version__
 from slhcat_kg.formats import owl
 from slhcat_kg.formats.alignment_xml import patch_alignment, write_alignment
-from slhcat_kg.formats.files import format_suffix, require_writable
+from slhcat_kg.formats.files import format_suffix
 from slhcat_kg.formats.kinds import FileKind, kind_of
 from slhcat_kg.formats.mapping_triples import as_triples, slot_declarations
 from slhcat_kg.formats.mapping_triples_patch import patched_triples
-from slhcat_kg.formats.own_files import is_decisions_file
+from slhcat_kg.formats.own_files import require_replaceable
 from slhcat_kg.formats.rdf_writer import OUTPUT_SUFFIXES, triples_in, write_triples
 from slhcat_kg.formats.sssom import write_sssom
 from slhcat_kg.formats.sssom_patch import patch_sssom
@@ -39,9 +39,7 @@ def check_mapping_outputs(paths: Iterable[Path], inputs: Sequence[Path] = ()) ->
     """Fail now if one of the files could not be written later."""
     for path in paths:
         output_kind(path)
-        require_writable(path, inputs)
-        if is_decisions_file(path):
-            raise InputError("holds a curator's verdicts", hint="write to another file", path=path)
+        require_replaceable(path, inputs)
 
 
 def write_mappings(

@@ -1,9 +1,12 @@
 """Telling the files that this tool wrote by their first lines."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from slhcat_kg.formats.decisions import FORMAT_NOTE
+from slhcat_kg.formats.files import require_writable
 from slhcat_kg.formats.kinds import FileKind, kind_of
+from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.settings import DEFAULT_DECISIONS
 
 _HEAD_BYTES = 2**16
@@ -25,6 +28,12 @@ def is_result(path: Path) -> bool:
     if path.suffix.lower() == ".rdf" and head:
         return kind_of(path) is FileKind.ALIGNMENT
     return "sourceFile" in head and "mapping_tool" in head
+
+
+def require_replaceable(path: Path, inputs: Iterable[Path]) -> None:
+    require_writable(path, inputs)
+    if is_decisions_file(path):
+        raise InputError("holds a curator's verdicts", hint="write to another file", path=path)
 
 
 def is_decisions_file(path: Path) -> bool:

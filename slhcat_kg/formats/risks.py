@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import IO, Any
 
 from slhcat_kg.formats.display import inert
-from slhcat_kg.formats.files import require_writable
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.risk import ChangeRisk, MappingRisk
 
@@ -20,8 +19,7 @@ _OF_MAPPINGS = (
 _OF_CHANGES = ("entity", "label", "side", "kinds", "distance", "risk", "needs_attention")
 
 
-def check_report(path: Path, inputs: Sequence[Path]) -> None:
-    require_writable(path, inputs)
+def check_report(path: Path) -> None:
     if path.suffix.lower() not in _SUFFIXES:
         hint = f"use one of {', '.join(_SUFFIXES)}"
         raise InputError("the extension names no format for a report", hint=hint, path=path)

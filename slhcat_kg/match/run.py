@@ -31,6 +31,7 @@ from slhcat_kg.store.inputs import FileName, RdfInput, as_file, one_or_many, pla
 from slhcat_kg.store.ontology import read_ontology
 from slhcat_kg.store.provenance import described, files_of
 from slhcat_kg.store.results import add_results
+from slhcat_kg.store.stubs import foreign_stubs
 
 _CLASHES_SHOWN = 10
 
@@ -68,7 +69,7 @@ def match(
             sides = [Graphs(draft.database, [given.graph]) for given in inputs]
             with stage("Read the classes and their members"):
                 ontologies = list(map(read_ontology, sides, paths))
-                ours, theirs = map(_classes, ontologies, paths)
+                ours, theirs = map(_classes, ontologies, sides, paths)
                 if ours.keys() <= theirs.keys():
                     raise InputError("the target has these very classes, by IRI", path=paths[0])
                 members = member_names(sides[0], ours), member_names(sides[1], theirs)
@@ -119,7 +120,8 @@ def _report_clashes(choices: Sequence[Choice], label: Callable[[str], str]) -> N
         log.info("… and %d more, which `explain` shows", len(clashes) - _CLASHES_SHOWN)
 
 
-def _classes(ontology: Ontology, path: Path) -> Ontology:
-    if not (classes := classes_in(ontology)):
+def _classes(ontology: Ontology, graphs: Graphs, path: Path) -> Ontology:
+    stubs = foreign_stubs(graphs)
+    if not (classes := {i: e for i, e in classes_in(ontology).items() if i not in stubs}):
         raise InputError("the file has no classes in use", hint="is this the ontology?", path=path)
     return classes

@@ -105,8 +105,8 @@ def plan_inputs(paths: Sequence[Path], graph: str | None = None) -> list[Input]:
     for path in {path.resolve(): path for path in paths}.values():
         kind_of(path)
         files.append((path, checksum(path)))
-    # UMLS's codes are looked up in the ontologies, so those come first.
-    files.sort(key=lambda file: (kind_of(file[0]) is FileKind.UMLS, file[0].name, file[1]))
+    # The ends of mappings are looked up in the ontologies, so those come first.
+    files.sort(key=lambda file: (kind_of(file[0]) in MAPPINGS_ONLY, file[0].name, file[1]))
     segments = own_segments([path for path, _ in files])
     if graph is not None:
         return [Input(named_graph(graph), files, segments=segments)]

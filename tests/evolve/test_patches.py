@@ -9,6 +9,7 @@ import pytest
 from slhcat_kg.evolve import impact
 from slhcat_kg.formats.mapping_files import write_mappings
 from slhcat_kg.match import check
+from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.names import local_name
 from slhcat_kg.store.loading import read_mappings
 from tests.evolve.test_impact import REPLACED, ROWS, files, pairs_in
@@ -187,6 +188,13 @@ def test_rows_about_a_literal_are_assessed_and_repaired(cli, metadata):
     releases = {"source": given["source_new"], "target": given["target_new"]}
     assert [local_name(f.entity) for f in check(given["alignment"], **releases)] == ["T_2"] * 2
     assert check("patched.sssom.tsv", **releases) == []
+
+
+@pytest.mark.parametrize("output", ["out", "changes_out", "patched"])
+def test_no_output_replaces_a_decisions_file(output):
+    path = decisions((OBO + "S_2", OBO + "T_2"))
+    with pytest.raises(InputError, match="holds a curator's verdicts"):
+        impact(**files(), **{output: path})
 
 
 def test_a_typed_replacement_of_the_subject_overwrites_no_unjudged_row():
