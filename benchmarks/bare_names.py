@@ -13,10 +13,10 @@ import sys
 from common import CORPORA, DEV, TARGET, WORK, timed_command
 
 from slhcat_kg.evaluate import evaluate
-from slhcat_kg.formats import owl
-from slhcat_kg.formats.gold import read_gold
-from slhcat_kg.formats.rdf_writer import write_turtle
-from slhcat_kg.store.loading import temporary_graphs
+from slhcat_kg.formats.mappings import owl
+from slhcat_kg.formats.ontologies.rdf_writer import write_turtle
+from slhcat_kg.formats.tables.gold import read_gold
+from slhcat_kg.store.inputs.loading import temporary_graphs
 from slhcat_kg.store.source import read_source
 from slhcat_kg.store.target import load_target
 

@@ -14,16 +14,16 @@ from statistics import mean
 from common import DATA, WORK, timed_command
 
 from slhcat_kg.evolve import Embedding, Forecasting, Walker, backtest, impact
-from slhcat_kg.evolve.methods import Forecaster
-from slhcat_kg.evolve.rdf2vec import graph_of
+from slhcat_kg.evolve.paper.rdf2vec import graph_of
+from slhcat_kg.evolve.paper.walks import walk
 from slhcat_kg.evolve.releases import Releases
+from slhcat_kg.evolve.risk.methods import Forecaster
 from slhcat_kg.evolve.scores import Scores
 from slhcat_kg.evolve.step import Step
-from slhcat_kg.evolve.walks import walk
 from slhcat_kg.formats.series import read_series
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.store import Store
-from slhcat_kg.store.loading import load_ontology, read_mappings
+from slhcat_kg.store.inputs.loading import load_ontology, read_mappings
 
 SERIES = {name: DATA / "evolution" / name for name in ("mondo-doid", "oncotree-doid")}
 DBPEDIA = DATA / "evolution/dbpedia-schemaorg"
@@ -87,9 +87,11 @@ def walkers():
         points = read_series(folder)
         sides = [point.source for point in points], [point.target for point in points]
         with Releases.opened(STORE, *sides, Reading()) as releases:
-            lessons = list(releases.lessons(points, Forecasting()))
+            labelled_steps = list(releases.labelled_steps(points, Forecasting()))
             releases.publish()
-        for point, (past, (present, outcome)) in zip(points[2:], pairwise(lessons), strict=True):
+        for point, (past, (present, outcome)) in zip(
+            points[2:], pairwise(labelled_steps), strict=True
+        ):
             for walker in Walker:
                 settings = Forecasting(embedding=Embedding(walker=walker))
                 forecaster = Forecaster([past], present, settings, STORE.cache)

@@ -11,7 +11,7 @@ import sys
 from itertools import accumulate, pairwise
 from pathlib import Path
 
-from slhcat_kg.formats.lexicon import read_lexicon
+from slhcat_kg.formats.tables.lexicon import read_lexicon
 from slhcat_kg.language import wordnet
 from slhcat_kg.model.bundled import LEXICON
 from slhcat_kg.model.vocabulary import CLASS, LABEL, SUBCLASS_OF, TYPE, term

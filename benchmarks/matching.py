@@ -18,9 +18,9 @@ from slhcat_kg.evaluate.reference import agreement
 from slhcat_kg.match import match
 from slhcat_kg.match.candidates import classes_in
 from slhcat_kg.model.correspondence import MappingSet
-from slhcat_kg.model.names import local_name, name_from_iri
+from slhcat_kg.model.iris import local_name, name_from_iri
 from slhcat_kg.store import Store
-from slhcat_kg.store.loading import load_ontology, read_mappings
+from slhcat_kg.store.inputs.loading import load_ontology, read_mappings
 
 OAEI = DATA / "oaei"
 CONFERENCE = {path.stem.lower(): path for path in (OAEI / "conference/ontologies").iterdir()}

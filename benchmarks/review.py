@@ -14,9 +14,9 @@ from urllib.request import urlopen
 
 from common import CORPORA, DATA, ROOT, TARGET, WORK, show, timed_command
 
-from slhcat_kg.formats.verdict_sheet import VerdictSheet
-from slhcat_kg.review.digest import Digest
+from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
 from slhcat_kg.review.items import queue
+from slhcat_kg.review.run_index import RunIndex
 from slhcat_kg.store import Store
 
 ITEMS = 100
@@ -53,10 +53,10 @@ def form_in(page):
     return {name: unescape(value) for name, value in fields}
 
 
-def time_pages(address, digest, when):
+def time_pages(address, run_index, when):
     """The slowest of each kind, on the first request for each."""
-    some = [entry.iri for entry in random.Random(0).sample(digest.entries, 20)]
-    hubs = [digest.search(name)[0].iri for name in ("person", "film", "album", "player")]
+    some = [entry.iri for entry in random.Random(0).sample(run_index.entries, 20)]
+    hubs = [run_index.search(name)[0].iri for name in ("person", "film", "album", "player")]
     members = (ROOT / "queries/named/members.rq").read_text()
     asked = {
         "/": [{}],
@@ -85,12 +85,12 @@ def accept_items(address):
     show(verdicts=ITEMS, slowest=max(seconds), median=sorted(seconds)[ITEMS // 2])
 
 
-def coverage(digest, sheet):
+def coverage(run_index, sheet):
     """A random class settles itself or, at best, its whole item."""
-    total, items = digest.tally.mapped, [i for i in queue(digest, sheet) if i.group.target]
-    first = sum(len(item.entries) for item in queue(digest, sheet)[:ITEMS] if item.group.target)
-    drawn = {entry.iri for entry in random.Random(0).sample(digest.entries, ITEMS)}
-    alone = sum(bool(digest.by_iri[iri][0].outcome.target) for iri in drawn)
+    total, items = run_index.tally.mapped, [i for i in queue(run_index, sheet) if i.group.target]
+    first = sum(len(item.entries) for item in queue(run_index, sheet)[:ITEMS] if item.group.target)
+    drawn = {entry.iri for entry in random.Random(0).sample(run_index.entries, ITEMS)}
+    alone = sum(bool(run_index.by_iri[iri][0].outcome.target) for iri in drawn)
     whole = sum(len(i.entries) for i in items if any(entry.iri in drawn for entry in i.entries))
     counts = {"first_items": first, "random_classes": alone, "their_whole_items": whole}
     show(mappings=total, **{name: [n, round(n / total, 4)] for name, n in counts.items()})
@@ -111,18 +111,18 @@ def main(folder):
         "impact", next(old.glob("alignment.*")), *releases, *store, "--out", folder / "r.tsv"
     )
     with Store(folder / "store").reading() as reader:
-        digest = Digest.read(reader)
-    coverage(digest, VerdictSheet.read(decisions))
+        run_index = RunIndex.read(reader)
+    coverage(run_index, VerdictSheet.read(decisions))
 
     with serving(*store, "--decisions", decisions) as address:
-        time_pages(address, digest, "without verdicts")
-        for entry in digest.search("basketball player")[:10]:
+        time_pages(address, run_index, "without verdicts")
+        for entry in run_index.search("basketball player")[:10]:
             page = fetch(f"{address}/class?{urlencode({'iri': entry.iri})}")[0]
             fetch(address + "/class", form_in(page) | {"typed": "Coach"})
         ten = folder / "ten.sssom.tsv"
         ten.write_bytes(decisions.read_bytes())
         accept_items(address)
-        time_pages(address, digest, f"after {ITEMS} items")
+        time_pages(address, run_index, f"after {ITEMS} items")
         show(decisions_mb=round(decisions.stat().st_size / 1e6, 1))
     show(rerun_with_ten_corrections=timed_command(*align, "--decisions", ten, stages=True))
     show(rerun_with_all_verdicts=timed_command(*align, "--decisions", decisions, stages=True))

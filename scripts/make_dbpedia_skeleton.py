@@ -10,10 +10,10 @@ from pathlib import Path
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, parse, serialize
 
-from slhcat_kg.formats import owl
+from slhcat_kg.formats.mappings import owl
 from slhcat_kg.model import bundled
 from slhcat_kg.model.hierarchy import Label
-from slhcat_kg.model.names import name_from_iri
+from slhcat_kg.model.iris import name_from_iri
 from slhcat_kg.model.vocabulary import DISJOINT_WITH, PREFIXES, SUBCLASS_OF, TYPE, term
 from slhcat_kg.store.target import load_target
 

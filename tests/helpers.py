@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from pyoxigraph import Literal, parse
 
-from slhcat_kg.formats.syntaxes import syntax_of
-from slhcat_kg.model.names import local_name, name_from_iri
+from slhcat_kg.formats.ontologies.syntaxes import syntax_of
+from slhcat_kg.model.iris import local_name, name_from_iri
 from slhcat_kg.model.vocabulary import PREFIXES
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 from pyoxigraph import CanonicalizationAlgorithm, Dataset, parse
 
-from slhcat_kg.align.classifiers import saved
+from slhcat_kg.align.paper import saved
 from slhcat_kg.model import bundled
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.review.app import create_app
-from slhcat_kg.review.desk import Desk
 from slhcat_kg.review.journal import Journal
-from slhcat_kg.store.loading import read_mappings
+from slhcat_kg.review.state import ServerState
+from slhcat_kg.store.inputs.loading import read_mappings
 from slhcat_kg.store.target import load_target
 from tests.helpers import EX, ROOT, select, turtle
 
@@ -51,9 +51,9 @@ def triples(store, graph):
 
 
 def page(store, decisions, path):
-    desk = Desk(store, Journal(Path(decisions)), 60)
-    desk.warm_up()
-    answer = create_app(desk, token=None).test_client().get(path)
+    server_state = ServerState(store, Journal(Path(decisions)), 60)
+    server_state.warm_up()
+    answer = create_app(server_state, token=None).test_client().get(path)
     assert answer.status_code == 200, answer.text
     return answer.text
 

@@ -3,7 +3,7 @@
 from slhcat_kg.align.explain import Explanation, explain
 from slhcat_kg.align.export import export, export_graph
 from slhcat_kg.align.run import align
-from slhcat_kg.formats.alignment import Alignment
+from slhcat_kg.formats.mappings.alignment import Alignment
 from slhcat_kg.model.settings import Configuration, Method, Settings, Training
 
 __all__ = [

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from slhcat_kg.align.case import Case, Context, names_of
 from slhcat_kg.align.evidence import gather
-from slhcat_kg.align.lexicon import Entry
+from slhcat_kg.align.lexicon.lookup import Entry
 from slhcat_kg.align.names import decide_by_name
 from slhcat_kg.align.weighing import weigh
 from slhcat_kg.model.mapping import Decision, Unmapped

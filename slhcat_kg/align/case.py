@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from slhcat_kg.align.lexicon import Lexicon
-from slhcat_kg.align.tables import Tables
+from slhcat_kg.align.lexicon.lookup import Lexicon
+from slhcat_kg.align.lexicon.tables import Tables
 from slhcat_kg.language.encoder import Encoder
 from slhcat_kg.language.parser import Parser
 from slhcat_kg.language.titles import Title, read_title
 from slhcat_kg.language.work import Work
 from slhcat_kg.model.hierarchy import Target
+from slhcat_kg.model.iris import local_name
 from slhcat_kg.model.mapping import Decision, Evidence, Example
-from slhcat_kg.model.names import local_name
 from slhcat_kg.model.progress import stage, track
 from slhcat_kg.model.settings import Settings
 from slhcat_kg.store.graphs import Graphs
-from slhcat_kg.store.members import Members
+from slhcat_kg.store.ontology.members import Members
 from slhcat_kg.store.source import read_source
 
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from slhcat_kg.align.types import member_types
-from slhcat_kg.formats import owl
-from slhcat_kg.formats.alignment import Alignment
 from slhcat_kg.formats.kinds import FileKind
-from slhcat_kg.formats.mapping_files import check_mapping_outputs, output_kind
-from slhcat_kg.formats.rdf_writer import to_rdflib, triples_in
+from slhcat_kg.formats.mappings import owl
+from slhcat_kg.formats.mappings.alignment import Alignment
+from slhcat_kg.formats.mappings.files import check_mapping_outputs, output_kind
+from slhcat_kg.formats.ontologies.rdf_writer import to_rdflib, triples_in
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Source, Target
 from slhcat_kg.model.mapping import Mapping, Relation
@@ -20,8 +20,8 @@ from slhcat_kg.model.progress import stage
 from slhcat_kg.model.vocabulary import iri_of
 from slhcat_kg.store import Store
 from slhcat_kg.store.graphs import Graphs
-from slhcat_kg.store.inputs import FileName, one_or_many
-from slhcat_kg.store.origins import Origins
+from slhcat_kg.store.inputs.origins import Origins
+from slhcat_kg.store.inputs.plan import FileName, one_or_many
 from slhcat_kg.store.reader import Reader
 from slhcat_kg.store.results import stored_mappings
 from slhcat_kg.store.source import read_source

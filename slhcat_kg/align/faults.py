@@ -12,9 +12,9 @@ from slhcat_kg.formats.display import printable
 from slhcat_kg.model.mapping import Decision, Unmapped
 from slhcat_kg.model.progress import log
 from slhcat_kg.model.verdicts import CURATOR
-from slhcat_kg.store.axioms import Axioms, Edge
-from slhcat_kg.store.coherence import Clash, Coherence, Collapse
 from slhcat_kg.store.graphs import Graphs
+from slhcat_kg.store.ontology.axioms import Axioms, Edge
+from slhcat_kg.store.ontology.coherence import Clash, Coherence, Collapse
 
 
 def without_faults(findings: Findings, source: Graphs, target: Graphs) -> Findings:

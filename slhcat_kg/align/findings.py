@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from slhcat_kg.align.case import Context, names_of
 from slhcat_kg.align.relations import equivalents
-from slhcat_kg.formats.alignment import Alignment
+from slhcat_kg.formats.mappings.alignment import Alignment
 from slhcat_kg.model.hierarchy import Label
 from slhcat_kg.model.mapping import Decision, Evidence, Mapping, Relation, Unmapped
 from slhcat_kg.model.reading import LoadedFile

@@ -4,12 +4,12 @@ from collections import defaultdict
 from pathlib import Path
 
 from slhcat_kg.align.case import Context
-from slhcat_kg.formats.gold import NO_CLASS
-from slhcat_kg.formats.labels import LabelRow, read_own_labels
+from slhcat_kg.formats.tables.gold import NO_CLASS
+from slhcat_kg.formats.tables.labels import LabelRow, read_own_labels
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Target
+from slhcat_kg.model.iris import search_key
 from slhcat_kg.model.mapping import Decision, Example, Unmapped
-from slhcat_kg.model.names import search_key
 
 LABELLED = "label"  # the method of a mapping that the user gave
 _REASON = "given in the user's labels"

@@ -8,7 +8,7 @@ from slhcat_kg.model import bundled
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import Settings
 from slhcat_kg.store.catalog import Invocation
-from slhcat_kg.store.inputs import Input
+from slhcat_kg.store.inputs.plan import Input
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Any
 from slhcat_kg.align.request import Request
 from slhcat_kg.formats.display import printable
 from slhcat_kg.formats.files import checksum
-from slhcat_kg.formats.mapping_files import check_mapping_outputs
+from slhcat_kg.formats.mappings.files import check_mapping_outputs
 from slhcat_kg.formats.own_files import head_of, is_result
 from slhcat_kg.model import bundled
 from slhcat_kg.model.errors import InputError
@@ -18,8 +18,8 @@ from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import Method, Settings, Training
 from slhcat_kg.store import Store
 from slhcat_kg.store.catalog import Run
-from slhcat_kg.store.loading import read_mappings
-from slhcat_kg.store.origins import Origins
+from slhcat_kg.store.inputs.loading import read_mappings
+from slhcat_kg.store.inputs.origins import Origins
 
 _EXAMPLE_NAMESPACE = "http://example.org/category/"
 _NO_OPTIONS = "files", "graphs", "target", "settings", "training"

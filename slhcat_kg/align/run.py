@@ -8,16 +8,16 @@ from typing import Any
 
 from slhcat_kg.align import memory
 from slhcat_kg.align.curation import curated
-from slhcat_kg.align.decider import Decider
 from slhcat_kg.align.evidence import SOURCES
 from slhcat_kg.align.faults import without_faults
+from slhcat_kg.align.predictor import Predictor
 from slhcat_kg.align.provenance import recorded
 from slhcat_kg.align.request import Request
 from slhcat_kg.align.rerun import request_without_source
 from slhcat_kg.align.storing import store_findings
-from slhcat_kg.formats.alignment import Alignment
-from slhcat_kg.formats.decisions import Decisions
-from slhcat_kg.formats.mapping_files import check_mapping_outputs
+from slhcat_kg.formats.mappings.alignment import Alignment
+from slhcat_kg.formats.mappings.decisions import Decisions
+from slhcat_kg.formats.mappings.files import check_mapping_outputs
 from slhcat_kg.language.cluster import Cluster
 from slhcat_kg.language.work import Work
 from slhcat_kg.model.errors import InputError
@@ -30,7 +30,8 @@ from slhcat_kg.store import Store
 from slhcat_kg.store.catalog import Run
 from slhcat_kg.store.draft import Draft
 from slhcat_kg.store.graphs import Graphs
-from slhcat_kg.store.inputs import (
+from slhcat_kg.store.inputs.origins import Origins
+from slhcat_kg.store.inputs.plan import (
     FileName,
     RdfInput,
     as_file,
@@ -38,10 +39,9 @@ from slhcat_kg.store.inputs import (
     plan_inputs,
     plan_ontology,
 )
-from slhcat_kg.store.origins import Origins
+from slhcat_kg.store.inputs.table_bases import require_apart
 from slhcat_kg.store.provenance import described, files_of
 from slhcat_kg.store.reader import find_graphs
-from slhcat_kg.store.table_bases import require_apart
 from slhcat_kg.store.target import load_target, read_target
 
 
@@ -118,7 +118,7 @@ def _run(
         if findings is None:
             # All that can fail quickly comes before the source, which may take minutes to load.
             work = Work(store.cache, cluster)
-            decider = Decider(partial(_target_of, request, store), settings, work, save_model)
+            decider = Predictor(partial(_target_of, request, store), settings, work, save_model)
             key = memory.key_of(contents, settings)  # a model may have been downloaded
 
         afterwards = settings.min_confidence, verdicts and (verdicts.sha256, verdicts.prefixes)

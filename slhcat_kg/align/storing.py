@@ -9,7 +9,7 @@ from slhcat_kg.model.mapping import Mapping
 from slhcat_kg.model.progress import counted, stage
 from slhcat_kg.store.catalog import Run
 from slhcat_kg.store.results import add_results, remove_results
-from slhcat_kg.store.writer import Writer
+from slhcat_kg.store.transaction import Writer
 
 _MOST_AMENDED = 0.04  # of the classes; past that, deleting takes longer than storing all
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from math import prod
 
 from slhcat_kg.align.case import names_of
-from slhcat_kg.align.rules import allowed_by_rule_1
-from slhcat_kg.align.tables import Tables
+from slhcat_kg.align.lexicon.tables import Tables
+from slhcat_kg.align.paper.rules import allowed_by_rule_1
 from slhcat_kg.model.hierarchy import Target
 from slhcat_kg.model.mapping import Decision, Evidence, Unmapped
 

@@ -116,7 +116,7 @@ def align(
     from slhcat_kg.align.request import Request
     from slhcat_kg.align.rerun import latest_request
     from slhcat_kg.store import Store
-    from slhcat_kg.store.origins import Origins
+    from slhcat_kg.store.inputs.origins import Origins
 
     values: dict[str, Any] = locals() | {"without": names_in(without)}
     given = {name: values[name] for name in context.params if is_given(context, name)}

@@ -87,7 +87,7 @@ def impact(
 ) -> None:
     """Rank mappings by the risk that new releases break them, with reasons and repairs."""
     from slhcat_kg.evolve import impact
-    from slhcat_kg.formats.risks import write_mapping_risks
+    from slhcat_kg.formats.tables.risks import write_mapping_risks
     from slhcat_kg.store import Store
 
     if not any((alignment, source_old, source_new, target_old, target_new)):

@@ -9,7 +9,7 @@ from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.settings import Matching
 
 if TYPE_CHECKING:
-    from slhcat_kg.formats.alignment import Alignment
+    from slhcat_kg.formats.mappings.alignment import Alignment
     from slhcat_kg.store import Store
     from slhcat_kg.store.catalog import Run
 

@@ -5,7 +5,7 @@ import typer
 
 from slhcat_kg.cli.options import EndpointUrl, StoreFolder, Timeout, pairs
 from slhcat_kg.formats.display import table_lines
-from slhcat_kg.formats.results import ResultFormat, write_results
+from slhcat_kg.formats.query_results import ResultFormat, write_results
 from slhcat_kg.model.settings import DEFAULT_STORE, DEFAULT_TIMEOUT
 
 

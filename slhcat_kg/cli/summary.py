@@ -8,7 +8,7 @@ from slhcat_kg.model.mapping import Relation
 from slhcat_kg.model.progress import counted
 
 if TYPE_CHECKING:
-    from slhcat_kg.formats.alignment import Alignment
+    from slhcat_kg.formats.mappings.alignment import Alignment
 
 
 def summarise(alignment: "Alignment") -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from slhcat_kg.model.correspondence import MappingSet
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.names import local_name, vocabulary_of
+from slhcat_kg.model.iris import local_name, vocabulary_of
 from slhcat_kg.model.vocabulary import iri_of
 
 _UNDECIDED = iri_of("slhcat:undecidedMatch")

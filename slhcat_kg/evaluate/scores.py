@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from slhcat_kg.model.hierarchy import Target
-from slhcat_kg.model.names import local_name
+from slhcat_kg.model.iris import local_name
 
 _CONFUSIONS_LISTED = 15
 

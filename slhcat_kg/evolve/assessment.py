@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from slhcat_kg.evolve.advice import Advice, Adviser, as_repaired
-from slhcat_kg.evolve.curation import Curation
-from slhcat_kg.evolve.edits import Editor
-from slhcat_kg.evolve.labels import Situation
-from slhcat_kg.evolve.methods import Prediction, by_entity
-from slhcat_kg.evolve.repairs import Repair
+from slhcat_kg.evolve.repair.advice import Advice, Adviser, as_repaired
+from slhcat_kg.evolve.repair.curation import Curation
+from slhcat_kg.evolve.repair.edits import Editor
+from slhcat_kg.evolve.repair.repairs import Repair
+from slhcat_kg.evolve.risk.logistic import LogisticModel
+from slhcat_kg.evolve.risk.methods import Forecast, by_entity
+from slhcat_kg.evolve.risk.situation import Situation
 from slhcat_kg.evolve.step import End
-from slhcat_kg.evolve.weighing import Scale
 from slhcat_kg.evolve.wording import named
 from slhcat_kg.model.correspondence import Edit
 from slhcat_kg.model.risk import KEEP, LIKELY, REMOVE, ChangeRisk, MappingRisk
@@ -31,7 +31,7 @@ class Impact:
     def of(
         cls,
         situation: Situation,
-        prediction: Prediction,
+        prediction: Forecast,
         method: str,
         curation: Curation,
         repairs: Mapping[int, Repair],
@@ -39,7 +39,7 @@ class Impact:
     ) -> "Impact":
         step = situation.step
         # The prior's weights, so that history changes the ranking and not what is worth saying.
-        adviser = Adviser(situation, Scale.prior("removal").weights, curation)
+        adviser = Adviser(situation, LogisticModel.prior("removal").weights, curation)
         scores = by_entity(situation, prediction.changes)
         blamed = _blamed_changes(situation, scores) if method.startswith(PAPER_PREFIX) else {}
         mappings, edits = [], []

@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 from scipy.special import logit
 
-from slhcat_kg.evolve.classifiers import classify
-from slhcat_kg.evolve.labels import Lesson
-from slhcat_kg.evolve.methods import Forecaster, Prediction, by_entity
+from slhcat_kg.evolve.paper.classifiers import classify
+from slhcat_kg.evolve.paper.walks import require_walker
 from slhcat_kg.evolve.releases import Releases
 from slhcat_kg.evolve.results import change_triples
+from slhcat_kg.evolve.risk.methods import Forecast, Forecaster, by_entity
+from slhcat_kg.evolve.risk.situation import LabelledStep
 from slhcat_kg.evolve.scores import Scores
-from slhcat_kg.evolve.walks import require_walker
-from slhcat_kg.formats.mapping_triples import as_triples
+from slhcat_kg.formats.mappings.triples import as_triples
 from slhcat_kg.formats.series import Release, read_series
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import log, stage
@@ -28,7 +28,7 @@ from slhcat_kg.model.settings import (
 )
 from slhcat_kg.store import Store
 from slhcat_kg.store.catalog import Comparison
-from slhcat_kg.store.inputs import FileName
+from slhcat_kg.store.inputs.plan import FileName
 
 _ALWAYS = ("constant", "rule", "auto")
 _TRIED_STALE = (PAPER_PREFIX + "lr", PAPER_PREFIX + "forest")
@@ -75,15 +75,15 @@ def backtest(
 
     trials, graphs = [], {}
     with Releases.opened(store, sources, targets, reading, namespace) as releases:
-        earlier: Lesson | None = None
-        for number, lesson in enumerate(releases.lessons(points, settings)):
-            situation, outcome = lesson
+        earlier: LabelledStep | None = None
+        for number, labelled in enumerate(releases.labelled_steps(points, settings)):
+            situation, outcome = labelled
             risks: Mapping[str, float] = {}
             if earlier:
                 forecaster = Forecaster([earlier], situation, settings, store.cache)
                 predictions = dict(_predictions(forecaster, methods, names[number - 1]))
                 trials.append(
-                    _trial(names[number - 1 : number + 1], forecaster, predictions, lesson)
+                    _trial(names[number - 1 : number + 1], forecaster, predictions, labelled)
                 )
                 risks = by_entity(situation, predictions["auto"].changes)
             old, new = points[number : number + 2]
@@ -97,14 +97,14 @@ def backtest(
             for role, triples in results.items():
                 graphs[role] = Comparison.graph_in(namespace, role)
                 releases.draft.add(graphs[role], triples)
-            earlier = lesson
+            earlier = labelled
         releases.publish(_comparison(namespace, points, graphs, releases))
     return trials
 
 
 def _predictions(
     forecaster: Forecaster, methods: Sequence[str], train: str
-) -> Iterator[tuple[str, Prediction]]:
+) -> Iterator[tuple[str, Forecast]]:
     if len(set(forecaster.labels)) < 2:
         note = (
             "The changes from %s lack one class of label, so the paper's classifiers learn nothing"
@@ -119,8 +119,8 @@ def _predictions(
 def _trial(
     names: Sequence[str],
     forecaster: Forecaster,
-    predictions: Mapping[str, Prediction],
-    test: Lesson,
+    predictions: Mapping[str, Forecast],
+    test: LabelledStep,
 ) -> Trial:
     (situation, outcome), seed = test, forecaster.settings.seed
     counts = Counts(
@@ -144,7 +144,7 @@ def _trial(
 
 
 def _variants(
-    forecaster: Forecaster, predictions: Mapping[str, Prediction]
+    forecaster: Forecaster, predictions: Mapping[str, Forecast]
 ) -> Iterator[tuple[str, Sequence[float]]]:
     yield "auto-without-history", replace(forecaster, history=[]).predict("auto").changes
     if not any(method.startswith(PAPER_PREFIX) for method in predictions):

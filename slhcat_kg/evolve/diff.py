@@ -8,7 +8,7 @@ from slhcat_kg.model.change import Change
 from slhcat_kg.model.progress import log
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.store import Store
-from slhcat_kg.store.inputs import FileName
+from slhcat_kg.store.inputs.plan import FileName
 
 
 def diff(

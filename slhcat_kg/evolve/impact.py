@@ -5,22 +5,22 @@ from functools import partial
 from pathlib import Path
 
 from slhcat_kg.evolve.assessment import Impact
-from slhcat_kg.evolve.curation import Curation
-from slhcat_kg.evolve.edits import Editor
-from slhcat_kg.evolve.labels import Lesson, Situation
-from slhcat_kg.evolve.methods import Forecaster, Prediction
+from slhcat_kg.evolve.paper.walks import require_walker
 from slhcat_kg.evolve.releases import Releases
-from slhcat_kg.evolve.repairs import Repairer
+from slhcat_kg.evolve.repair.curation import Curation
+from slhcat_kg.evolve.repair.edits import Editor
+from slhcat_kg.evolve.repair.repairs import Repairer
 from slhcat_kg.evolve.results import change_triples, risk_triples
-from slhcat_kg.evolve.walks import require_walker
-from slhcat_kg.formats.decisions import Decisions
+from slhcat_kg.evolve.risk.methods import Forecast, Forecaster
+from slhcat_kg.evolve.risk.situation import LabelledStep, Situation
 from slhcat_kg.formats.files import replacing
 from slhcat_kg.formats.kinds import kind_of
-from slhcat_kg.formats.mapping_files import patched_kind, write_patched
-from slhcat_kg.formats.mapping_triples import as_triples
+from slhcat_kg.formats.mappings.decisions import Decisions
+from slhcat_kg.formats.mappings.files import patched_kind, write_patched
+from slhcat_kg.formats.mappings.triples import as_triples
 from slhcat_kg.formats.own_files import require_replaceable
-from slhcat_kg.formats.risks import check_report, write_change_risks, write_mapping_risks
 from slhcat_kg.formats.series import Release, read_series
+from slhcat_kg.formats.tables.risks import check_report, write_change_risks, write_mapping_risks
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import log, stage
 from slhcat_kg.model.reading import Reading
@@ -28,8 +28,8 @@ from slhcat_kg.model.settings import PAPER_PREFIX, Forecasting, forecasting_meth
 from slhcat_kg.model.verdicts import report_unused
 from slhcat_kg.store import Store
 from slhcat_kg.store.catalog import Comparison
-from slhcat_kg.store.inputs import FileName
-from slhcat_kg.store.table_bases import reading_for
+from slhcat_kg.store.inputs.plan import FileName
+from slhcat_kg.store.inputs.table_bases import reading_for
 
 
 def impact(
@@ -79,11 +79,11 @@ def impact(
         with stage("Read the releases and the alignment"):
             present = releases.situation(old, source, target, settings)
         past = _before(series, old, [source, target], releases)
-        lessons = list(releases.lessons(past, settings))
+        labelled_steps = list(releases.labelled_steps(past, settings))
         if history:
-            _check_history(lessons, method, Path(history))
+            _check_history(labelled_steps, method, Path(history))
         with stage(f"Assessed {len(present.step.mappings):,} mappings"):
-            prediction = Forecaster(lessons, present, settings, store.cache).predict(method)
+            prediction = Forecaster(labelled_steps, present, settings, store.cache).predict(method)
             result = _assessed(
                 present, prediction, method, curated, releases, old, (source, target)
             )
@@ -115,7 +115,7 @@ def impact(
 
 def _assessed(
     present: Situation,
-    prediction: Prediction,
+    prediction: Forecast,
     method: str,
     curated: Decisions | None,
     releases: Releases,
@@ -175,9 +175,9 @@ def _before(
     return series
 
 
-def _check_history(lessons: Sequence[Lesson], method: str, path: Path) -> None:
-    labels = {affecting for _, outcome in lessons for affecting in outcome.affecting}
-    if not lessons:
+def _check_history(labelled_steps: Sequence[LabelledStep], method: str, path: Path) -> None:
+    labels = {affecting for _, outcome in labelled_steps for affecting in outcome.affecting}
+    if not labelled_steps:
         problem = "the history has no step to learn from, which takes two earlier releases"
     elif len(labels) < 2 and method.startswith(PAPER_PREFIX):
         which = "every" if any(labels) else "no"

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 
-from slhcat_kg.evolve.labels import Lesson, Outcome, Situation
-from slhcat_kg.evolve.neighbourhood import Neighbourhood
+from slhcat_kg.evolve.risk.neighbourhood import Neighbourhood
+from slhcat_kg.evolve.risk.situation import LabelledStep, Outcome, Situation
 from slhcat_kg.evolve.step import Step
 from slhcat_kg.formats.series import Release
 from slhcat_kg.model.correspondence import MappingSet
@@ -17,12 +17,12 @@ from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import Forecasting
 from slhcat_kg.model.verdicts import version_of
 from slhcat_kg.store import Store
-from slhcat_kg.store.axioms import Axioms
 from slhcat_kg.store.graphs import Graphs
-from slhcat_kg.store.inputs import Input, plan_ontology
-from slhcat_kg.store.loading import read_mappings, with_properties
-from slhcat_kg.store.ontology import read_ontology
-from slhcat_kg.store.writer import Writer
+from slhcat_kg.store.inputs.loading import read_mappings, with_properties
+from slhcat_kg.store.inputs.plan import Input, plan_ontology
+from slhcat_kg.store.ontology.axioms import Axioms
+from slhcat_kg.store.ontology.facts import read_ontology
+from slhcat_kg.store.transaction import Writer
 
 
 class Releases:
@@ -95,7 +95,7 @@ class Releases:
         step = Step.of(sides[0], sides[1], self.alignment(old))
         return Situation(step, Neighbourhood(step, how.radius, how.links))
 
-    def lessons(self, series: Sequence[Release], how: Forecasting) -> Iterator[Lesson]:
+    def labelled_steps(self, series: Sequence[Release], how: Forecasting) -> Iterator[LabelledStep]:
         for old, new in pairwise(series):
             with stage(f"Labelled the changes from {old.name} to {new.name}"):
                 situation = self.situation(old, new.source, new.target, how)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
-from slhcat_kg.evolve.labels import Outcome, Situation
+from slhcat_kg.evolve.risk.situation import Outcome, Situation
 from slhcat_kg.model.correspondence import Correspondence
 from slhcat_kg.model.risk import MappingRisk
 from slhcat_kg.model.vocabulary import term

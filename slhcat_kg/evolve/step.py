@@ -10,7 +10,7 @@ from slhcat_kg.evolve.changes import absorbers, compare
 from slhcat_kg.model.change import Change, Kind
 from slhcat_kg.model.correspondence import Correspondence, MappingSet
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.names import is_literal, obo_iri, vocabulary_of
+from slhcat_kg.model.iris import is_literal, obo_iri, vocabulary_of
 from slhcat_kg.model.ontology import Entity, Ontology
 from slhcat_kg.model.progress import log
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, islice
 
-from slhcat_kg.model.names import is_literal, name_from_iri, obo_curie
+from slhcat_kg.model.iris import is_literal, name_from_iri, obo_curie
 from slhcat_kg.model.ontology import Entity
 from slhcat_kg.model.vocabulary import PREFIXES
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from pyoxigraph import RdfFormat
 
-from slhcat_kg.formats.alignment_xml import is_alignment
 from slhcat_kg.formats.files import format_suffix, require_readable, text_lines
-from slhcat_kg.formats.syntaxes import RDF_SUFFIXES, syntax_of
-from slhcat_kg.formats.tables import possible_headers
+from slhcat_kg.formats.mappings.alignment_xml import is_alignment
+from slhcat_kg.formats.ontologies.syntaxes import RDF_SUFFIXES, syntax_of
+from slhcat_kg.formats.tables.reader import possible_headers
 from slhcat_kg.model.errors import InputError
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from slhcat_kg.formats.decisions import FORMAT_NOTE
 from slhcat_kg.formats.files import require_writable
 from slhcat_kg.formats.kinds import FileKind, kind_of
+from slhcat_kg.formats.mappings.decisions import FORMAT_NOTE
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.settings import DEFAULT_DECISIONS
 

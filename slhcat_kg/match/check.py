@@ -10,18 +10,18 @@ from slhcat_kg.formats.display import with_label
 from slhcat_kg.match.reasoner import Reasoner, require_reasoner
 from slhcat_kg.model.correspondence import Correspondence
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.names import is_literal, vocabulary_of
+from slhcat_kg.model.iris import is_literal, vocabulary_of
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.progress import report_repairs, stage
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.vocabulary import iri_of
 from slhcat_kg.store import Store
-from slhcat_kg.store.axioms import Axioms, Edge, class_edges
 from slhcat_kg.store.graphs import Graphs
-from slhcat_kg.store.inputs import FileName, plan_ontology
-from slhcat_kg.store.loading import read_mappings
-from slhcat_kg.store.ontology import read_ontology
-from slhcat_kg.store.table_bases import reading_for
+from slhcat_kg.store.inputs.loading import read_mappings
+from slhcat_kg.store.inputs.plan import FileName, plan_ontology
+from slhcat_kg.store.inputs.table_bases import reading_for
+from slhcat_kg.store.ontology.axioms import Axioms, Edge, class_edges
+from slhcat_kg.store.ontology.facts import read_ontology
 
 _THING = iri_of("owl:Thing")
 _LISTED = 5

@@ -9,7 +9,7 @@ from pyoxigraph import NamedNode
 
 from slhcat_kg.language.terms import words_of
 from slhcat_kg.match.names import Likeness
-from slhcat_kg.model.names import name_from_iri
+from slhcat_kg.model.iris import name_from_iri
 from slhcat_kg.store.graphs import Graphs
 
 MemberNames = Mapping[str, Sequence[str]]  # by class

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from slhcat_kg.language.name_space import ABBREVIATION, is_abbreviation
 from slhcat_kg.language.terms import words_of
 from slhcat_kg.match.words import Thesaurus, Words, taken_apart
-from slhcat_kg.model.names import name_from_iri
+from slhcat_kg.model.iris import name_from_iri
 from slhcat_kg.model.ontology import Entity, Ontology
 
 _NAMES_PER_CLASS = 40

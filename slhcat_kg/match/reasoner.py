@@ -11,8 +11,8 @@ from pyoxigraph import NamedNode, RdfFormat, Triple, serialize
 from slhcat_kg.model.correspondence import Correspondence, Scope
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.vocabulary import BUILT_IN, SUBCLASS_OF, TYPE, term
-from slhcat_kg.store.axioms import Edge
 from slhcat_kg.store.graphs import Graphs
+from slhcat_kg.store.ontology.axioms import Edge
 
 _PROPERTY_KINDS = {term("owl:ObjectProperty"), term("owl:DatatypeProperty")}
 

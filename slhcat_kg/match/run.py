@@ -6,29 +6,29 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from slhcat_kg.formats.alignment import Alignment
-from slhcat_kg.formats.decisions import Decisions
 from slhcat_kg.formats.display import printable
-from slhcat_kg.formats.mapping_files import check_mapping_outputs
+from slhcat_kg.formats.mappings.alignment import Alignment
+from slhcat_kg.formats.mappings.decisions import Decisions
+from slhcat_kg.formats.mappings.files import check_mapping_outputs
 from slhcat_kg.match.candidates import classes_in, find_candidates
 from slhcat_kg.match.cases import cases_of
 from slhcat_kg.match.members import member_names
 from slhcat_kg.match.selection import Choice, select
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Label
+from slhcat_kg.model.iris import name_from_iri
 from slhcat_kg.model.mapping import Mapping, Unmapped
-from slhcat_kg.model.names import name_from_iri
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.progress import log, stage
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import Matching
 from slhcat_kg.model.verdicts import Ruling, report_unused
 from slhcat_kg.store import Store
-from slhcat_kg.store.axioms import Axioms
 from slhcat_kg.store.catalog import Invocation, Run
 from slhcat_kg.store.graphs import Graphs
-from slhcat_kg.store.inputs import FileName, RdfInput, as_file, one_or_many, plan_ontology
-from slhcat_kg.store.ontology import read_ontology
+from slhcat_kg.store.inputs.plan import FileName, RdfInput, as_file, one_or_many, plan_ontology
+from slhcat_kg.store.ontology.axioms import Axioms
+from slhcat_kg.store.ontology.facts import read_ontology
 from slhcat_kg.store.provenance import described, files_of
 from slhcat_kg.store.results import add_results
 from slhcat_kg.store.stubs import foreign_stubs

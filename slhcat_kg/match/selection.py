@@ -9,8 +9,8 @@ from slhcat_kg.model.mapping import Decision, Relation, Unmapped
 from slhcat_kg.model.progress import log
 from slhcat_kg.model.settings import Matching
 from slhcat_kg.model.verdicts import CURATOR, Ruling, relation_of
-from slhcat_kg.store.axioms import Axioms, Edge
-from slhcat_kg.store.coherence import Coherence
+from slhcat_kg.store.ontology.axioms import Axioms, Edge
+from slhcat_kg.store.ontology.coherence import Coherence
 
 _NEARLY_TIED = 0.06
 

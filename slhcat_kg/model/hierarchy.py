@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from slhcat_kg.model.names import local_name
+from slhcat_kg.model.iris import local_name
 
 
 class Label(NamedTuple):

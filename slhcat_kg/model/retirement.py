@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
-from slhcat_kg.model.names import local_name, obo_curie
+from slhcat_kg.model.iris import local_name, obo_curie
 
 _MARK = re.compile(
     r"(?i:(obsolete|deprecated)(\s*[:.]|\s+[-–]\s)|.*[(\[](obsolete|deprecated)[)\]])"

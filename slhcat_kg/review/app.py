@@ -7,19 +7,19 @@ from werkzeug.exceptions import HTTPException
 
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.review import guards, wording
-from slhcat_kg.review.desk import Desk, NotReadyError
 from slhcat_kg.review.edits import ConflictError
 from slhcat_kg.review.pages import classes, overview, query, queue, risks, sparql, verdicts
 from slhcat_kg.review.pages.common import carry_last_action, page_link
+from slhcat_kg.review.state import NotReadyError, ServerState
 from slhcat_kg.store.bounded import CutOffError
 
 _STATUS = {ConflictError: 409, CutOffError: 503, NotReadyError: 503}
 
 
-def create_app(desk: Desk, token: str | None) -> Flask:
+def create_app(server_state: ServerState, token: str | None) -> Flask:
     app = Flask(__package__)
     wording.install(app.jinja_env)
-    app.jinja_env.globals |= {"page_link": page_link, "journal": desk.journal}
+    app.jinja_env.globals |= {"page_link": page_link, "journal": server_state.journal}
     app.before_request(guards.refuse_other_sites)
     if token:
         app.before_request(partial(guards.require_token, token))
@@ -28,8 +28,8 @@ def create_app(desk: Desk, token: str | None) -> Flask:
     app.url_defaults(carry_last_action)
 
     @app.before_request
-    def lend_desk() -> None:
-        g.desk = desk
+    def share_state() -> None:
+        g.server_state = server_state
 
     for module in (overview, classes, queue, risks, verdicts, query, sparql):
         app.register_blueprint(module.pages)

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 
-from slhcat_kg.formats.verdict_sheet import VerdictSheet
+from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
 from slhcat_kg.model.correspondence import Correspondence
 from slhcat_kg.model.errors import InputError
 
@@ -17,14 +17,14 @@ class ConflictError(InputError):
         super().__init__(problem, hint="nothing was changed; go back to see how things stand")
 
 
-def seal(sheet: VerdictSheet, subjects: Iterable[str]) -> str:
+def verdicts_checksum(sheet: VerdictSheet, subjects: Iterable[str]) -> str:
     """A form carries this, to show which verdicts its page knew of."""
     said = sorted((*v.statement, v.negated) for iri in set(subjects) for v in sheet.on(iri))
     return hashlib.sha256(repr(said).encode()).hexdigest()[:16]
 
 
 def require_unchanged(sheet: VerdictSheet, subjects: Iterable[str], seen: str) -> None:
-    if seal(sheet, subjects) != seen:
+    if verdicts_checksum(sheet, subjects) != seen:
         raise ConflictError()
 
 

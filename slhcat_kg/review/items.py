@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from slhcat_kg.formats.verdict_sheet import VerdictSheet
-from slhcat_kg.review.digest import Digest, Entry, Group
+from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
+from slhcat_kg.review.run_index import Entry, Group, RunIndex
 
 _SAMPLE, _LEAST_CERTAIN = 12, 4
 
@@ -43,9 +43,9 @@ class Item(NamedTuple):
         return next((word for word in words if word in spellings), root)
 
 
-def queue(digest: Digest, sheet: VerdictSheet) -> list[Item]:
+def queue(run_index: RunIndex, sheet: VerdictSheet) -> list[Item]:
     """The most that one verdict would settle comes first; among equals, the least certain."""
-    items = (Item(group, open_entries(group, sheet)) for group in digest.groups.values())
+    items = (Item(group, open_entries(group, sheet)) for group in run_index.groups.values())
     return sorted(
         (item for item in items if item.entries),
         key=lambda item: (

@@ -13,7 +13,7 @@ from pathlib import Path
 import portalocker
 
 from slhcat_kg.formats.files import replacing, require_writable
-from slhcat_kg.formats.verdict_sheet import Line, VerdictSheet
+from slhcat_kg.formats.mappings.verdict_sheet import Line, VerdictSheet
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.review.edits import ConflictError, Wanted
 

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from slhcat_kg.formats.verdict_sheet import VerdictSheet
+from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
 from slhcat_kg.model.correspondence import Correspondence, Scope
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Evidence, Relation
 from slhcat_kg.model.verdicts import NO_TERM
-from slhcat_kg.review.digest import Digest, Entry
 from slhcat_kg.review.edits import Wanted, merged
+from slhcat_kg.review.run_index import Entry, RunIndex
 
 _RUNNERS_UP = 5
 
@@ -24,12 +24,12 @@ def runners_up(evidence: Iterable[Evidence], winner: str | None) -> list[str]:
 
 
 def judged(
-    digest: Digest, sheet: VerdictSheet, entries: Sequence[Entry], verdict: str, typed: str
+    run_index: RunIndex, sheet: VerdictSheet, entries: Sequence[Entry], verdict: str, typed: str
 ) -> tuple[str, Wanted]:
     """`entries` have one result. `typed` is the right class, for a correction."""
-    old, name = entries[0].outcome.target, digest.targets.name
+    old, name = entries[0].outcome.target, run_index.targets.name
     if verdict == "correct":
-        new = digest.targets.find(typed)
+        new = run_index.targets.find(typed)
         said = f"{'Accepted' if new == old else 'Corrected to'} {name(new)}"
     elif verdict == "accept":
         new, said = old or NO_TERM, f"Accepted {name(old)}"
@@ -37,11 +37,11 @@ def judged(
         new, said = None, f"Rejected {name(old)}"
     else:
         raise InputError(f"{verdict!r} is no verdict that can be given here")
-    wanted = merged(sheet, (row for entry in entries for row in _rows(digest, entry, new)))
-    is_under = digest.targets.hierarchy.is_under
+    wanted = merged(sheet, (row for entry in entries for row in _rows(run_index, entry, new)))
+    is_under = run_index.targets.hierarchy.is_under
     for iri in (entry.iri for entry in entries if new):
         # An earlier correction gives way, but not another partner that `match` has found.
-        others = {e.outcome.target for e in digest.by_iri[iri] if new != NO_TERM} - {old}
+        others = {e.outcome.target for e in run_index.by_iri[iri] if new != NO_TERM} - {old}
         wanted[iri] = [
             row
             for row in wanted[iri]
@@ -54,19 +54,19 @@ def judged(
     return said, wanted
 
 
-def _rows(digest: Digest, entry: Entry, new: str | None) -> Iterator[Correspondence]:
+def _rows(run_index: RunIndex, entry: Entry, new: str | None) -> Iterator[Correspondence]:
     old, relation = entry.outcome.target, entry.outcome.relation
 
     def row(kind: Relation, value: str, negated: bool = False) -> Correspondence:
-        labels = entry.label, digest.targets.label(value)
+        labels = entry.label, run_index.targets.label(value)
         return Correspondence(
-            entry.iri, kind.value, value, None, None, negated, *labels, versions=digest.versions
+            entry.iri, kind.value, value, None, None, negated, *labels, versions=run_index.versions
         )
 
     # Whatever is under a subclass of the old class is still under that.
-    is_refined = digest.targets.hierarchy.is_under(new or "", old or "")
+    is_refined = run_index.targets.hierarchy.is_under(new or "", old or "")
     if old and old != new and not (is_refined and relation is Relation.SUBCLASS):
         yield row(relation, old, negated=True)
     if new:
-        usual = Relation.EQUIVALENT if digest.is_matching else Relation.SUBCLASS
+        usual = Relation.EQUIVALENT if run_index.is_matching else Relation.SUBCLASS
         yield row(relation if new == old else usual, new)

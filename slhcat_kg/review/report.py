@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader
 
-from slhcat_kg.formats.alignment import Alignment
 from slhcat_kg.formats.files import replacing, require_writable
+from slhcat_kg.formats.mappings.alignment import Alignment
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.risk import KEEP, LIKELY
 from slhcat_kg.model.verdicts import CORRECTION
 from slhcat_kg.review import wording
 from slhcat_kg.review.tally import Tally, histogram
-from slhcat_kg.store.inputs import FileName
+from slhcat_kg.store.inputs.plan import FileName
 
 if TYPE_CHECKING:
     from slhcat_kg.evolve import Impact, Trial

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from slhcat_kg.formats.verdict_sheet import VerdictSheet
+from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
 from slhcat_kg.model.correspondence import Correspondence, Statement
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.verdicts import RowVerdicts

@@ -14,10 +14,10 @@ from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import log
 from slhcat_kg.model.settings import DEFAULT_DECISIONS, DEFAULT_PORT, DEFAULT_TIMEOUT
 from slhcat_kg.review.app import create_app
-from slhcat_kg.review.desk import Desk
 from slhcat_kg.review.journal import Journal
+from slhcat_kg.review.state import ServerState
 from slhcat_kg.store import Store
-from slhcat_kg.store.inputs import FileName
+from slhcat_kg.store.inputs.plan import FileName
 
 TOKEN_VARIABLE = "SLHCAT_KG_TOKEN"
 _HOST = "127.0.0.1"
@@ -52,10 +52,10 @@ def create_server(
     store: Store, decisions: Path, port: int, timeout: float, token: str | None
 ) -> Any:
     """Waitress's, which has `effective_port`, `run` and `close`. Port 0 is any free one."""
-    desk = Desk(store, Journal(decisions), timeout)
+    server_state = ServerState(store, Journal(decisions), timeout)
     try:
         server = waitress_server(
-            create_app(desk, token),
+            create_app(server_state, token),
             host=_HOST,
             port=port,
             threads=_THREADS,
@@ -64,5 +64,5 @@ def create_server(
     except OSError as error:
         hint = "choose another with --port; 0 takes any that is free"
         raise InputError(f"port {port} cannot be used: {error.strerror}", hint=hint) from error
-    desk.warm_up()
+    server_state.warm_up()
     return server

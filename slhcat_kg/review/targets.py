@@ -7,7 +7,7 @@ from heapq import nsmallest
 from slhcat_kg.formats.display import abbreviated
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Target
-from slhcat_kg.model.names import name_from_iri
+from slhcat_kg.model.iris import name_from_iri
 from slhcat_kg.model.verdicts import NO_TERM
 from slhcat_kg.review.wording import class_name
 

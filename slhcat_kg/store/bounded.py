@@ -11,7 +11,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import IO
 
-from slhcat_kg.formats.results import write_negotiated, write_preview
+from slhcat_kg.formats.query_results import write_negotiated, write_preview
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.store.store import Store
 

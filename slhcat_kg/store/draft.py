@@ -13,11 +13,11 @@ from pathlib import Path
 import pyoxigraph
 from pyoxigraph import NamedNode, Triple
 
-from slhcat_kg.formats.rdf_writer import as_statements
+from slhcat_kg.formats.ontologies.rdf_writer import as_statements
 from slhcat_kg.model.reading import LoadedFile
 from slhcat_kg.store.catalog import GraphRecord, Snapshot
 from slhcat_kg.store.graphs import Graphs
-from slhcat_kg.store.loading import add_statements
+from slhcat_kg.store.inputs.loading import add_statements
 
 SNAPSHOT_PREFIX = "snapshot-"
 _DELETE_COST = 8  # of a triple, where copying one costs 1

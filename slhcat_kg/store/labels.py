@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from slhcat_kg.model.hierarchy import Label
-from slhcat_kg.model.names import name_from_iri
+from slhcat_kg.model.iris import name_from_iri
 from slhcat_kg.store.graphs import Graphs
 
 FOREIGN = 3

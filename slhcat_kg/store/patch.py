@@ -12,7 +12,7 @@ from pyoxigraph import Literal, NamedNode, Quad, Triple
 
 from slhcat_kg.model.vocabulary import term
 from slhcat_kg.store.catalog import GraphRecord
-from slhcat_kg.store.loading import add_triples
+from slhcat_kg.store.inputs.loading import add_triples
 
 _MOST_CHANGED = 0.1
 _TEXTS = term("xsd:string"), term("rdf:langString")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from slhcat_kg import __version__
-from slhcat_kg.formats.decisions import Decisions
+from slhcat_kg.formats.mappings.decisions import Decisions
 from slhcat_kg.model.reading import LoadedFile
 from slhcat_kg.store.catalog import Run
 from slhcat_kg.store.draft import Draft

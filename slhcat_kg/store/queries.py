@@ -12,7 +12,7 @@ from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTr
 from slhcat_kg.formats.files import read_text
 from slhcat_kg.model.bundled import QUERIES
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.names import escaped
+from slhcat_kg.model.iris import escaped
 
 Results: TypeAlias = QuerySolutions | QueryBoolean | QueryTriples
 

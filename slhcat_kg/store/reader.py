@@ -10,12 +10,12 @@ import pyoxigraph
 from pyoxigraph import Literal, NamedNode, Variable
 
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.names import obo_iri
+from slhcat_kg.model.iris import obo_iri
 from slhcat_kg.model.progress import log
 from slhcat_kg.model.vocabulary import PREFIXES
 from slhcat_kg.store.catalog import INPUT_ROLES, RESULT_ROLES, Catalog, Comparison, Run
 from slhcat_kg.store.graphs import Graphs
-from slhcat_kg.store.inputs import graph_iri
+from slhcat_kg.store.inputs.plan import graph_iri
 from slhcat_kg.store.queries import (
     Results,
     bad_query,

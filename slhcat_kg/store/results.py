@@ -6,14 +6,14 @@ from typing import Any, Protocol
 
 from pyoxigraph import BlankNode, Literal, NamedNode
 
-from slhcat_kg.formats import owl
+from slhcat_kg.formats.mappings import owl
+from slhcat_kg.model.iris import search_key
 from slhcat_kg.model.mapping import Decision, Evidence, Mapping, Relation
-from slhcat_kg.model.names import search_key
 from slhcat_kg.model.vocabulary import term
 from slhcat_kg.store.catalog import Run
 from slhcat_kg.store.draft import Draft
 from slhcat_kg.store.graphs import Graphs
-from slhcat_kg.store.lanes import side_by_side
+from slhcat_kg.store.threads import load_in_parallel
 
 PHRASE_SEPARATOR = "\n"
 _FEW = 400_000  # mappings, above which one load takes both cores and memory enough
@@ -52,7 +52,7 @@ def add_results(
         for role, statements in content.items()
     ]
     if len(mappings) < _FEW:
-        side_by_side(jobs)
+        load_in_parallel(jobs)
     else:
         for job in jobs:
             job()

@@ -12,13 +12,12 @@ import portalocker
 import pyoxigraph
 
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.names import local_name
+from slhcat_kg.model.iris import local_name
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import DEFAULT_DEPTH, DEFAULT_STORE
 from slhcat_kg.store.catalog import Catalog, GraphRecord, Snapshot
 from slhcat_kg.store.draft import SNAPSHOT_PREFIX
-from slhcat_kg.store.endpoint import Endpoint
-from slhcat_kg.store.inputs import (
+from slhcat_kg.store.inputs.plan import (
     FileName,
     RdfInput,
     as_file,
@@ -28,8 +27,9 @@ from slhcat_kg.store.inputs import (
 )
 from slhcat_kg.store.queries import Results
 from slhcat_kg.store.reader import Reader
-from slhcat_kg.store.subtree import root_iri, subtree_of
-from slhcat_kg.store.writer import Writer
+from slhcat_kg.store.remote.endpoint import Endpoint
+from slhcat_kg.store.remote.subtree import root_iri, subtree_of
+from slhcat_kg.store.transaction import Writer
 
 _CATALOG, _WRITE_LOCK, _READ_LOCK = "catalog.json", "write.lock", "read.lock"
 _CACHE = "stage-cache"

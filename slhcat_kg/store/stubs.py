@@ -3,7 +3,7 @@
 from collections import defaultdict
 from urllib.parse import urlsplit
 
-from slhcat_kg.model.names import local_name, vocabulary_of
+from slhcat_kg.model.iris import local_name, vocabulary_of
 from slhcat_kg.model.vocabulary import BUILT_IN
 from slhcat_kg.store.edges import read_edges
 from slhcat_kg.store.graphs import Graphs

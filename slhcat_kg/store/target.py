@@ -9,14 +9,14 @@ from pathlib import Path
 
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Label, Target
-from slhcat_kg.model.names import local_name, split_iri
+from slhcat_kg.model.iris import local_name, split_iri
 from slhcat_kg.model.reading import TARGET_BASE, Reading
 from slhcat_kg.model.retirement import holds_retired
 from slhcat_kg.model.vocabulary import BUILT_IN, CLASS, SUBCLASS_OF, TYPE
 from slhcat_kg.store.edges import read_edges
 from slhcat_kg.store.graphs import Graphs, materialise
+from slhcat_kg.store.inputs.loading import temporary_graphs
 from slhcat_kg.store.labels import read_labels, read_synonyms
-from slhcat_kg.store.loading import temporary_graphs
 from slhcat_kg.store.source import retired_among
 from slhcat_kg.store.stubs import foreign_stubs
 

@@ -11,8 +11,8 @@ from pyoxigraph import parse
 from slhcat_kg.align import align, export
 from slhcat_kg.evaluate import evaluate
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.names import local_name
-from slhcat_kg.store.loading import read_mappings
+from slhcat_kg.model.iris import local_name
+from slhcat_kg.store.inputs.loading import read_mappings
 from tests.evolve.worlds import obo
 from tests.helpers import DBO, EX, ROOT, classes_by_name, iri, select, shared, turtle
 

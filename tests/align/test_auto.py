@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from slhcat_kg.align import explain
-from slhcat_kg.align.spelling import guess_by_spelling
-from slhcat_kg.align.tables import Tables
+from slhcat_kg.align.evidence.spelling import guess_by_spelling
+from slhcat_kg.align.lexicon.tables import Tables
 from slhcat_kg.align.weighing import weigh
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Evidence, Unmapped

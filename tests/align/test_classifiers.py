@@ -8,18 +8,18 @@ import pytest
 
 from slhcat_kg.align import Settings, Training, align
 from slhcat_kg.align.case import Case, Context, Tools
-from slhcat_kg.align.classifiers import saved
-from slhcat_kg.align.classifiers.examples import Examples, distant_examples
-from slhcat_kg.align.classifiers.method import Learner, classify
-from slhcat_kg.align.classifiers.training import train
-from slhcat_kg.align.classifiers.verbalizer import related_words
-from slhcat_kg.align.rules import decide_by_rules
+from slhcat_kg.align.paper import saved
+from slhcat_kg.align.paper.examples import Examples, distant_examples
+from slhcat_kg.align.paper.method import Learner, classify
+from slhcat_kg.align.paper.rules import decide_by_rules
+from slhcat_kg.align.paper.training import train
+from slhcat_kg.align.paper.verbalizer import related_words
 from slhcat_kg.language.titles import read_title
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Evidence, Example
 from slhcat_kg.model.settings import Configuration
 from slhcat_kg.store import Store
-from slhcat_kg.store.loading import temporary_graphs
+from slhcat_kg.store.inputs.loading import temporary_graphs
 from tests.helpers import DBO, classes_by_name, hierarchy, iri, turtle
 
 MINILM, DISTILBERT = Settings.encoder, "distilbert/distilbert-base-uncased"

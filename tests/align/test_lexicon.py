@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from slhcat_kg.align.lexicon import Lexicon
-from slhcat_kg.align.tables import Tables
-from slhcat_kg.formats.lexicon import read_lexicon
+from slhcat_kg.align.lexicon.lookup import Lexicon
+from slhcat_kg.align.lexicon.tables import Tables
+from slhcat_kg.formats.tables.lexicon import read_lexicon
 from slhcat_kg.model import bundled
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.store.target import load_target

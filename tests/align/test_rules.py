@@ -4,10 +4,10 @@ import pytest
 
 from slhcat_kg.align import explain
 from slhcat_kg.align.evidence import SOURCES
-from slhcat_kg.align.rules import resolve
-from slhcat_kg.align.tables import Tables
+from slhcat_kg.align.lexicon.tables import Tables
+from slhcat_kg.align.paper.rules import resolve
+from slhcat_kg.model.iris import local_name
 from slhcat_kg.model.mapping import Evidence, Unmapped
-from slhcat_kg.model.names import local_name
 from tests.helpers import DBO, classes_by_name, iri, shared
 
 PAPER = {

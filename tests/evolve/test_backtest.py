@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from slhcat_kg.evolve import backtest
-from slhcat_kg.evolve.methods import Forecaster
+from slhcat_kg.evolve.risk.methods import Forecaster
 from slhcat_kg.evolve.scores import ClassScores, Scores
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.settings import FORECASTING_METHODS

@@ -6,11 +6,11 @@ import pytest
 
 from slhcat_kg.evolve import impact
 from slhcat_kg.formats.files import checksum
-from slhcat_kg.formats.mapping_files import write_mappings
+from slhcat_kg.formats.mappings.files import write_mappings
 from slhcat_kg.model import bundled
 from slhcat_kg.model.correspondence import Scope
-from slhcat_kg.model.names import local_name
-from slhcat_kg.store.loading import read_mappings
+from slhcat_kg.model.iris import local_name
+from slhcat_kg.store.inputs.loading import read_mappings
 from tests.helpers import EX, decisions
 
 SHOP, FOOD, SAME = EX + "shop/", EX + "food/", "skos:exactMatch"

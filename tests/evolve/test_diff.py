@@ -6,7 +6,7 @@ import pytest
 from pyoxigraph import BlankNode, RdfFormat, Triple, parse, serialize
 
 from slhcat_kg.evolve import diff
-from slhcat_kg.model.names import local_name
+from slhcat_kg.model.iris import local_name
 from tests.evolve.worlds import obo
 from tests.helpers import select, shared, turtle
 

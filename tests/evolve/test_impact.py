@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 from slhcat_kg.evolve import Reading, impact
-from slhcat_kg.formats.mapping_files import write_mappings
+from slhcat_kg.formats.mappings.files import write_mappings
 from slhcat_kg.model import bundled
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.names import obo_curie
-from slhcat_kg.store.loading import read_mappings
+from slhcat_kg.model.iris import obo_curie
+from slhcat_kg.store.inputs.loading import read_mappings
 from tests.evolve.worlds import (
     OBO,
     QUICK,

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from slhcat_kg.evolve.labels import Outcome, Situation
-from slhcat_kg.evolve.neighbourhood import Neighbourhood
+from slhcat_kg.evolve.risk.neighbourhood import Neighbourhood
+from slhcat_kg.evolve.risk.situation import Outcome, Situation
 from slhcat_kg.evolve.step import Step
 from slhcat_kg.model.correspondence import Correspondence, MappingSet
 from slhcat_kg.model.ontology import Axiom, Entity
 from slhcat_kg.model.settings import Link
 from slhcat_kg.model.vocabulary import iri_of
-from slhcat_kg.store.loading import load_ontology, read_mappings
+from slhcat_kg.store.inputs.loading import load_ontology, read_mappings
 from tests.helpers import EX, random_edges, select, shared, turtle
 
 EXACT = iri_of("skos:exactMatch")

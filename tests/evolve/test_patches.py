@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 from slhcat_kg.evolve import impact
-from slhcat_kg.formats.mapping_files import write_mappings
+from slhcat_kg.formats.mappings.files import write_mappings
 from slhcat_kg.match import check
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.names import local_name
-from slhcat_kg.store.loading import read_mappings
+from slhcat_kg.model.iris import local_name
+from slhcat_kg.store.inputs.loading import read_mappings
 from tests.evolve.test_impact import REPLACED, ROWS, files, pairs_in
 from tests.evolve.worlds import OBO, SSSOM_HEADER, command_for, obo, sssom, step_of, table
 from tests.helpers import decisions, read_by_sssom_py, shared

@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 
 from slhcat_kg.evolve import Embedding, Walker, impact
-from slhcat_kg.evolve.classifiers import classify
-from slhcat_kg.evolve.labels import Situation
-from slhcat_kg.evolve.neighbourhood import Neighbourhood
-from slhcat_kg.evolve.rdf2vec import Space
+from slhcat_kg.evolve.paper.classifiers import classify
+from slhcat_kg.evolve.paper.rdf2vec import Space
+from slhcat_kg.evolve.paper.walks import Graph, Sentences, walk
+from slhcat_kg.evolve.risk.neighbourhood import Neighbourhood
+from slhcat_kg.evolve.risk.situation import Situation
 from slhcat_kg.evolve.step import Step
-from slhcat_kg.evolve.walks import Graph, Sentences, walk
 from slhcat_kg.model.settings import FORECASTING_METHODS, PAPER_PREFIX, Link
-from slhcat_kg.store.loading import load_ontology, read_mappings
+from slhcat_kg.store.inputs.loading import load_ontology, read_mappings
 from tests.evolve.worlds import QUICK, obo, series, sssom, step_of
 from tests.helpers import random_edges
 

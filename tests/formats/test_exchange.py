@@ -7,11 +7,11 @@ from pyoxigraph import parse
 
 from slhcat_kg.align import align
 from slhcat_kg.evolve import impact
-from slhcat_kg.formats.alignment_xml import NAMESPACE
+from slhcat_kg.formats.mappings.alignment_xml import NAMESPACE
 from slhcat_kg.match import check
-from slhcat_kg.model.names import local_name
+from slhcat_kg.model.iris import local_name
 from slhcat_kg.model.vocabulary import PREFIXES
-from slhcat_kg.store.loading import read_mappings
+from slhcat_kg.store.inputs.loading import read_mappings
 from tests.helpers import EX, read_by_sssom_py, select, turtle
 
 SIDES = f"@prefix s: <{EX}s/> . @prefix t: <{EX}t/> .\n"

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from slhcat_kg.formats.mapping_files import write_mappings
+from slhcat_kg.formats.mappings.files import write_mappings
 from slhcat_kg.model.correspondence import Correspondence, Scope
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.names import escaped
+from slhcat_kg.model.iris import escaped
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.vocabulary import iri_of
-from slhcat_kg.store.loading import read_mappings
+from slhcat_kg.store.inputs.loading import read_mappings
 from tests.helpers import EX, select, shared
 
 TABLE = f"""# curie_map:

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from slhcat_kg.formats.name_lists import name_list_triples
+from slhcat_kg.formats.taxonomies.classes import name_list_triples
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.names import local_name
+from slhcat_kg.model.iris import local_name
 from slhcat_kg.model.vocabulary import FROM_WIKIPEDIA
 from tests.helpers import EX
 

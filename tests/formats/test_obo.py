@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.store.loading import load_ontology
+from slhcat_kg.store.inputs.loading import load_ontology
 from tests.evolve.worlds import OBO
 from tests.helpers import select, shared
 

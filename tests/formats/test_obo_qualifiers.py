@@ -7,11 +7,11 @@ import pytest
 from pyoxigraph import CanonicalizationAlgorithm, Dataset, Quad, RdfFormat, parse
 
 from slhcat_kg.evolve.changes import compare
-from slhcat_kg.formats.obo import obo_triples
+from slhcat_kg.formats.ontologies.obo import obo_triples
 from slhcat_kg.match import check
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.store.axioms import Axioms
-from slhcat_kg.store.loading import load_ontology, temporary_graphs
+from slhcat_kg.store.inputs.loading import load_ontology, temporary_graphs
+from slhcat_kg.store.ontology.axioms import Axioms
 from slhcat_kg.store.target import load_target
 from tests.evolve.worlds import OBO, obo, sssom
 from tests.helpers import HEADER, select, shared

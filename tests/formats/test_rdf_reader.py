@@ -5,7 +5,7 @@ import lzma
 import pyoxigraph
 import pytest
 
-from slhcat_kg.formats.rdf_reader import load_rdf
+from slhcat_kg.formats.ontologies.rdf_reader import load_rdf
 from slhcat_kg.model.errors import InputError
 
 GOOD = b'<http://x.org/a> <http://x.org/p> "S\xc3\xa3o" .\n'

@@ -5,8 +5,8 @@ import rdflib
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from slhcat_kg.formats import owl
-from slhcat_kg.formats.alignment import Alignment
+from slhcat_kg.formats.mappings import owl
+from slhcat_kg.formats.mappings.alignment import Alignment
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Label
 

@@ -5,7 +5,7 @@ import pytest
 from pyoxigraph import RdfFormat, parse, serialize
 
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.store.loading import load_ontology
+from slhcat_kg.store.inputs.loading import load_ontology
 from tests.helpers import EX, HEADER
 
 TURTLE = HEADER + ':A a owl:Class ; rdfs:label "Café"@en-GB, "Kaffee"@de ; rdfs:subClassOf :B .'

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from slhcat_kg.formats.tables import read_table
+from slhcat_kg.formats.tables.reader import read_table
 from slhcat_kg.model.errors import InputError
 
 

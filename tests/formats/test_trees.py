@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from slhcat_kg.formats.name_lists import Taxonomy
+from slhcat_kg.formats.taxonomies.classes import Taxonomy
 from slhcat_kg.model.errors import InputError
 from tests.helpers import EX
 

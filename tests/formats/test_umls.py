@@ -5,7 +5,7 @@ import pytest
 
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.reading import Reading
-from slhcat_kg.store.loading import read_mappings
+from slhcat_kg.store.inputs.loading import read_mappings
 from tests.evolve.worlds import OBO
 from tests.helpers import EX, select, shared, turtle
 

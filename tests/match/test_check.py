@@ -7,7 +7,7 @@ import pytest
 from slhcat_kg.match import check
 from slhcat_kg.model import bundled
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.names import local_name
+from slhcat_kg.model.iris import local_name
 from tests.helpers import turtle
 from tests.match.test_match import PREFIXES, ontology
 

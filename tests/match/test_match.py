@@ -7,8 +7,8 @@ from slhcat_kg.align import explain
 from slhcat_kg.evaluate import evaluate
 from slhcat_kg.match import Matching, check, match
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.iris import local_name
 from slhcat_kg.model.mapping import Relation
-from slhcat_kg.model.names import local_name
 from tests.helpers import select, shared, turtle
 
 PREFIXES = "@prefix s: <http://example.org/s/> . @prefix t: <http://example.org/t/> .\n"

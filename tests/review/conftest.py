@@ -13,8 +13,8 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 from playwright.sync_api import sync_playwright
 
-from slhcat_kg.formats.decisions import Decisions
-from slhcat_kg.model.names import local_name
+from slhcat_kg.formats.mappings.decisions import Decisions
+from slhcat_kg.model.iris import local_name
 from tests.review.pages import form_in
 
 

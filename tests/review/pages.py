@@ -5,14 +5,14 @@ from html import unescape
 from pathlib import Path
 
 from slhcat_kg.review.app import create_app
-from slhcat_kg.review.desk import Desk
 from slhcat_kg.review.journal import Journal
+from slhcat_kg.review.state import ServerState
 
 
 def client_for(store):
-    desk = Desk(store, Journal(Path("decisions.sssom.tsv")), 30)
-    desk.warm_up()
-    return create_app(desk, None).test_client()
+    server_state = ServerState(store, Journal(Path("decisions.sssom.tsv")), 30)
+    server_state.warm_up()
+    return create_app(server_state, None).test_client()
 
 
 def form_in(page):

@@ -7,7 +7,7 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
-from slhcat_kg.formats.decisions import Decisions
+from slhcat_kg.formats.mappings.decisions import Decisions
 from tests.helpers import EX, links_in, shared, turtle
 
 DECISIONS = ("--decisions", "decisions.sssom.tsv")

@@ -10,9 +10,9 @@ import pytest
 
 from slhcat_kg.evolve import impact
 from slhcat_kg.match import match
-from slhcat_kg.model.names import obo_curie
+from slhcat_kg.model.iris import obo_curie
 from slhcat_kg.review.risk_list import RiskList
-from slhcat_kg.store.loading import read_mappings
+from slhcat_kg.store.inputs.loading import read_mappings
 from tests.evolve.test_impact import REPLACED, ROWS, files, pairs_in
 from tests.evolve.worlds import SSSOM_HEADER, command_for, obo, sssom, step_of, table
 from tests.helpers import shared

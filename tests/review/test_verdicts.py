@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from slhcat_kg.formats.decisions import Decisions
-from slhcat_kg.formats.verdict_sheet import VerdictSheet
+from slhcat_kg.formats.mappings.decisions import Decisions
+from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
 from slhcat_kg.model.correspondence import Correspondence
 from slhcat_kg.model.mapping import Relation
 from slhcat_kg.review.edits import ConflictError, merged

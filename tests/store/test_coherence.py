@@ -5,8 +5,8 @@ from itertools import combinations
 
 import pytest
 
-from slhcat_kg.store.axioms import Axioms
-from slhcat_kg.store.coherence import Coherence
+from slhcat_kg.store.ontology.axioms import Axioms
+from slhcat_kg.store.ontology.coherence import Coherence
 from tests.helpers import EX, distances
 
 

@@ -8,7 +8,8 @@ from pyoxigraph import RdfFormat, parse, serialize
 
 from slhcat_kg.align import align
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.store import Endpoint, Store, endpoint, query_endpoint
+from slhcat_kg.store import Endpoint, Store, query_endpoint
+from slhcat_kg.store.remote import endpoint
 from tests.helpers import DBO, HEADER, select
 from tests.store import servers
 

@@ -1,8 +1,8 @@
 import pytest
 
 from slhcat_kg.model.hierarchy import Label
-from slhcat_kg.store.loading import temporary_graphs
-from slhcat_kg.store.members import Member, Members
+from slhcat_kg.store.inputs.loading import temporary_graphs
+from slhcat_kg.store.ontology.members import Member, Members
 from slhcat_kg.store.source import read_source
 from slhcat_kg.store.target import load_target
 from tests.helpers import DBO, EX, shared, turtle

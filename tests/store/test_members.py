@@ -1,7 +1,7 @@
 import pytest
 
-from slhcat_kg.store.loading import temporary_graphs
-from slhcat_kg.store.members import Member, Members
+from slhcat_kg.store.inputs.loading import temporary_graphs
+from slhcat_kg.store.ontology.members import Member, Members
 from slhcat_kg.store.source import read_source
 from tests.helpers import DBO, EX, turtle
 

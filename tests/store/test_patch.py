@@ -5,7 +5,7 @@ import pyoxigraph
 import pytest
 from pyoxigraph import CanonicalizationAlgorithm, Dataset, NamedNode
 
-from slhcat_kg.formats.rdf_reader import load_rdf, read_rdf
+from slhcat_kg.formats.ontologies.rdf_reader import load_rdf, read_rdf
 from slhcat_kg.store.catalog import GraphRecord
 from slhcat_kg.store.patch import Patch
 from tests.helpers import turtle

@@ -11,8 +11,8 @@ from slhcat_kg.align.evidence.siblings import sibling_votes
 from slhcat_kg.model.bundled import QUERIES
 from slhcat_kg.model.mapping import Relation
 from slhcat_kg.model.vocabulary import SUBCLASS_OF
-from slhcat_kg.store.axioms import Axioms
 from slhcat_kg.store.graphs import materialise
+from slhcat_kg.store.ontology.axioms import Axioms
 from slhcat_kg.store.source import asserted_ancestors
 from slhcat_kg.store.target import load_target
 from tests.helpers import EX, distances, random_edges, select, turtle

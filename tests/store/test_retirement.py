@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from slhcat_kg.store.loading import temporary_graphs
-from slhcat_kg.store.ontology import read_ontology
+from slhcat_kg.store.inputs.loading import temporary_graphs
+from slhcat_kg.store.ontology.facts import read_ontology
 from slhcat_kg.store.source import is_retired, read_source
 from slhcat_kg.store.target import read_target
 from tests.helpers import EX, turtle

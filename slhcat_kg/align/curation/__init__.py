@@ -7,7 +7,7 @@ from slhcat_kg.align.curation.revision import Revision
 from slhcat_kg.align.faults import without_faults
 from slhcat_kg.align.findings import Findings
 from slhcat_kg.align.relations import implies_nothing_new
-from slhcat_kg.formats.decisions import Decisions
+from slhcat_kg.formats.mappings.decisions import Decisions
 from slhcat_kg.model.correspondence import Correspondence, Scope
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Target

@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 from slhcat_kg.align.case import names_of
 from slhcat_kg.align.findings import Finding
-from slhcat_kg.align.tables import Tables
+from slhcat_kg.align.lexicon.tables import Tables
 from slhcat_kg.align.weighing import weigh
 from slhcat_kg.language.titles import read_title
 from slhcat_kg.model.correspondence import Scope

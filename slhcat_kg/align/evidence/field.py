@@ -11,13 +11,13 @@ from functools import cache
 
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.align.evidence.inheritance import inherited
-from slhcat_kg.align.spelling import guess_by_spelling
+from slhcat_kg.align.evidence.spelling import guess_by_spelling
 from slhcat_kg.language import wordnet
 from slhcat_kg.language.parser import is_common_word
 from slhcat_kg.language.titles import Title
 from slhcat_kg.model.mapping import Evidence
 from slhcat_kg.store.graphs import WORK
-from slhcat_kg.store.members import Member
+from slhcat_kg.store.ontology.members import Member
 
 _MANY_FIELDS = 5  # a head such as "player" is in one of its fields; "member" may be in none
 _SURE = 0.8

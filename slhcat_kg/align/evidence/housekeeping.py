@@ -7,7 +7,7 @@ from functools import cache
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.language import wordnet
 from slhcat_kg.model.bundled import ONTOLOGIES
-from slhcat_kg.model.names import is_from_wiki
+from slhcat_kg.model.iris import is_from_wiki
 from slhcat_kg.model.vocabulary import FROM_WIKIPEDIA
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from slhcat_kg.align.case import Case, Context
-from slhcat_kg.align.lexicon import Entry
+from slhcat_kg.align.lexicon.lookup import Entry
 from slhcat_kg.model.mapping import Evidence
 
 

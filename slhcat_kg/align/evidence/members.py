@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.model.mapping import Evidence
-from slhcat_kg.store.members import Member
+from slhcat_kg.store.ontology.members import Member
 
 _SURE = 0.9
 _NEARLY_ALL = 0.8

@@ -1,4 +1,4 @@
-"""What several pages need: the desk, paging, and saving a verdict."""
+"""What several pages need: the server_state, paging, and saving a verdict."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, cast
@@ -7,9 +7,9 @@ from urllib.parse import urlencode
 from flask import g, redirect, request
 from werkzeug import Response
 
-from slhcat_kg.formats.verdict_sheet import VerdictSheet
-from slhcat_kg.review.desk import Desk
+from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
 from slhcat_kg.review.edits import ConflictError, Wanted
+from slhcat_kg.review.state import ServerState
 
 _PER_PAGE = 50
 
@@ -22,8 +22,8 @@ class Page(NamedTuple):
     later: int | None
 
 
-def desk() -> Desk:
-    return cast(Desk, g.desk)
+def server_state() -> ServerState:
+    return cast(ServerState, g.server_state)
 
 
 def place_in(rows: Sequence[Any], name: str) -> int:
@@ -65,7 +65,7 @@ def save(
     decide: Callable[[VerdictSheet], tuple[str, Wanted]], place: str, then: str = ""
 ) -> Response:
     """The next page names the action, so each tab undoes its own."""
-    name = desk().journal.record(decide, place, request.form.get("done", ""))
+    name = server_state().journal.record(decide, place, request.form.get("done", ""))
     return onwards(then or place, done=name, just="saved")
 
 

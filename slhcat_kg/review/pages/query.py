@@ -6,7 +6,7 @@ from dataclasses import replace
 from flask import Blueprint, Response, render_template, request
 
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.review.pages.common import desk
+from slhcat_kg.review.pages.common import server_state
 from slhcat_kg.review.pages.sparql import answered, bindings_asked
 from slhcat_kg.store.bounded import Question
 from slhcat_kg.store.catalog import INPUT_ROLES, RESULT_ROLES, Catalog
@@ -35,15 +35,15 @@ def form() -> str | Response:
             response.headers.set("Content-Disposition", "attachment", filename=name)
             return response
         if "query" in request.args:
-            with desk().ask(replace(question, preview=_ROWS_SHOWN + 1))[1] as result:
+            with server_state().ask(replace(question, preview=_ROWS_SHOWN + 1))[1] as result:
                 table = json.load(result)
     except InputError as error:
         fault = error
     return render_template(
         "query.html",
         questions={name: question_of(query) for name, query in named.items()},
-        digest=desk().digest_if_any() if table else None,
-        datasets=_datasets(desk().store.catalog()),
+        run_index=server_state().run_index_if_any() if table else None,
+        datasets=_datasets(server_state().store.catalog()),
         text=text,
         variables=variables,
         table=table,

@@ -4,12 +4,12 @@ from flask import Blueprint, render_template, request, url_for
 from werkzeug import Response
 
 from slhcat_kg.align.explain import explanation_of
-from slhcat_kg.formats.verdict_sheet import VerdictSheet
+from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
 from slhcat_kg.model.progress import counted
 from slhcat_kg.review.edits import ConflictError, Wanted
 from slhcat_kg.review.items import open_entries, queue
 from slhcat_kg.review.judging import judged, runners_up
-from slhcat_kg.review.pages.common import chosen, desk, place_in, require_current, save
+from slhcat_kg.review.pages.common import chosen, place_in, require_current, save, server_state
 
 pages = Blueprint("queue", __name__)
 _COMING = 10
@@ -17,18 +17,18 @@ _COMING = 10
 
 @pages.get("/queue")
 def item() -> str:
-    with desk().alignment() as (reader, digest):
-        items = queue(digest, desk().journal.sheet())
+    with server_state().alignment() as (reader, run_index):
+        items = queue(run_index, server_state().journal.sheet())
         if not items:
-            return render_template("queue.html", digest=digest, item=None)
+            return render_template("queue.html", run_index=run_index, item=None)
         at = place_in(items, "at")
         group = items[at].group
         sample = items[at].sample()
         evidence = [e for entry in sample for e in explanation_of(reader, entry.iri).evidence]
-        above = digest.targets.path(group.target)[-2:-1] if group.target else []
+        above = run_index.targets.path(group.target)[-2:-1] if group.target else []
         return render_template(
             "queue.html",
-            digest=digest,
+            run_index=run_index,
             item=items[at],
             at=at,
             sample=sample,
@@ -43,14 +43,14 @@ def item() -> str:
 @pages.post("/queue")
 def judge() -> Response:
     form = request.form
-    with desk().alignment() as (_, digest):
-        require_current(digest.key)
-    group = digest.groups.get((form["group"], form["target"] or None))
+    with server_state().alignment() as (_, run_index):
+        require_current(run_index.key)
+    group = run_index.groups.get((form["group"], form["target"] or None))
 
     def decide(sheet: VerdictSheet) -> tuple[str, Wanted]:
         if not (entries := group and open_entries(group, sheet)):
             raise ConflictError()
-        said, wanted = judged(digest, sheet, entries, *chosen())
+        said, wanted = judged(run_index, sheet, entries, *chosen())
         whom = counted(len(entries), "class") if entries[1:] else f"“{entries[0].label}”"
         return f"{said} for {whom}", wanted
 

@@ -5,24 +5,24 @@ from functools import partial
 from flask import Blueprint, abort, render_template, request, url_for
 from werkzeug import Response
 
-from slhcat_kg.formats.verdict_sheet import VerdictSheet
-from slhcat_kg.model.names import is_literal
+from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
+from slhcat_kg.model.iris import is_literal
 from slhcat_kg.model.risk import LIKELY, REMOVE
-from slhcat_kg.review.edits import Wanted, require_unchanged, seal
-from slhcat_kg.review.pages.common import desk, paged, place_in, require_current, save
+from slhcat_kg.review.edits import Wanted, require_unchanged, verdicts_checksum
+from slhcat_kg.review.pages.common import paged, place_in, require_current, save, server_state
 from slhcat_kg.review.risk_judging import judged, open_options, state_of
 from slhcat_kg.review.risk_list import releases_of
+from slhcat_kg.store.ontology.surroundings import Surroundings
 from slhcat_kg.store.reader import Reader
 from slhcat_kg.store.source import is_retired, label_of
-from slhcat_kg.store.surroundings import Surroundings
 
 pages = Blueprint("risks", __name__)
 
 
 @pages.get("/impact")
 def ranking() -> str:
-    with desk().impact() as (reader, risks):
-        state = partial(state_of, desk().journal.sheet(), risks)
+    with server_state().impact() as (reader, risks):
+        state = partial(state_of, server_state().journal.sheet(), risks)
         return render_template(
             "risks.html",
             page=paged(risks.rows),
@@ -35,8 +35,8 @@ def ranking() -> str:
 
 @pages.get("/impact/mapping")
 def one() -> str:
-    with desk().impact() as (reader, risks):
-        at, sheet = place_in(risks.rows, "at"), desk().journal.sheet()
+    with server_state().impact() as (reader, risks):
+        at, sheet = place_in(risks.rows, "at"), server_state().journal.sheet()
         row = risks.rows[at] if risks.rows else abort(404, "no mapping is at risk")
         ends = {"subject": row.mapping.subject, "object": row.mapping.object}
         new = {iri for o in row.options for iri in (o.subject, o.object)} - set(ends.values())
@@ -56,14 +56,14 @@ def one() -> str:
             offered=[Surroundings.of(releases_of(reader, iri)[1], iri) for iri in sorted(new)[:3]],
             label=partial(_label, reader),
             state=state_of(sheet, risks, row),
-            seen=seal(sheet, [row.mapping.key]),
+            seen=verdicts_checksum(sheet, [row.mapping.key]),
         )
 
 
 @pages.post("/impact/mapping")
 def judge() -> Response:
     form, at = request.form, request.form.get("at", -1, type=int)
-    with desk().impact() as (reader, risks):
+    with server_state().impact() as (reader, risks):
         require_current(risks.key)
         row = risks.rows[at] if 0 <= at < len(risks.rows) else abort(400)
         labels = {

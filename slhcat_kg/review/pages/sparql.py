@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, abort, request
 from werkzeug.wsgi import wrap_file
 
-from slhcat_kg.review.pages.common import desk
+from slhcat_kg.review.pages.common import server_state
 from slhcat_kg.store.bounded import Question
 
 pages = Blueprint("sparql", __name__)
@@ -37,6 +37,6 @@ def bindings_asked() -> dict[str, str]:
 
 
 def answered(question: Question) -> Response:
-    media_type, result = desk().ask(question)
+    media_type, result = server_state().ask(question)
     body = wrap_file(request.environ, result)
     return Response(body, mimetype=media_type.partition(";")[0], direct_passthrough=True)

@@ -3,24 +3,24 @@
 from flask import Blueprint, abort, render_template, request, url_for
 from werkzeug import Response
 
-from slhcat_kg.formats.verdict_sheet import VerdictSheet
-from slhcat_kg.review.edits import Wanted, require_unchanged, seal
-from slhcat_kg.review.pages.common import desk, onwards, paged, save
+from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
+from slhcat_kg.review.edits import Wanted, require_unchanged, verdicts_checksum
+from slhcat_kg.review.pages.common import onwards, paged, save, server_state
 
 pages = Blueprint("verdicts", __name__)
 
 
 @pages.get("/verdicts")
 def listing() -> str:
-    sheet, digest = desk().journal.sheet(), desk().digest_if_any()
-    vanished = [v for v in sheet.verdicts if digest and not v.about and digest.lacks(v)]
+    sheet, run_index = server_state().journal.sheet(), server_state().run_index_if_any()
+    vanished = [v for v in sheet.verdicts if run_index and not v.about and run_index.lacks(v)]
     return render_template(
         "verdicts.html",
-        digest=digest,
+        run_index=run_index,
         sheet=sheet,
         vanished=vanished,
         page=paged((vanished if "vanished" in request.args else sheet.verdicts)[::-1]),
-        seal=seal,
+        verdicts_checksum=verdicts_checksum,
     )
 
 
@@ -40,5 +40,5 @@ def withdraw() -> Response:
 
 @pages.post("/undo")
 def undo() -> Response:
-    action = desk().journal.undo(request.form["done"])
+    action = server_state().journal.undo(request.form["done"])
     return onwards(action.place, done=action.previous, just="undone")

@@ -1,0 +1,1 @@
+"""The tables that tie words to classes."""

@@ -1,0 +1,181 @@
+"""Looking up root phrases in a table of phrase → class. docs/lexicon.md gives the format."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from slhcat_kg.align.lexicon.cues import Cues
+from slhcat_kg.align.lexicon.tables import Tables
+from slhcat_kg.formats.tables.lexicon import (
+    DEFAULT_CONFIDENCE,
+    LexiconRow,
+    read_fields,
+    read_lexicon,
+)
+from slhcat_kg.language.words import phrase_key
+from slhcat_kg.model.bundled import LEXICON, ONTOLOGIES
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.hierarchy import Target
+from slhcat_kg.model.iris import local_name
+from slhcat_kg.model.vocabulary import PREFIXES
+
+_UNSURE = 0.8
+_BRIDGED = 0.85
+_NO_FIELD = "no-field"  # its cues only keep shorter ones from matching: "United States"
+_CLASS_AS_PHRASE = re.compile(r"(\w+:\S+?)(\+?)")
+
+
+class Entry(NamedTuple):
+    target: str | None
+    confidence: float
+    phrase: str = ""
+    cues: tuple[str, ...] = ()  # the words of the name that chose it
+
+
+class _Rows:
+    """The rows for one phrase or class: those with cues in order, then the plain one."""
+
+    def __init__(self, rows: Sequence[tuple[list[str], Entry]]) -> None:
+        self._entries = [entry for _, entry in rows]
+        self.plain = next((entry for cues, entry in rows if not cues), None)
+        cued = [(cue, rank) for rank, (cues, _) in enumerate(rows) for cue in cues]
+        self.fields = {cue[1:]: rank for cue, rank in reversed(cued) if cue.startswith("@")}
+        words = [(cue, rank) for cue, rank in cued if not cue.startswith("@")]
+        self._cues = Cues(words) if words else None
+
+    def cued(self, name: str, fields: Mapping[str, str]) -> Entry | None:
+        found = [(rank, cue) for cue, rank in self._cues.find(name)] if self._cues else []
+        if field := next((field for field in fields if field in self.fields), None):
+            found.append((self.fields[field], fields[field]))
+        if not found:
+            return None
+        rank, cue = min(found)
+        return self._entries[rank]._replace(cues=(cue,))
+
+
+class Lexicon:
+    def __init__(self, path: Path | None, target: Target, tables: Tables) -> None:
+        self._path, self._target, self._by_name = path, target, tables.by_name
+        self._bridge = tables.bridge.classes
+        fields = read_fields(ONTOLOGIES / "fields.tsv")
+        self._field_cues = Cues(
+            (cue, (rank, field)) for rank, (field, cues) in enumerate(fields) for cue in cues
+        )
+        self._known_fields = {field for field, _ in fields}
+        by_phrase, by_class = defaultdict(list), defaultdict(list)
+        self.phrases: dict[str, str | None] = {}
+        for row, entry in self._applicable(read_lexicon(path or LEXICON)):
+            if refined := _CLASS_AS_PHRASE.fullmatch(row.phrase):
+                for iri in self._classes_meant(row, *refined.groups()):
+                    by_class[iri].append((row.cues, entry))
+            else:
+                by_phrase[phrase_key(row.phrase)].append((row.cues, entry))
+                if not row.cues:
+                    self.phrases[row.phrase] = entry.target
+        self._by_phrase = {key: _Rows(rows) for key, rows in by_phrase.items()}
+        self.keys = self._by_phrase.keys()
+        self._by_class = {iri: _Rows(rows) for iri, rows in by_class.items()}
+
+    def fields(self, name: str) -> dict[str, str]:
+        """The fields that a name shows, the surest first, each with the word that shows it."""
+        found: dict[str, str] = {}
+        for (_, field), cue in sorted((value, cue) for cue, value in self._field_cues.find(name)):
+            if field != _NO_FIELD:
+                found.setdefault(field, cue)
+        return found
+
+    def look_up(
+        self, name: str, phrases: Sequence[str], fields: Mapping[str, str] | None = None
+    ) -> Entry | None:
+        """The entry for the most specific phrase that is in the table or is a class's name."""
+        for phrase in phrases:
+            key = phrase_key(phrase)
+            entry = None
+            if rows := self._by_phrase.get(key):
+                if fields is None and rows.fields:
+                    fields = self.fields(name)
+                entry = rows.cued(name, fields or {}) or rows.plain
+            if entry is None and key in self._by_name:
+                named = Entry(self._by_name[key], DEFAULT_CONFIDENCE)
+                entry = self.refine(name, named, fields)
+                return None if entry is named else entry._replace(phrase=phrase)
+            if entry is not None:
+                entry = self.refine(name, entry, fields)
+                return Entry(entry.target, entry.confidence, phrase, entry.cues)
+        return None
+
+    def refine(self, name: str, entry: Entry, fields: Mapping[str, str] | None = None) -> Entry:
+        """Apply the rows that are about a class: an Athlete with "F.C." is a SoccerPlayer."""
+        rows = self._by_class.get(entry.target or "")
+        if rows is None:
+            return entry
+        if fields is None and rows.fields:
+            fields = self.fields(name)
+        refined = rows.cued(name, fields or {})
+        return entry if refined is None else refined._replace(cues=(*entry.cues, *refined.cues))
+
+    def plain(self, phrase: str) -> Entry | None:
+        rows = self._by_phrase.get(phrase_key(phrase))
+        return rows.plain if rows else None
+
+    def open_fields(self, phrase: str) -> frozenset[str]:
+        """The fields that would change a phrase's entry, were a name known to be in one of them.
+
+        Rows about a class count only for an unsure phrase: "players" belong to one sport, but
+        "medalists" need not.
+        """
+        of_phrase = self._by_phrase.get(phrase_key(phrase))
+        plain = of_phrase and of_phrase.plain
+        if not of_phrase or not plain:
+            return frozenset()
+        of_class = self._by_class.get(plain.target or "") if plain.confidence <= _UNSURE else None
+        return frozenset([*of_phrase.fields, *(of_class.fields if of_class else ())])
+
+    def _applicable(self, rows: Sequence[LexiconRow]) -> Iterator[tuple[LexiconRow, Entry]]:
+        targets = [next(filter(None, map(self._class, row.classes)), None) for row in rows]
+        # That no class covers a phrase is true only of the target that the table was written for.
+        fits_target = self._path is not None or sum(map(bool, targets)) * 2 > len(rows)
+        for row, target in zip(rows, targets, strict=True):
+            unknown = {cue[1:] for cue in row.cues if cue.startswith("@")} - self._known_fields
+            if unknown:
+                hint = "the fields are " + ", ".join(sorted(self._known_fields))
+                raise self._fault(row, f"there is no field @{min(unknown)}", hint)
+            if target or (not row.classes and fits_target):
+                yield row, Entry(target, row.confidence)
+            elif bridged := self._bridged(row):
+                yield row, Entry(bridged, min(row.confidence, _BRIDGED))
+            elif self._path and not set(row.classes) <= _bundled_classes():
+                raise self._fault(row, f"the target has no class {' or '.join(row.classes)}")
+
+    def _bridged(self, row: LexiconRow) -> str | None:
+        """If the phrase is the name of a target class, that is nearer than any way round."""
+        if phrase_key(row.phrase) in self._by_name or _CLASS_AS_PHRASE.fullmatch(row.phrase):
+            return None
+        found = (self._bridge.get(PREFIXES["dbo"] + local_name(name)) for name in row.classes)
+        return next(filter(None, found), None)
+
+    def _class(self, written: str) -> str | None:
+        if written.startswith("dbo:"):
+            iri = PREFIXES["dbo"] + local_name(written)
+            return iri if self._target.owns(iri) else None
+        return self._target.find(written)
+
+    def _classes_meant(self, row: LexiconRow, written: str, with_subclasses: str) -> list[str]:
+        if not row.cues:
+            raise self._fault(row, "a row about a class needs cues")
+        iri = self._class(written)
+        if iri and with_subclasses:
+            return [below for below in self._target.labels if self._target.is_under(below, iri)]
+        return [iri] if iri else []
+
+    def _fault(self, row: LexiconRow, problem: str, hint: str = "") -> InputError:
+        return InputError(problem, hint=hint, path=self._path or LEXICON, line=row.line)
+
+
+@cache
+def _bundled_classes() -> frozenset[str]:
+    """An edited copy of the bundled lexicon names classes that some DBpedia releases lack."""
+    return frozenset(name for row in read_lexicon(LEXICON) for name in row.classes)

@@ -1,0 +1,78 @@
+"""The tables in ontologies/ that tie words and types to classes, cut down to a given target."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from slhcat_kg.align.lexicon.bridge import Bridge
+from slhcat_kg.language.words import phrase_key
+from slhcat_kg.model.bundled import ONTOLOGIES
+from slhcat_kg.model.hierarchy import Target
+from slhcat_kg.model.iris import name_from_iri
+from slhcat_kg.model.vocabulary import iri_of
+
+
+@dataclass(frozen=True)
+class Tables:
+    proposable: list[str]
+    by_name: dict[str, str]  # from the `phrase_key` of a label or local name
+    not_hypernyms: frozenset[str]
+    kinds: frozenset[str]
+    too_broad: frozenset[str]
+    entity_types: dict[str, str]
+    lexical_types: dict[str, list[str]]
+    bridge: Bridge
+
+    @classmethod
+    def for_target(cls, target: Target) -> "Tables":
+        data = tomllib.loads((ONTOLOGIES / "dbpedia-tables.toml").read_text("utf-8"))
+
+        def present(curies: str) -> list[str]:
+            return [iri for iri in map(iri_of, curies.split()) if target.owns(iri)]
+
+        excluded = {
+            *target.stubs,
+            *present(data["never_proposed"]),
+            *_schema_org_terms(target, data["schema_org"]),
+        }
+        proposable = [iri for iri in target.labels if iri not in excluded]
+        # Of two classes with one name, the more general is the safer.
+        general_last = sorted(proposable, key=target.depth, reverse=True)
+        names = [(name, iri) for iri in general_last for name in _other_names(target, iri)]
+        names += [(target.labels[iri].text, iri) for iri in general_last]
+        names += [(name_from_iri(iri), iri) for iri in general_last]
+        by_name = {phrase_key(name): iri for name, iri in names}
+        bridge = Bridge.to(target, by_name)
+
+        def bridged(curies: str) -> list[str]:
+            found = (bridge.classes.get(iri_of(curie)) for curie in curies.split())
+            return list(dict.fromkeys([*present(curies), *filter(None, found)]))
+
+        return cls(
+            proposable=proposable,
+            by_name=by_name,
+            not_hypernyms=frozenset(present(data["not_hypernyms"])),
+            kinds=frozenset(bridged(data["kinds"])),
+            too_broad=frozenset(present(data["too_broad"])),
+            entity_types={
+                kind: iri for kind, curie in data["entity_types"].items() for iri in bridged(curie)
+            },
+            lexical_types={kind: bridged(c) for kind, c in data["lexical_types"].items()},
+            bridge=bridge,
+        )
+
+
+def _other_names(target: Target, iri: str) -> list[str]:
+    """Synonyms, and each half of a name such as BarOrPub."""
+    halves = re.split(r"\s+or\s+", name_from_iri(iri), flags=re.IGNORECASE)
+    is_whole = len(halves) == 2 and " " not in halves[0]
+    return [*target.synonyms.get(iri, ()), *(halves if is_whole else ())]
+
+
+def _schema_org_terms(target: Target, names: str) -> Iterator[str]:
+    roots = [
+        f"{scheme}://schema.org/{name}" for name in names.split() for scheme in ("http", "https")
+    ]
+    for root in filter(target.__contains__, roots):
+        yield from (iri for iri in target.labels if target.is_under(iri, root))

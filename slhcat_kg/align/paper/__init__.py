@@ -1,0 +1,1 @@
+"""The methods of the SLHCat paper: its rules, `bert` and `prompt`."""

@@ -1,0 +1,1 @@
+"""The method of Jurisch and Igler: RDF2Vec and its classifiers."""

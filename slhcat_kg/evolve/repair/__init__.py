@@ -1,0 +1,1 @@
+"""What to do about a mapping at risk: suggestions, safe repairs and verdicts."""

@@ -1,0 +1,70 @@
+"""The edits of a patch. A new mapping says who made it, from what, and for which releases."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from slhcat_kg import __version__
+from slhcat_kg.evolve.repair.curation import Overruling
+from slhcat_kg.evolve.repair.repairs import moved
+from slhcat_kg.evolve.step import Step
+from slhcat_kg.evolve.wording import named
+from slhcat_kg.formats.display import abbreviated
+from slhcat_kg.model.correspondence import Correspondence, Edit
+from slhcat_kg.model.vocabulary import iri_of
+
+
+@dataclass(frozen=True)
+class Editor:
+    step: Step
+    versions: Mapping[str, str]  # of the new releases, by the side's name
+
+    def repaired(self, old: Correspondence, new: Correspondence) -> Edit:
+        """The old mapping, followed by the ontology's own link to the successor, is a chain."""
+        retired = " and ".join(
+            f"the {end.role} is retired in release {self.versions[end.side.name]}"
+            for end in self.step.ends(old)
+            if end.is_dead
+        )
+        tool = {"mapping_tool": "slhcat-kg", "mapping_tool_version": __version__}
+        return self._edit(old, new, "MappingChaining", tool, f"slhcat-kg, as {retired}")
+
+    def overruled(self, old: Correspondence, overruling: Overruling) -> Edit:
+        verdict, statement = overruling
+        if statement is None:
+            return Edit(old, None)
+        new = replace(
+            old, subject=statement.subject, predicate=statement.predicate, object=statement.object
+        )
+        for end in self.step.ends(new):
+            if end.iri != getattr(old, end.role) and end.iri in end.side.live:
+                new = moved(new, end, end.iri)
+        releases = " and ".join(self.versions.values())
+        by_whom = f"a curator's verdict, for the releases {releases}"
+        return self._edit(old, new, "ManualMappingCuration", verdict.slots, by_whom)
+
+    def _edit(
+        self,
+        old: Correspondence,
+        new: Correspondence,
+        justification: str,
+        slots: Mapping[str, str],
+        by_whom: str,
+    ) -> Edit:
+        subject, value = (named(end.side, end.iri) for end in self.step.ends(old))
+        was = f"{subject} {abbreviated(old.predicate, self.step.source.prefixes)} {value}"
+        earlier = f". The old row's comment: {old.comment}" if old.comment else ""
+        versions = {
+            f"{end.role}_source_version": self.versions[end.side.name]
+            for end in self.step.ends(new)
+            if not end.is_outside
+        }
+        return Edit(
+            old,
+            replace(
+                new,
+                confidence=None,
+                justification=iri_of(f"semapv:{justification}"),
+                comment=f"Put in the place of {was} by {by_whom}{earlier}",
+                slots={**slots, **versions},
+            ),
+        )

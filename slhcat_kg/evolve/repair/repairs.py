@@ -1,0 +1,152 @@
+"""The repairs that need no judgement: a retired end has one successor, which brings no fault."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from slhcat_kg.evolve.repair.curation import Curation, pair_of
+from slhcat_kg.evolve.risk.situation import claim_of
+from slhcat_kg.evolve.step import End, Step
+from slhcat_kg.evolve.wording import named
+from slhcat_kg.model.correspondence import Correspondence, MappingSet
+from slhcat_kg.model.iris import vocabulary_of
+from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.store.ontology.axioms import Axioms, Edge, class_edges
+from slhcat_kg.store.ontology.coherence import Coherence
+
+Rows = Mapping[int, Correspondence]  # by the place in `step.mappings`
+
+
+@dataclass(frozen=True)
+class Repair:
+    replacement: Correspondence
+    obstacle: str = ""  # why a curator must decide after all
+    is_duplicate: bool = False  # the alignment already says it
+
+
+@dataclass(frozen=True)
+class Repairer:
+    step: Step
+    releases: Sequence[Ontology]  # the new ones, whole, as `check` reads them
+    read_axioms: Callable[[], Axioms]
+
+    def repairs(self, alignment: MappingSet, curation: Curation) -> dict[int, Repair]:
+        """For the rows that the curator has left open.
+
+        A verdict can make another row's repair unsafe, but never safe: the curator saw that row
+        as one to decide, and it must not change unseen.
+        """
+        rows = dict(enumerate(self.step.mappings))
+        repairs = self._made_safe(rows, dict(self._proposed(alignment)))
+        open_rows = {
+            number: repair
+            for number, repair in repairs.items()
+            if (old := rows[number]).statement not in curation.overruled
+            and not (curation.keeps(old) or curation.refuses(old, repair.replacement))
+        }
+        if open_rows == repairs and not curation.overruled:
+            return repairs
+        for number, old in enumerate(self.step.mappings):
+            if (overruling := curation.overruled.get(old.statement)) and overruling.replacement:
+                rows[number] = Correspondence(*overruling.replacement)
+            elif overruling:
+                del rows[number]
+        return self._made_safe(rows, open_rows)
+
+    def _proposed(self, alignment: MappingSet) -> Iterator[tuple[int, Repair]]:
+        step = self.step
+        claims, pairs = set(map(claim_of, step.mappings)), set(map(pair_of, step.mappings))
+        every_row = (*alignment.correspondences, *alignment.of_literals)
+        rejected = {claim_of(step.located(m)) for m in every_row if m.negated}
+        for number, mapping in enumerate(step.mappings):
+            if (new := _with_successors(step, mapping)) is None:
+                continue
+            if (claim := claim_of(new)) in rejected:
+                yield number, Repair(new, "the alignment rejects that pair")
+            elif claim not in claims and pair_of(new) in pairs:
+                yield number, Repair(new, "the alignment relates that pair in another way")
+            else:
+                yield number, Repair(new, is_duplicate=claim in claims)
+
+    def _made_safe(self, rows: Rows, repairs: dict[int, Repair]) -> dict[int, Repair]:
+        """A row that is not repaired stays as it is, and may then stand in another's way."""
+        while True:
+            safe = {n: repair.replacement for n, repair in repairs.items() if not repair.obstacle}
+            standing = [row for number, row in rows.items() if number not in safe]
+            claims = set(map(claim_of, standing))
+            new = {number: row for number, row in safe.items() if claim_of(row) not in claims}
+            found = dict(self._second_equivalents(standing, new)) or dict(
+                self._faults(standing, new)
+            )
+            if not found:
+                return repairs
+            repairs = repairs | {number: Repair(new[number], why) for number, why in found.items()}
+
+    def _second_equivalents(
+        self, standing: Sequence[Correspondence], new: Rows
+    ) -> Iterator[tuple[int, str]]:
+        """Where two repairs want one partner, neither is the safe one."""
+        partners: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+        for row in (*standing, *new.values()) if new else ():
+            for key, partner in self._equivalents_in(row):
+                partners[key][partner] = None
+        for number, row in new.items():
+            for key, partner in self._equivalents_in(row):
+                if rival := next((iri for iri in partners[key] if iri != partner), None):
+                    end, other = self._named(key[0]), self._named(rival)
+                    yield number, f"{end} would be equivalent to {other} too"
+
+    def _equivalents_in(self, row: Correspondence) -> Iterator[tuple[tuple[str, str], str]]:
+        """Each end with its partner's ontology, and the partner. Text may name a class freely."""
+        ends = self.step.ends(row)
+        if row.is_equivalence and not any(end.is_literal for end in ends):
+            for end, partner in ends, ends[::-1]:
+                ontology = vocabulary_of(partner.iri) if partner.is_outside else partner.side.name
+                yield (end.iri, ontology), partner.iri
+
+    def _faults(self, standing: Sequence[Correspondence], new: Rows) -> Iterator[tuple[int, str]]:
+        if proposed := [edge for row in new.values() for edge in self._edges(row)]:
+            axioms = self._axioms.plus(edge for row in standing for edge in self._edges(row))
+            coherence = Coherence(axioms, self.releases, proposed)
+            for number, row in new.items():
+                if fault := coherence.admit(self._edges(row)):
+                    yield number, fault.describe(self._named)
+
+    def _edges(self, row: Correspondence) -> list[Edge]:
+        return class_edges(row, self._entities)
+
+    def _named(self, iri: str) -> str:
+        return named(self.step.source if iri in self.step.source else self.step.target, iri)
+
+    @cached_property
+    def _axioms(self) -> Axioms:
+        return self.read_axioms()
+
+    @cached_property
+    def _entities(self) -> Ontology:
+        return {**self.releases[1], **self.releases[0]}
+
+
+def moved(mapping: Correspondence, end: End, iri: str) -> Correspondence:
+    """With another entity, which is in use, at one end."""
+    fields = {end.role: iri, f"{end.role}_label": end.side.live[iri].label}
+    return replace(mapping, **fields)  # type: ignore[arg-type]
+
+
+def _with_successors(step: Step, mapping: Correspondence) -> Correspondence | None:
+    """None unless an end is retired, and every retired end has its successor."""
+    new = None
+    for end in step.ends(mapping):
+        if end.is_dead:
+            if (successor := _successor(end)) is None:
+                return None
+            new = moved(new or mapping, end, successor)
+    return new
+
+
+def _successor(end: End) -> str | None:
+    successors, retired = end.side.successors(end.iri), end.side.described(end.iri)
+    if len(successors) != 1 or (entity := end.side.live.get(successors[0])) is None:
+        return None
+    return successors[0] if not retired or retired.is_property == entity.is_property else None

@@ -1,0 +1,36 @@
+"""What `match` would put in the place of an end."""
+
+from slhcat_kg.evolve.risk.partners import Partners
+from slhcat_kg.evolve.step import End, Step
+from slhcat_kg.match.candidates import classes_in, find_candidates
+from slhcat_kg.model.correspondence import Correspondence, Scope
+from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.settings import Matching
+
+
+def replacement(step: Step, partners: Partners, mapping: Correspondence, end: End) -> str | None:
+    """The best match for the end's equivalent or, if the end is retired, for the end as it was.
+
+    Only the few classes with similar names are put to the matcher, with their parents.
+    """
+    is_retired = end.iri not in end.side.live
+    models = {
+        model.iri: entity
+        for model in step.ends(mapping)
+        if (is_retired if model == end else mapping.scope is Scope.EQUAL)
+        and (entity := model.side.described(model.iri))
+        and not entity.is_property
+    }
+    shortlist = {
+        iri for entity in models.values() for iri, _ in partners.nearest(end.side, entity)
+    } - {end.iri}
+    if not shortlist:
+        return None
+    candidates = find_candidates(models, _with_parents(shortlist, end.side.live))
+    good = (c for c in candidates if c.score >= Matching.threshold and c.target in shortlist)
+    return next((candidate.target for candidate in good), None)
+
+
+def _with_parents(iris: set[str], ontology: Ontology) -> Ontology:
+    wanted = iris.union(*(ontology[iri].parents for iri in iris))
+    return classes_in({iri: ontology[iri] for iri in sorted(wanted) if iri in ontology})

@@ -1,0 +1,1 @@
+"""Predicting which mappings and changes need attention."""

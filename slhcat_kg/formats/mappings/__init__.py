@@ -1,0 +1,1 @@
+"""Mappings and verdicts: SSSOM, the Alignment format, OWL and UMLS."""

@@ -1,0 +1,91 @@
+"""The result of `align` or `match`, as values, triples and files."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
+
+from pyoxigraph import Triple
+
+from slhcat_kg.formats.files import replacing
+from slhcat_kg.formats.kinds import FileKind
+from slhcat_kg.formats.mappings import owl
+from slhcat_kg.formats.mappings.files import check_mapping_outputs, output_kind, write_mappings
+from slhcat_kg.formats.ontologies.rdf_writer import to_rdflib, triples_in, write_turtle
+from slhcat_kg.model.correspondence import Correspondence
+from slhcat_kg.model.hierarchy import Label
+from slhcat_kg.model.mapping import Mapping, Unmapped
+from slhcat_kg.model.reading import LoadedFile
+from slhcat_kg.model.verdicts import Unused
+
+if TYPE_CHECKING:
+    import rdflib
+
+
+@dataclass(frozen=True)
+class Alignment:
+    mappings: Sequence[Mapping]  # in the order of their subjects' IRIs
+    unmapped: dict[str, Unmapped]
+    labels: dict[str, Label]  # of both ends of every mapping
+    annotations: Sequence[tuple[str, str]]
+    files: Sequence[LoadedFile]
+    unused_verdicts: Sequence[Unused] = ()
+
+    def triples(self, skos: bool = False) -> Iterator[Triple]:
+        return triples_in(self._statements(skos))
+
+    def _statements(self, skos: bool) -> Iterator[str]:
+        """With `skos`, the relations are SKOS's, and nothing is claimed to be a class."""
+        yield from owl.header("mappings", self.annotations)
+        for iri, label in self.labels.items():
+            yield owl.declaration(iri, label, is_class=not skos)
+        yield from owl.statements(self.mappings, skos)
+
+    def correspondences(self, skos: bool = False) -> list[Correspondence]:
+        return [
+            Correspondence(
+                mapping.subject,
+                mapping.relation.in_skos if skos else mapping.relation.value,
+                mapping.object,
+                mapping.confidence,
+                owl.justification(mapping.method).value,
+                subject_label=self.labels[mapping.subject].text,
+                object_label=self.labels[mapping.object].text,
+                comment=f"method: {mapping.method}",
+            )
+            for mapping in self.mappings
+        ]
+
+    def to_graph(self, skos: bool = False) -> "rdflib.Graph":
+        return to_rdflib(self.triples(skos))
+
+    def write(
+        self,
+        *names: str | PathLike[str],
+        skos: bool = False,
+        as_rdf: Callable[[], Iterable[str]] | None = None,
+    ) -> None:
+        """If one file fails, none changes. `as_rdf` gives RDF files other statements than these."""
+        paths = [Path(name) for name in names]
+        check_mapping_outputs(paths)
+
+        def fill(file: IO[bytes], path: Path) -> None:
+            if output_kind(path) is FileKind.RDF:
+                write_turtle(file, path, as_rdf() if as_rdf else self._statements(skos))
+            else:
+                write_mappings(file, path, self.correspondences(skos), about=self._metadata())
+
+        with replacing(paths) as write:
+            for path in paths:
+                write(path, partial(fill, path=path))
+
+    def _metadata(self) -> dict[str, str]:
+        """The header in SSSOM's slots. What it has no slot for goes into the comment."""
+        slots: dict[str, list[str]] = {}
+        for curie, text in self.annotations:
+            prefix, name = curie.split(":")
+            slot, value = (name, text) if prefix == "sssom" else ("comment", f"{name} {text}")
+            slots.setdefault(slot, []).append(value)
+        return {slot: "; ".join(values) for slot, values in slots.items()}

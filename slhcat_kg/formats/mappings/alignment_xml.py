@@ -1,0 +1,188 @@
+"""The Alignment format of the OAEI. Published files are seldom valid RDF, so it is read as XML."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import IO
+from xml.dom import minidom
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, SubElement
+
+from pyoxigraph import NamedNode, RdfFormat
+
+from slhcat_kg.formats.display import printable
+from slhcat_kg.formats.files import as_stream
+from slhcat_kg.formats.ontologies.rdf_streams import MAX_NESTING, chunks_of
+from slhcat_kg.model.correspondence import (
+    PROVENANCE,
+    Correspondence,
+    Edit,
+    MappingSet,
+    Scope,
+    Statement,
+)
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.iris import escaped
+from slhcat_kg.model.vocabulary import PREFIXES, iri_of
+
+NAMESPACE = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment"
+_PREDICATES = {
+    "=": iri_of("owl:equivalentClass"),
+    "<": iri_of("rdfs:subClassOf"),
+    ">": iri_of("sssom:superClassOf"),
+    "%": iri_of("owl:disjointWith"),
+    "?": iri_of("slhcat:undecidedMatch"),
+    "instanceof": iri_of("rdf:type"),
+}
+_OTHER_SPELLINGS = {"equivalence": "=", "subsumedby": "<", "subsumes": ">", "<=": "<", ">=": ">"}
+_EDOAL_PROPERTIES = {"Relation": "owl:ObjectProperty", "Property": "owl:DatatypeProperty"}
+_SIGNS = {Scope.EQUAL: "=", Scope.NARROWER: "<", Scope.BROADER: ">"}
+_EXACT_SIGNS = {iri: sign for sign, iri in _PREDICATES.items() if len(sign) == 1} | {
+    iri_of("skos:closeMatch"): iri_of("skos:closeMatch")  # "=" would claim more
+}
+
+
+def is_alignment(path: Path) -> bool:
+    start = b""
+    for chunk in chunks_of(path, RdfFormat.RDF_XML):
+        if len(start := start + chunk) > 2**14:
+            break
+    return NAMESPACE.encode() in start and bool(re.search(rb"<(\w+:)?Alignment[\s>]", start))
+
+
+def read_alignment(path: Path) -> MappingSet:
+    mappings = []
+    for number, cell in enumerate(_cells(path), 1):
+        try:
+            mappings.append(_correspondence(cell, number))
+        except ValueError as error:
+            raise InputError(f"cell {number}: {error}", path=path) from error
+    return MappingSet(mappings, path=path)
+
+
+def write_alignment(file: IO[bytes], mappings: Sequence[Correspondence]) -> None:
+    """The format has no negation, so negated mappings are left out."""
+    file.write(
+        f'<?xml version="1.0" encoding="utf-8"?>\n<rdf:RDF xmlns="{NAMESPACE}"\n'
+        f'  xmlns:rdf="{PREFIXES["rdf"]}">\n<Alignment>\n'
+        "<xml>yes</xml>\n<level>0</level>\n<type>**</type>\n".encode()
+    )
+    for mapping in mappings:
+        if mapping.negated:
+            continue
+        cell = SubElement(entry := Element("map"), "Cell")
+        SubElement(cell, "entity1", {"rdf:resource": mapping.subject})
+        SubElement(cell, "entity2", {"rdf:resource": mapping.object})
+        SubElement(cell, "relation").text = _sign(mapping)
+        measure = SubElement(cell, "measure", {"rdf:datatype": iri_of("xsd:float")})
+        measure.text = repr(1.0 if mapping.confidence is None else mapping.confidence)
+        ElementTree.indent(entry)
+        file.write(f"{ElementTree.tostring(entry, 'unicode')}\n".encode())
+    file.write(b"</Alignment>\n</rdf:RDF>\n")
+
+
+def patch_alignment(file: IO[bytes], original: MappingSet, edits: Sequence[Edit]) -> None:
+    assert original.path is not None
+    document = minidom.parse(as_stream(chunks_of(original.path, RdfFormat.RDF_XML)))
+    cells = document.getElementsByTagNameNS("*", "Cell")
+    edited = {edit.old.place for edit in edits}
+    present = {m.statement for m in original.correspondences if m.place not in edited}
+    for edit in edits:
+        cell = cells[edit.old.place - 1]
+        if edit.new is None or edit.new.statement in present:
+            holder = cell.parentNode
+            gone = (
+                holder
+                if isinstance(holder, minidom.Element) and holder.localName == "map"
+                else cell
+            )
+            assert gone.parentNode is not None
+            gone.parentNode.removeChild(gone)
+            continue
+        present.add(edit.new.statement)
+        _restate_provenance(document, cell, edit.new)
+        if edit.new.predicate != edit.old.predicate:
+            for relation in cell.getElementsByTagNameNS("*", "relation"):
+                relation.parentNode.removeChild(relation)  # type: ignore[union-attr]
+            relation = cell.appendChild(document.createElement(cell.tagName[:-4] + "relation"))
+            relation.appendChild(document.createTextNode(_sign(edit.new)))
+        for name, iri in ("entity1", edit.new.subject), ("entity2", edit.new.object):
+            [entity, *_] = cell.getElementsByTagNameNS("*", name)
+            for element in (entity, *entity.getElementsByTagName("*")):
+                for attribute in list(element.attributes.values()):
+                    if attribute.localName in ("resource", "about"):
+                        attribute.value = iri
+    file.write(document.toxml("utf-8"))
+
+
+def _restate_provenance(
+    document: minidom.Document, cell: minidom.Element, new: Correspondence
+) -> None:
+    """The format lets a cell have elements of other vocabularies. It requires the measure."""
+    notes = {"mapping_justification": new.justification, **new.slots, "comment": new.comment}
+    for child in list(cell.childNodes):
+        if child.localName in PROVENANCE or child.localName in new.slots:
+            cell.removeChild(child)
+    for slot, text in notes.items():
+        element = cell.appendChild(document.createElement(f"sssom:{slot}"))
+        element.setAttribute("xmlns:sssom", PREFIXES["sssom"])
+        element.appendChild(document.createTextNode(printable(text or "")))
+
+
+def _sign(mapping: Correspondence) -> str:
+    return _EXACT_SIGNS.get(mapping.predicate) or _SIGNS.get(mapping.scope, mapping.predicate)
+
+
+def _cells(path: Path) -> Iterator[Element]:
+    depth = 0
+    stream = as_stream(chunks_of(path, RdfFormat.RDF_XML))
+    try:
+        for event, element in ElementTree.iterparse(stream, ("start", "end")):
+            depth += 1 if event == "start" else -1
+            if depth > MAX_NESTING:
+                raise InputError(f"elements are nested over {MAX_NESTING} deep", path=path)
+            if event == "end" and _local(element.tag) == "Cell":
+                yield element
+                element.clear()
+    except ElementTree.ParseError as error:
+        raise InputError(f"malformed XML: {error}", path=path) from error
+
+
+def _correspondence(cell: Element, number: int) -> Correspondence:
+    parts = {_local(child.tag): child for child in cell}
+    subject, value = (_entity(parts.get(name), name) for name in ("entity1", "entity2"))
+    sign = (parts["relation"].text or "").strip() if "relation" in parts else "="
+    key = sign.lower()
+    predicate = _PREDICATES.get(_OTHER_SPELLINGS.get(key, key))
+    if predicate is None and "://" not in sign:
+        raise ValueError(f"the relation {sign!r} is none of {' '.join(_PREDICATES)}")
+    confidence = None
+    if "measure" in parts and (text := (parts["measure"].text or "").strip()):
+        if not re.fullmatch(r"[+-]?(\d+[.,]?\d*|\.\d+)([eE][+-]?\d+)?", text):
+            raise ValueError(f"the measure {text!r} is no number")
+        confidence = min(
+            max(float(text.replace(",", ".")), 0.0), 1.0
+        )  # some systems give a little over 1
+    iris = [NamedNode(escaped(iri)).value for iri in (subject, predicate or sign, value)]
+    spelling = Statement(subject, sign, value)
+    mapping = Correspondence(iris[0], iris[1], iris[2], confidence, spelling=spelling, place=number)
+    kinds = [_local(child.tag) for name in ("entity1", "entity2") for child in parts[name]]
+    if kinds == ["Instance", "Instance"] and mapping.is_equivalence:
+        return replace(mapping, predicate=iri_of("owl:sameAs"))
+    types = tuple(iri_of(_EDOAL_PROPERTIES[kind]) for kind in kinds if kind in _EDOAL_PROPERTIES)
+    return mapping.between_properties(types) if len(types) == 2 else mapping
+
+
+def _entity(element: Element | None, name: str) -> str:
+    """Named in an attribute or, in EDOAL, in that of the only child."""
+    holders = [] if element is None else [element, *element][: 2 if len(element) == 1 else 1]
+    for holder in holders:
+        for attribute, value in holder.items():
+            if _local(attribute) in ("resource", "about"):
+                return value.strip()
+    raise ValueError(f"{name} is missing, or an expression and not a named entity")
+
+
+def _local(tag: str) -> str:
+    return tag.rpartition("}")[2]

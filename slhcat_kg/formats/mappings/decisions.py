@@ -1,0 +1,62 @@
+"""A curator's decisions: an SSSOM file whose rows accept pairs or, with Not, reject them."""
+
+import hashlib
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from slhcat_kg.formats.mappings.sssom import COLUMNS, rows_of
+from slhcat_kg.formats.tables.reader import Table, parse_table
+from slhcat_kg.model.correspondence import Correspondence, MappingSet, Scope
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.reading import Reading
+
+FORMAT_NOTE, FORMAT_VERSION = "slhcat-kg decisions, format", 2  # a file without the note has 1
+
+
+@dataclass(frozen=True)
+class Decisions:
+    path: Path
+    sha256: str
+    verdicts: Sequence[Correspondence]
+    prefixes: Mapping[str, str]  # they may come from a file beside it, which `sha256` misses
+
+    @classmethod
+    def read(cls, path: Path) -> "Decisions":
+        """`serve` may replace the file meanwhile, and the checksum must be of what was read."""
+        table = parse_table(path, COLUMNS)
+        read = verdicts_in(table, path)
+        return cls(path, checksum_of(table), read.correspondences, read.prefixes)
+
+
+def checksum_of(table: Table) -> str:
+    return hashlib.sha256("".join(table.lines).encode()).hexdigest()
+
+
+def verdicts_in(table: Table, path: Path) -> MappingSet:
+    for version in re.findall(rf"{FORMAT_NOTE} (\d+)", "".join(table.lines[: table.header_index])):
+        if int(version) > FORMAT_VERSION:
+            problem = f"the decisions have format {version}, not {FORMAT_VERSION}"
+            raise InputError(problem, hint="upgrade slhcat-kg", path=path)
+    try:
+        read = rows_of(table, path, Reading())
+    except InputError as error:  # no option lets a verdict be skipped, or lends it a prefix
+        hint = error.hint.partition(", or pass")[0]
+        raise InputError(error.problem, hint=hint, path=path, line=error.line) from error
+    first: dict[object, Correspondence] = {}
+    for verdict in read.correspondences:
+        ends, scope = (verdict.subject, verdict.object), verdict.scope
+        is_turned = scope is Scope.BROADER or (scope is not Scope.NARROWER and ends[0] > ends[1])
+        scope = Scope.NARROWER if scope is Scope.BROADER else scope
+        claim = verdict.statement if verdict.about else (scope, ends[::-1] if is_turned else ends)
+        other = first.setdefault((verdict.about, claim), verdict)
+        if other.negated != verdict.negated:
+            problem = f"this row and line {other.place} accept and reject the same pair"
+            raise InputError(problem, hint="delete one of them", path=path, line=verdict.place)
+        if verdict.about and (not verdict.negated or verdict.statement == verdict.about):
+            other = first.setdefault(verdict.about, verdict)
+            if other.statement != verdict.statement:
+                problem = f"this row and line {other.place} decide one mapping in two ways"
+                raise InputError(problem, hint="delete one of them", path=path, line=verdict.place)
+    return read

@@ -1,0 +1,97 @@
+"""Editing some rows of a user's SSSOM file, and leaving the others as they are."""
+
+import csv
+from collections.abc import Iterable, Set
+from typing import IO
+
+from slhcat_kg.formats.display import inert
+from slhcat_kg.formats.mappings import sssom_metadata as metadata
+from slhcat_kg.formats.mappings.prefixes import BUILT_IN_PREFIXES, Abbreviator
+from slhcat_kg.formats.mappings.sssom import COLUMNS, ENDS, as_line, metadata_of, slot_cells
+from slhcat_kg.formats.tables.reader import Row, parse_table
+from slhcat_kg.model.correspondence import PROVENANCE, Correspondence, Edit, MappingSet
+from slhcat_kg.model.iris import obo_curie
+
+Cells = dict[str, str]
+
+
+def patch_sssom(
+    file: IO[bytes], original: MappingSet, edits: Iterable[Edit], separator: str | None = None
+) -> None:
+    """Without another `separator`, every line that holds no edited mapping is copied as it is.
+
+    An edited row goes only if another is the same in every cell but those of provenance.
+    """
+    assert original.path is not None
+    table = parse_table(original.path, COLUMNS)
+    about, short = metadata_of(table, original.path), Abbreviator(original.prefixes)
+    rows, by_line = {row.line: row for row in table.rows}, {e.old.place: e for e in edits}
+    present = {_content(row.cells) for row in table.rows if row.line not in by_line}
+    of_the_set = metadata.slots_in(about) - {"comment", *table.header}
+    changed: dict[int, Cells] = {}
+    for line, edit in sorted(by_line.items()):
+        if edit.new:
+            cells = _moved(rows[line], edit.old, edit.new, short)
+            if (whole := _content(rows[line].cells | cells)) not in present:
+                present.add(whole)
+                changed[line] = cells | _provenance(rows[line], edit.new, of_the_set, short)
+
+    slots = (slot for cells in changed.values() for slot, text in cells.items() if text)
+    added = list(dict.fromkeys(slot for slot in slots if slot not in table.header))
+    lines, columns = list(table.lines), [*table.header, *added]
+    newline = "\r\n" if lines[table.header_index].endswith("\r\n") else "\n"
+    style = separator or table.separator, newline, table.has_quoting or separator == ","
+    if separator:
+        lines[table.header_index + 1 :] = [""] * (len(lines) - table.header_index - 1)
+    if separator or added:
+        header = next(csv.reader([lines[table.header_index]], delimiter=table.separator))
+        lines[table.header_index] = as_line([*header, *added], *style)
+    for line in rows if separator else by_line:
+        first, text = rows[line].first_line, ""
+        if line in changed or line not in by_line:
+            old, new = [*rows[line].as_written, *[""] * len(columns)], changed.get(line, {})
+            text = as_line([new.get(name, old[n]) for n, name in enumerate(columns)], *style)
+        lines[first - 1 : line] = [""] * (line - first) + [text]
+
+    declared = metadata.curie_map(about, original.path)
+    needed = {p: iri for p, iri in short.used.items() if p not in declared | BUILT_IN_PREFIXES}
+    if needed or separator or metadata.external_file(original.path):
+        about = metadata.with_curie_map(about, declared | needed) if needed else about
+        lines[: table.header_index] = [f"# {line}{newline}" for line in about]
+    file.write("".join(lines).encode())
+
+
+def _content(cells: Cells) -> tuple[str, ...]:
+    return tuple(text for name, text in cells.items() if name not in PROVENANCE)
+
+
+def _moved(row: Row, old: Correspondence, new: Correspondence, short: Abbreviator) -> Cells:
+    """The cells that say what is mapped to what, in the row's own style."""
+    cells: Cells = {}
+    if new.predicate != old.predicate:
+        cells |= {"predicate_id": short(new.predicate), "predicate_label": ""}
+    for end in ENDS:
+        if (iri := getattr(new, end)) == getattr(old, end):
+            continue
+        was, curie = row.cells[f"{end}_id"], obo_curie(iri)
+        if "://" in was:
+            cells[f"{end}_id"] = iri
+        elif curie and curie.partition(":")[0] == was.partition(":")[0]:
+            cells[f"{end}_id"] = curie  # even if the curie_map gives the prefix another IRI
+        else:
+            cells[f"{end}_id"] = short(iri)
+        cells[f"{end}_label"] = inert(getattr(new, f"{end}_label"))
+    return {name: text for name, text in cells.items() if name in row.cells}
+
+
+def _provenance(row: Row, new: Correspondence, of_the_set: Set[str], short: Abbreviator) -> Cells:
+    """A slot that the metadata gives for the whole set gets no column: SSSOM would then take it
+    from all other rows. The comment says the same.
+    """
+    assert new.justification is not None
+    cells = dict.fromkeys(PROVENANCE & row.cells.keys(), "")
+    cells["mapping_justification"] = short(new.justification)
+    for slot, text in slot_cells(new, short).items():
+        if of_the_set.isdisjoint([slot, slot.replace("tool_version", "tool")]):
+            cells[slot] = text
+    return cells | {"comment": inert(new.comment)}

@@ -1,0 +1,127 @@
+"""Mappings as OWL or SKOS triples, with their annotations on owl:Axiom nodes."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from pyoxigraph import BlankNode, Literal, NamedNode, Triple
+
+from slhcat_kg.formats.ontologies.rdf_reader import read_rdf
+from slhcat_kg.model.correspondence import SCOPES, Correspondence, MappingSet, Statement
+from slhcat_kg.model.reading import Reading
+from slhcat_kg.model.verdicts import NO_TERM
+from slhcat_kg.model.vocabulary import BUILT_IN, LABEL, TYPE, iri_of, term
+
+PARTS = tuple(term(f"owl:annotated{part}") for part in ("Source", "Property", "Target"))
+# A reasoner takes an owl:Axiom node for the axiom itself, so a negation has other terms.
+_NEGATED_PARTS = tuple(term(f"sssom:{part}_id") for part in ("subject", "predicate", "object"))
+MODIFIER = term("sssom:predicate_modifier")
+_CONFIDENCE = term("sssom:confidence")
+_JUSTIFICATION = term("sssom:mapping_justification")
+_COMMENT = term("rdfs:comment")
+_OF_NODES = {*PARTS, *_NEGATED_PARTS, MODIFIER, _CONFIDENCE, _JUSTIFICATION, _COMMENT}
+_ONLY_INVERTED = frozenset(map(iri_of, ("sssom:superClassOf", "slhcat:superPropertyOf")))
+_SLOT_TERMS = {"author_id": "http://purl.org/pav/authoredBy", "mapping_date": iri_of("dct:created")}
+
+Note = tuple[NamedNode, Any]
+
+
+def plain_triple(mapping: Correspondence) -> Triple:
+    stated = mapping.turned_round() if mapping.predicate in _ONLY_INVERTED else mapping
+    subject, predicate, value = map(NamedNode, stated.statement)
+    return Triple(subject, predicate, value)
+
+
+def as_triples(mappings: Iterable[Correspondence]) -> Iterator[Triple]:
+    for number, mapping in enumerate(mappings):
+        triple, notes = plain_triple(mapping), notes_on(mapping)
+        if mapping.negated:
+            notes += [(MODIFIER, Literal("Not")), *zip(_NEGATED_PARTS, triple, strict=True)]
+        else:
+            yield triple
+            notes = notes and [*axiom_for(triple), *notes]
+        yield from (Triple(BlankNode(f"m{number}"), *note) for note in notes)
+
+
+def axiom_for(triple: Triple) -> list[Note]:
+    return [(TYPE, term("owl:Axiom")), *zip(PARTS, triple, strict=True)]
+
+
+def notes_on(mapping: Correspondence) -> list[Note]:
+    notes: list[Note] = []
+    if mapping.confidence is not None:
+        notes.append((_CONFIDENCE, Literal(mapping.confidence)))
+    if mapping.justification:
+        notes.append((_JUSTIFICATION, NamedNode(mapping.justification)))
+    if mapping.comment:
+        notes.append((_COMMENT, Literal(mapping.comment)))
+    for slot, text in mapping.slots.items():
+        values = map(NamedNode, text.split("|")) if slot == "author_id" else [Literal(text)]
+        notes += [(NamedNode(_SLOT_TERMS.get(slot) or iri_of(f"sssom:{slot}")), v) for v in values]
+    return notes
+
+
+def slot_declarations(mappings: Iterable[Correspondence]) -> Iterator[Triple]:
+    """OWL 2 DL wants each annotation property declared."""
+    used = {name for mapping in mappings if mapping.slots for name, _ in notes_on(mapping)}
+    for name in sorted(used - {_COMMENT}, key=str):
+        yield Triple(name, TYPE, term("owl:AnnotationProperty"))
+
+
+def read_mapping_triples(path: Path, reading: Reading) -> MappingSet:
+    """In a whole ontology, the hierarchy's own edges come along."""
+    mappings, repairs = read_rdf(path, _mappings_in, skip_bad_lines=reading.skip_bad_lines)
+    return MappingSet(mappings, path=path, skipped_lines=repairs.skipped_lines)
+
+
+def _mappings_in(triples: Iterator[Triple]) -> list[Correspondence]:
+    plain: dict[Statement, None] = {}
+    nodes: dict[Any, dict[NamedNode, Any]] = defaultdict(dict)
+    labels: dict[str, str] = {}
+    for subject, predicate, value in triples:
+        if predicate in _OF_NODES:
+            nodes[subject][predicate] = value
+        elif isinstance(subject, NamedNode):
+            if predicate.value in SCOPES and isinstance(value, NamedNode):
+                if not value.value.startswith(BUILT_IN):
+                    plain[Statement(subject.value, predicate.value, value.value)] = None
+            elif predicate == LABEL and isinstance(value, Literal):
+                labels.setdefault(subject.value, value.value)
+
+    found = {(statement, False): Correspondence(*statement) for statement in plain}
+    annotated = set()
+    for notes in nodes.values():
+        negated = MODIFIER in notes
+        triple = statement_in(notes) or statement_in(notes, _NEGATED_PARTS)
+        if triple is None:
+            continue
+        statement = Statement(*(part.value for part in triple))
+        # SSSOM's OWL form has the plain triple of a negated row too.
+        if negated and PARTS[0] in notes and statement not in annotated:
+            found.pop((statement, False), None)
+        if statement in plain or negated or notes.keys() & {_NEGATED_PARTS[0], _JUSTIFICATION}:
+            annotated.update([] if negated else [statement])
+            confidence = None
+            with suppress(KeyError, ValueError):
+                confidence = min(max(float(notes[_CONFIDENCE].value), 0.0), 1.0)
+            justification = notes.get(_JUSTIFICATION)
+            found[statement, negated] = Correspondence(
+                *statement,
+                confidence,
+                justification.value if isinstance(justification, NamedNode) else None,
+                negated,
+                comment=notes[_COMMENT].value if _COMMENT in notes else "",
+            )
+    return [
+        replace(m, subject_label=labels.get(m.subject, ""), object_label=labels.get(m.object, ""))
+        for m in found.values()
+        if NO_TERM not in m.statement
+    ]
+
+
+def statement_in(notes: dict[NamedNode, Any], names: Iterable[NamedNode] = PARTS) -> Triple | None:
+    parts = [notes[name] for name in names if isinstance(notes.get(name), NamedNode)]
+    return Triple(*parts) if len(parts) == 3 else None

@@ -1,0 +1,164 @@
+"""A decisions file as `serve` edits it. Other rows, columns and metadata stay as they are."""
+
+import csv
+import hashlib
+import re
+import uuid
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from itertools import chain, count, zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+from slhcat_kg.formats.mappings import sssom_metadata as metadata
+from slhcat_kg.formats.mappings.decisions import (
+    FORMAT_NOTE,
+    FORMAT_VERSION,
+    checksum_of,
+    verdicts_in,
+)
+from slhcat_kg.formats.mappings.files import NO_LICENCE, separator_for
+from slhcat_kg.formats.mappings.prefixes import BUILT_IN_PREFIXES, Abbreviator
+from slhcat_kg.formats.mappings.sssom import COLUMNS, as_line, cells_of, metadata_of
+from slhcat_kg.formats.tables.reader import parse_table
+from slhcat_kg.model.correspondence import Correspondence
+from slhcat_kg.model.vocabulary import iri_of
+
+_MANUAL = iri_of("semapv:ManualMappingCuration")
+_VERSIONS = "subject_source_version", "object_source_version"
+_WRITTEN = (
+    *("subject_id", "subject_label", "predicate_id", "predicate_modifier", "object_id"),
+    *("object_label", "mapping_justification", "mapping_date", *_VERSIONS, "other"),
+)
+
+
+class Line(NamedTuple):
+    order: int
+    text: str
+    verdict: Correspondence
+
+
+@dataclass(frozen=True)
+class VerdictSheet:
+    above: Sequence[str]  # the lines above the header, as they were written
+    about: Sequence[str]  # the YAML in them
+    prefixes: Mapping[str, str]
+    header: str
+    columns: Sequence[str]
+    style: tuple[str, str]  # the separator and the line break
+    lines: Mapping[str, tuple[Line, ...]]  # by the key of their verdicts
+    as_read: str = ""  # the checksum of the file, until the sheet is changed
+
+    @classmethod
+    def read(cls, path: Path) -> "VerdictSheet":
+        if not path.exists() or not path.stat().st_size:
+            return cls._empty(separator_for(path))
+        table = parse_table(path, COLUMNS)
+        read, header = verdicts_in(table, path), table.lines[table.header_index]
+        style = table.separator, "\r\n" if header.endswith("\r\n") else "\n"
+        missing = [name for name in _WRITTEN if name not in table.header]
+        columns = [*table.header, *missing]
+        by_place = {verdict.place: verdict for verdict in read.correspondences}
+        lines = defaultdict(list)
+        for row in table.rows:
+            cells = [*row.as_written, *[""] * len(columns)][: len(columns)]
+            verdict = by_place[row.line]
+            line = Line(row.line, as_line(cells, *style), verdict)
+            lines[verdict.key].append(line)
+        names = next(csv.reader([header], delimiter=table.separator))
+        return cls(
+            table.lines[: table.header_index],
+            metadata_of(table, path),
+            read.prefixes,
+            as_line([*names, *missing], *style),
+            columns,
+            style,
+            {key: tuple(alike) for key, alike in lines.items()},
+            checksum_of(table),
+        )
+
+    @classmethod
+    def _empty(cls, separator: str) -> "VerdictSheet":
+        slots = {"mapping_set_id": f"urn:uuid:{uuid.uuid4()}", "license": NO_LICENCE}
+        slots["comment"] = f"{FORMAT_NOTE} 1"  # until it has a verdict that needs a later one
+        about, style = list(metadata.as_yaml(slots)), (separator, "\n")
+        above = [f"# {line}\n" for line in about]
+        return cls(above, about, {}, as_line(_WRITTEN, *style), _WRITTEN, style, {})
+
+    def on(self, key: str) -> list[Correspondence]:
+        return [line.verdict for line in self.lines.get(key, ())]
+
+    @cached_property
+    def verdicts(self) -> list[Correspondence]:
+        return [line.verdict for line in self._in_order]
+
+    @cached_property
+    def content(self) -> bytes:
+        return "".join([*self.above, self.header, *(line.text for line in self._in_order)]).encode()
+
+    @cached_property
+    def sha256(self) -> str:
+        return self.as_read or hashlib.sha256(self.content).hexdigest()
+
+    def with_verdicts(self, wanted: Mapping[str, Sequence[Correspondence]]) -> "VerdictSheet":
+        """These are to be all the verdicts with their keys. New ones go to the end."""
+        short, today = Abbreviator(self.prefixes), date.today().isoformat()
+        orders = count(self._in_order[-1].order + 1 if self._in_order else 0)
+
+        def written(verdict: Correspondence) -> Line:
+            cells = self._cells_for(verdict)
+            fresh = cells_of(replace(verdict, justification=_MANUAL), short)
+            fresh |= {"mapping_date": today}
+            fresh |= dict(zip_longest(_VERSIONS, verdict.versions, fillvalue=""))
+            cells |= {name: fresh[name] for name in _WRITTEN if name in fresh}
+            if verdict.about:
+                cells["other"] = f"judges={verdict.key}"
+            text = as_line([cells.get(name, "") for name in self.columns], *self.style)
+            return Line(next(orders), text, verdict)
+
+        changed = {}
+        for key, verdicts in wanted.items():
+            present = {line.verdict: line for line in self.lines.get(key, ())}
+            changed[key] = tuple(present.get(v) or written(v) for v in verdicts)
+        sheet = self.with_lines(changed)._declaring(short.used)
+        names_rows = any(v.about for verdicts in wanted.values() for v in verdicts)
+        return sheet._in_latest_format() if names_rows else sheet
+
+    def with_lines(self, changed: Mapping[str, tuple[Line, ...]]) -> "VerdictSheet":
+        lines = {**self.lines, **changed}
+        for key in (key for key, some in changed.items() if not some):
+            del lines[key]
+        return replace(self, lines=lines, as_read="")
+
+    def _cells_for(self, verdict: Correspondence) -> dict[str, str]:
+        """A verdict that is given again keeps its author, its comment and the like."""
+        for _, text, old in self.lines.get(verdict.key, ()):
+            if (old.object, old.negated) == (verdict.object, verdict.negated):
+                cells = next(csv.reader([text], delimiter=self.style[0]))
+                return dict(zip(self.columns, cells, strict=True))
+        return {}
+
+    def _in_latest_format(self) -> "VerdictSheet":
+        """So that 0.1.0, which would apply a verdict to other rows, refuses the file."""
+        note = f"{FORMAT_NOTE} {FORMAT_VERSION}"
+        about = [re.sub(rf"{FORMAT_NOTE} \d+", note, line) for line in self.about]
+        about += [] if any(note in line for line in about) else [f"# {note}"]
+        return self if about == self.about else self._with_metadata(about)
+
+    def _declaring(self, used: Mapping[str, str]) -> "VerdictSheet":
+        known = {**self.prefixes, **BUILT_IN_PREFIXES}
+        if not (new := {prefix: iri for prefix, iri in used.items() if prefix not in known}):
+            return self
+        prefixes = {**self.prefixes, **new}
+        about = metadata.with_curie_map(self.about, prefixes)
+        return replace(self._with_metadata(about), prefixes=prefixes)
+
+    def _with_metadata(self, about: Sequence[str]) -> "VerdictSheet":
+        return replace(self, above=[f"# {line}{self.style[1]}" for line in about], about=about)
+
+    @cached_property
+    def _in_order(self) -> list[Line]:
+        return sorted(chain.from_iterable(self.lines.values()), key=lambda line: line.order)

@@ -1,0 +1,1 @@
+"""Tables with a header row: the reader, and each kind of table."""

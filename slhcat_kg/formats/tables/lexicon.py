@@ -1,0 +1,50 @@
+"""The lexicon's two tables, as files."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from slhcat_kg.formats.tables.reader import Row, read_table
+from slhcat_kg.model.errors import InputError
+
+DEFAULT_CONFIDENCE = 0.95
+
+
+@dataclass(frozen=True)
+class LexiconRow:
+    line: int
+    phrase: str
+    classes: list[str]  # as written, in order of preference; empty for "none"
+    confidence: float
+    cues: list[str]
+
+
+def read_lexicon(path: Path) -> list[LexiconRow]:
+    rows = [_entry(row, path) for row in read_table(path, ["phrase", "class"])]
+    if not rows:
+        raise InputError("the lexicon has no rows", path=path)
+    return rows
+
+
+def read_fields(path: Path) -> list[tuple[str, list[str]]]:
+    return [(row.cells["field"], _cues(row)) for row in read_table(path, ["field", "cues"])]
+
+
+def _cues(row: Row) -> list[str]:
+    return [cue.strip() for cue in row.cells.get("cues", "").split("|") if cue.strip()]
+
+
+def _entry(row: Row, path: Path) -> LexiconRow:
+    phrase, classes = row.cells["phrase"], row.cells["class"]
+    if not phrase or not classes:
+        hint = "write none as the class of a phrase that should get no mapping"
+        raise InputError("a row needs a phrase and a class", hint=hint, path=path, line=row.line)
+    written = row.cells.get("confidence", "")
+    try:
+        confidence = float(written.replace(",", ".") or DEFAULT_CONFIDENCE)
+    except ValueError:
+        confidence = -1
+    if not 0 <= confidence <= 1:
+        problem = f"the confidence {written!r} is not a number from 0 to 1"
+        raise InputError(problem, path=path, line=row.line)
+    names = [] if classes.lower() == "none" else classes.split()
+    return LexiconRow(row.line, phrase, names, confidence, _cues(row))

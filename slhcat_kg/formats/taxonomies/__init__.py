@@ -1,0 +1,1 @@
+"""Lists, outlines and tables of names, as classes."""

@@ -1,0 +1,264 @@
+"""The rows of a table of names, whichever columns give its tree."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
+from pathlib import Path
+
+from slhcat_kg.formats.tables.quoting import split_line
+from slhcat_kg.formats.tables.reader import Table
+from slhcat_kg.formats.taxonomies.columns import columns_of, squeezed
+from slhcat_kg.formats.taxonomies.outlines import outlined
+from slhcat_kg.formats.taxonomies.paths import as_paths, with_leading_ids, with_paths
+from slhcat_kg.formats.taxonomies.rows import (
+    NO_PARENT,
+    STEP,
+    NameRow,
+    is_path,
+    key_of,
+    keys_of,
+    nested,
+    placed,
+    spelt,
+    values_of,
+)
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.progress import log
+
+_NO_LEVEL = frozenset({"-", "–", "—", "n/a", "null"})
+_OTHER_ID = re.compile("(term|cat|node|concept|taxon|taxonomy|topic|unique)id|(term)?slug")
+_WORDPRESS = re.compile("termid|(term)?slug|.*nicename")
+_NUMBER = re.compile(r"\d+(\.\d+)*\.?")
+
+
+def rows_of_table(table: Table, path: Path) -> list[NameRow]:
+    return _Sheet(table, path).rows()
+
+
+class _Sheet:
+    def __init__(self, table: Table, path: Path) -> None:
+        self._table, self._path = table, path
+        self._fields, self._levels = columns_of(table.header)
+        self._words = list(map(squeezed, table.header))
+        self._unread = set(range(len(table.header)))
+        self._levels = self._levels or self._levels_under_one_heading()
+
+    def rows(self) -> list[NameRow]:
+        fields = ("name", "id", "parent", "members", "synonyms")
+        lines = (row.line for row in self._table.rows)
+        rows = list(map(NameRow._make, zip(lines, *map(self._field, fields), strict=True)))
+        if any(map(_WORDPRESS.fullmatch, self._words)):  # it exports "&" as "&amp;"
+            rows = [
+                r._replace(name=html.unescape(r.name), parent=html.unescape(r.parent)) for r in rows
+            ]
+        if self._levels:
+            rows = self._by_levels(rows, self._levels)
+        elif "name" not in self._fields:
+            paths = as_paths(self._field("path"), is_declared=True)
+            rows = [row._replace(name=name) for row, name in zip(rows, paths, strict=True)]
+            rows = with_leading_ids(self._with_other_ids(rows, r".*id"))
+        elif any(row.parent for row in rows):
+            rows = self._by_parents(rows)
+        else:
+            tree = self._by_path(rows) or self._by_depth(rows) or self._by_numbers(rows)
+            rows = tree or self._by_outline(rows)
+        unread = [
+            repr(name) if (name := self._table.header[i]) else f"column {i + 1}"
+            for i in sorted(self._unread)
+            if self._table.header[i] or any(self._cells(i))
+        ]
+        if unread:
+            log.warning("%s: these columns are not read: %s", self._path.name, ", ".join(unread))
+        return [row for row in rows if any(row[1:])]
+
+    def _cells(self, column: int | None) -> list[str]:
+        return [
+            cells[column].strip() if column is not None and column < len(cells) else ""
+            for *_, cells in self._table.rows
+        ]
+
+    def _read(self, column: int | None) -> list[str]:
+        self._unread -= {column}
+        return self._cells(column)
+
+    def _field(self, field: str) -> list[str]:
+        return self._read(self._fields.get(field))
+
+    def _levels_under_one_heading(self) -> list[int]:
+        """A heading that was merged over the columns of a staircase names only the first."""
+        if (first := self._fields.get("name")) is None:
+            return []
+        header = self._table.header
+        others = list(takewhile(lambda i: not header[i], range(first + 1, len(header))))
+        if not any(any(self._cells(i)) for i in others) or all(self._cells(first)):
+            return []
+        return [self._fields.pop("name"), *others]
+
+    def _by_levels(self, rows: list[NameRow], levels: list[int]) -> list[NameRow]:
+        name = self._fields.get("name")
+        levels = [level for level in levels if any(self._read(level))]
+        columns = [self._cells(level) for level in levels]
+        if name is not None and name > max(levels, default=name - 1):
+            columns.append([row.name for row in rows])  # it may stand beside merged cells
+        if not columns:
+            return rows
+        paths: list[str] = []
+        for row, steps in zip(rows, self._filled(columns), strict=True):
+            steps = steps[:-1] if name is not None and steps[-2:] == [row.name] * 2 else steps
+            if name is not None and row.name and key_of(row.name) not in map(key_of, steps[-1:]):
+                steps.append(row.name)
+            goes_on = paths and not (steps or row.id) and (row.members or row.synonyms)
+            paths.append(paths[-1] if goes_on else STEP.join(steps))
+        if name is not None:
+            return placed(self._with_one_id(rows, paths), paths)
+        rows = [row._replace(name=path) for row, path in zip(rows, paths, strict=True)]
+        return self._with_one_id(rows, paths)
+
+    def _filled(self, columns: Sequence[Sequence[str]]) -> Iterator[list[str]]:
+        """Each row's steps, where a blank leading cell repeats the one above."""
+        above: list[str] = []
+        for row, written in zip(self._table.rows, zip(*columns, strict=True), strict=False):
+            cells = ["" if cell.lower() in _NO_LEVEL else cell for cell in written]
+            if any(cells):
+                blanks = next(i for i, cell in enumerate(cells) if cell)
+                if blanks and not above:
+                    problem = "the first level is empty, and there is no row above to repeat"
+                    raise InputError(problem, hint="fill it in", path=self._path, line=row.line)
+                above = cells = above[:blanks] + cells[blanks:]
+            yield list(filter(None, cells))
+
+    def _with_one_id(self, rows: list[NameRow], paths: Sequence[str]) -> list[NameRow]:
+        """The id of a row is that of its last step. Not so a column for the ids of one level."""
+        column = self._fields.get("id")
+        if column is None or self._words[column] not in ("categoryid", "classid"):
+            return rows
+        pairs = {(row.id, path) for row, path in zip(rows, paths, strict=True) if row.id}
+        others = [word for word in self._words if re.fullmatch("sub.*(id|code)", word)]
+        if len(dict(pairs)) == len(pairs) and not others:
+            return rows
+        self._unread.add(column)
+        return [row._replace(id="") for row in rows]
+
+    def _by_parents(self, rows: list[NameRow]) -> list[NameRow]:
+        """The parents may refer to any column, such as WordPress's term_id or slug."""
+        known = {key_of(text) for row in rows for text in (row.id, row.name)} | NO_PARENT
+        cells = {row.parent for row in rows}
+        parents = {v for cell in cells if key_of(cell) not in known for v in values_of(cell)}
+        unknown = {spelt(parent) for parent in parents if key_of(parent) not in known}
+        columns = [i for i in sorted(self._unread) if unknown and self._is_key(i)]
+        hits = {i: len(unknown.intersection(map(spelt, self._cells(i)))) for i in columns}
+        best = max(hits, key=hits.__getitem__, default=None)
+        if best is not None and 2 * hits[best] >= len(unknown):
+            return _referring_to(self._read(best), rows)
+        words = self._words[self._fields["parent"]]
+        if "id" not in self._fields and ("0" in cells or words.endswith("id")):
+            for row in rows:
+                if spelt(row.parent) in unknown and spelt(row.parent).isdecimal():
+                    problem = f"the parent {row.parent!r} is an id, and no column has that id"
+                    hint = "add a column called id, and a row for each parent"
+                    raise InputError(problem, hint=hint, path=self._path, line=row.line)
+        if unknown:  # they may be paths with another separator
+            names = [row.name for row in rows]
+            paths = as_paths([*names, *(row.parent for row in rows)])
+            if list(paths[: len(rows)]) == names and not any("|" in cell for cell in cells):
+                rows = [r._replace(parent=p) for r, p in zip(rows, paths[len(rows) :], strict=True)]
+        has_namesakes = len({key_of(row.name) for row in rows}) < len(rows)
+        return self._with_other_ids(rows, _OTHER_ID) if has_namesakes else rows
+
+    def _is_key(self, column: int) -> bool:
+        """Whether the column is filled, and its value tells the name."""
+        pairs = set(zip(self._cells(column), self._cells(self._fields["name"]), strict=True))
+        names = dict(pairs)
+        is_parent = "parent" in self._words[column]
+        return len(names) == len(pairs) and "" not in names and not is_parent
+
+    def _with_other_ids(self, rows: list[NameRow], pattern: str | re.Pattern[str]) -> list[NameRow]:
+        for column in sorted(self._unread) if "id" not in self._fields else ():
+            is_named_so = re.fullmatch(pattern, self._words[column])
+            if is_named_so and len(set(self._cells(column)) - {""}) == len(rows):
+                return _referring_to(self._read(column), rows)
+        return rows
+
+    def _by_path(self, rows: list[NameRow]) -> list[NameRow]:
+        """Beside the names, a path leads to the row or to its parent, by names, ids or slugs."""
+        cells = as_paths(self._cells(self._fields.get("path")), is_declared=True)
+        if not any(map(is_path, cells)):
+            return []
+        paths = list(map(keys_of, cells))
+        ending = sum(path[-1] == key_of(row.name) for row, path in zip(rows, paths, strict=True))
+        places = {path: i for i, path in enumerate(paths)}
+        parents = [places.get(path[:-1]) for path in paths]
+        has_rows = 2 * parents.count(None) <= len(rows) == len(places)
+        names = {key_of(row.name) for row in rows}
+        are_names = any(map(is_path, self._cells(self._fields["path"])))
+        if ending == len(rows) and (are_names or not has_rows):
+            result = placed(rows, cells)
+        elif has_rows and (ending or not any(path[-1] in names for path in paths)):
+            result = nested(rows, parents, self._path)
+        elif are_names or any(path[-1] in names for path in paths):
+            whole = [
+                cell if path[-1] == key_of(row.name) else STEP.join(filter(None, (cell, row.name)))
+                for row, cell, path in zip(rows, cells, paths, strict=True)
+            ]
+            result = placed(rows, whole)
+        else:
+            return []
+        self._field("path")
+        return result
+
+    def _by_depth(self, rows: list[NameRow]) -> list[NameRow]:
+        """A column of depths is an outline's if it starts at the top and skips no level."""
+        cells = list(map(spelt, self._cells(self._fields.get("depth"))))
+        depths = [int(cell) for cell in cells if re.fullmatch(r"\d{1,2}", cell)]
+        if len(depths) < len(rows) or len(set(depths)) < 2 or depths[0] > min(depths):
+            return []
+        if any(after > before + 1 for before, after in pairwise(depths)):
+            return []
+        latest: dict[int, int] = {}
+        parents = []
+        for i, depth in enumerate(depths):
+            parents.append(latest.get(depth - 1))
+            latest[depth] = i
+        self._field("depth")
+        return nested(rows, parents, self._path)
+
+    def _by_numbers(self, rows: list[NameRow]) -> list[NameRow]:
+        """In a column that numbers the rows, 1.2 lies under 1."""
+        for column in (self._fields.get("id"), *sorted(self._unread)):
+            numbers = [spelt(cell).rstrip(".") for cell in self._cells(column)]
+            if all(map(_NUMBER.fullmatch, numbers)) and len(set(numbers)) == len(rows):
+                places = {number: i for i, number in enumerate(numbers)}
+                parents = [places.get(number.rpartition(".")[0]) for number in numbers]
+                dotted = sum("." in number for number in numbers)
+                has_first = any(re.search(r"\.0*1$", number) for number in numbers)
+                if has_first and len(rows) - parents.count(None) > 0.9 * dotted:
+                    self._read(column)
+                    return nested(rows, parents, self._path)
+        return []
+
+    def _by_outline(self, rows: list[NameRow]) -> list[NameRow]:
+        """The names themselves may be indented, numbered or paths."""
+        table, column = self._table, self._fields["name"]
+        is_spaced = f"{table.separator} " in table.lines[table.header_index]
+        written = []
+        for row, source in zip(rows, table.rows, strict=True):
+            line = table.lines[source.first_line - 1]
+            is_padded = line.startswith(" ") or f"{table.separator} " in line
+            cells = split_line(line, table.separator) if is_padded else source.as_written
+            cell = cells[column] if row.name and column < len(cells) else ""
+            margin = cell[: len(cell) - len(cell.lstrip())] * (not is_spaced or column == 0)
+            written.append(row._replace(name=margin + row.name))
+        tree = outlined([row for row in written if any(row[1:])], self._path)
+        if sum(is_path(row.name) for row in tree) > sum(is_path(row.name) for row in rows):
+            return tree
+        return with_paths(with_leading_ids(rows))
+
+
+def _referring_to(keys: Sequence[str], rows: Sequence[NameRow]) -> list[NameRow]:
+    """A row without an id gets its key for one, and parents that are keys become ids."""
+    ids = {spelt(key): row.id or key for key, row in zip(keys, rows, strict=True)}
+    return [
+        row._replace(id=ids[spelt(key)], parent=ids.get(spelt(row.parent), row.parent))
+        for key, row in zip(keys, rows, strict=True)
+    ]

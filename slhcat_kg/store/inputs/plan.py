@@ -1,0 +1,145 @@
+"""Which files go into which named graph."""
+
+import re
+import uuid
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias, Union
+from urllib.parse import quote
+
+from pyoxigraph import NamedNode
+
+from slhcat_kg.formats.files import checksum, without_compression
+from slhcat_kg.formats.kinds import MAPPINGS_ONLY, FileKind, kind_of
+from slhcat_kg.model.bundled import ONTOLOGIES
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.reading import TARGET_BASE, LoadedFile, Reading
+from slhcat_kg.store.catalog import GRAPH_NAMESPACE, INPUT_ROLES, RESULT_ROLES, GraphRecord
+from slhcat_kg.store.inputs.table_bases import own_segments
+
+if TYPE_CHECKING:
+    import rdflib
+
+FileName: TypeAlias = str | PathLike[str]
+RdfInput: TypeAlias = Union[FileName, "rdflib.Graph"]
+BUNDLED = GRAPH_NAMESPACE + "bundled-"  # the graphs of the files that ship with the package
+_FROM_RDFLIB = ".from-rdflib.nt"
+_COMPRESSION = 20
+_SMALL = 200 * 2**20  # bytes, or about a million triples
+# Raise one when its reader makes other triples of the same file, so that stores load it anew.
+_READER_VERSIONS = {FileKind.NAMES: 1, FileKind.OBO: 1}
+
+
+@dataclass(frozen=True)
+class Input:
+    graph: str
+    files: Sequence[tuple[Path, str]]  # each with its checksum
+    is_target: bool = False  # if it is a list of names, its IRIs must differ from a source's
+    segments: Mapping[Path, str] = field(default_factory=dict)  # of tables whose ids collide
+
+    def base_of(self, path: Path, reading: Reading) -> str:
+        if kind_of(path) is not FileKind.NAMES:
+            return ""
+        return TARGET_BASE if self.is_target else reading.base + self.segments.get(path, "")
+
+    def size(self) -> int:
+        """Roughly, in bytes once decompressed."""
+        return sum(
+            path.stat().st_size * (1 if without_compression(path) == path else _COMPRESSION)
+            for path, _ in self.files
+        )
+
+    def is_small(self) -> bool:
+        """Whether it may be loaded beside another. Other kinds than RDF are read in Python."""
+        return self.size() < _SMALL and self.is_rdf()
+
+    def is_rdf(self) -> bool:
+        return all(kind_of(path) is FileKind.RDF for path, _ in self.files)
+
+    def content(self, reading: Reading) -> object:
+        """What decides the graph. Mappings depend on other files too, so they always differ."""
+        if any(kind_of(path) in MAPPINGS_ONLY for path, _ in self.files):
+            return uuid.uuid4().hex
+        return [
+            (path.name, sha256, self.base_of(path, reading), reader_version(path))
+            for path, sha256 in self.files
+        ]
+
+    def is_loaded_as(self, record: GraphRecord | None, reading: Reading) -> bool:
+        return (
+            record is not None
+            and list(map(_content_of, record.files)) == self.content(reading)
+            and (reading.skip_bad_lines or not any(file.skipped_lines for file in record.files))
+        )
+
+
+def reader_version(path: Path) -> int:
+    return _READER_VERSIONS.get(kind_of(path), 0)
+
+
+def _content_of(file: LoadedFile) -> object:
+    return file.name, file.sha256, file.base, file.reader_version
+
+
+def graph_iri(name: str) -> str:
+    """A name is either an IRI already, or becomes one."""
+    if not re.match(r"urn:|[a-z]+://", name):
+        return GRAPH_NAMESPACE + quote(name)
+    try:
+        return NamedNode(name).value
+    except ValueError as error:
+        raise InputError(f"{name!r} is not a valid IRI: {error}") from error
+
+
+def named_graph(name: str) -> str:
+    if name in (*INPUT_ROLES, *RESULT_ROLES):
+        raise InputError(f"the graph name {name!r} is reserved", hint="choose another name")
+    return graph_iri(name)
+
+
+def plan_inputs(paths: Sequence[Path], graph: str | None = None) -> list[Input]:
+    """One graph for each file, or all files in `graph`. The order of `paths` does not matter."""
+    files = []
+    for path in {path.resolve(): path for path in paths}.values():
+        kind_of(path)
+        files.append((path, checksum(path)))
+    # The ends of mappings are looked up in the ontologies, so those come first.
+    files.sort(key=lambda file: (kind_of(file[0]) in MAPPINGS_ONLY, file[0].name, file[1]))
+    segments = own_segments([path for path, _ in files])
+    if graph is not None:
+        return [Input(named_graph(graph), files, segments=segments)]
+    return [Input(_graph_of(file[0]), [file], segments=segments) for file in files]
+
+
+def plan_ontology(path: Path, is_target: bool = False) -> Input:
+    if kind_of(path) in MAPPINGS_ONLY:
+        raise InputError("this file holds mappings, where an ontology is wanted", path=path)
+    return replace(plan_inputs([path])[0], is_target=is_target)
+
+
+def one_or_many(given: Any) -> list[Any]:
+    """A string and an rdflib graph can be iterated over, but each is one input."""
+    is_one = isinstance(given, str | PathLike) or hasattr(given, "serialize")
+    return [given] if is_one else list(given)
+
+
+def as_file(given: RdfInput, scratch: Path, role: str) -> Path:
+    """An rdflib graph is saved under `scratch`, sorted, so that its checksum is stable."""
+    if isinstance(given, str | PathLike):
+        return Path(given)
+    number = sum(1 for _ in scratch.glob(f"{role}-*")) + 1
+    path = scratch / f"{role}-{number}{_FROM_RDFLIB}"
+    lines = given.serialize(format="nt", encoding="utf-8").splitlines(keepends=True)
+    path.write_bytes(b"".join(sorted(lines)))
+    return path
+
+
+def _graph_of(path: Path) -> str:
+    location = path.resolve()
+    if path.name.endswith(_FROM_RDFLIB):
+        return graph_iri(path.stem)
+    if location.parent == ONTOLOGIES.resolve():
+        return BUNDLED + quote(path.stem)
+    return location.as_uri()

@@ -1,0 +1,1 @@
+"""What the store knows and can work out about an ontology."""

@@ -1,0 +1,105 @@
+"""The members of a source's classes, looked up class by class, since there may be millions."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import groupby, islice
+from typing import NamedTuple
+from urllib.parse import quote
+
+from pyoxigraph import NamedNode
+
+from slhcat_kg.model.hierarchy import Source, Target
+from slhcat_kg.model.iris import escaped, split_iri
+from slhcat_kg.model.progress import track
+from slhcat_kg.model.vocabulary import TYPE, term
+from slhcat_kg.store.graphs import Graphs
+from slhcat_kg.store.labels import choose_labels
+from slhcat_kg.store.threads import look_up_in_parallel
+
+_LINKS = TYPE, term("dct:subject")
+_NAMESPACES = 3
+_ROWS_THAT_SHOW_NAMESPACES = 1000
+
+
+class Member(NamedTuple):
+    classes: list[str]  # the source's
+    types: list[str]  # the target's
+
+
+def titles_of(graphs: Graphs, iri: str, most: int) -> list[str]:
+    """Of some members of a class."""
+    rows = graphs.terms("members/titles", **{"class": NamedNode(iri)})
+    return [
+        choose_labels((tuple(row)[1:] for row in alike), [member])[member].text
+        for member, alike in islice(groupby(rows, lambda row: row[1].value), most)
+    ]
+
+
+@dataclass(frozen=True)
+class Members:
+    graphs: Graphs
+    source: Source
+    target: Target
+
+    def of_each(self, classes: Sequence[str]) -> Iterator[list[Member]]:
+        """A sample of the members of each class."""
+        return track(look_up_in_parallel(self._sample, classes), "Reading members", len(classes))
+
+    def titles_of_each(self, classes: Sequence[str], most: int) -> Iterator[list[str]]:
+        titles = look_up_in_parallel(partial(self._titles, most=most), classes)
+        return track(titles, "Reading members", len(classes))
+
+    def called(self, title: str) -> list[Member]:
+        """Those whose IRI ends in the title, as the IRIs of Wikipedia's pages do."""
+        name = title.replace(" ", "_")
+        spellings = dict.fromkeys([escaped(name), quote(name, safe="&'(),/:!*+")])
+        found = []
+        for iri in (namespace + name for namespace in self._namespaces for name in spellings):
+            with suppress(ValueError):  # no IRI can end like that
+                if self._is_in_a_membership(NamedNode(iri), None):
+                    rows = self._memberships.rows("members/classes", member=NamedNode(iri))
+                    found.append(self._member([other for _, other in rows]))
+        return [member for member in found if member.classes]
+
+    def _sample(self, iri: str) -> list[Member]:
+        if not self._is_in_a_membership(None, node := NamedNode(iri)):
+            return []
+        rows = self._memberships.terms("members/of-class", **{"class": node})
+        return sorted(self._member(classes.value.split(" ")) for _, classes in rows)
+
+    def _titles(self, iri: str, most: int) -> list[str]:
+        return (
+            titles_of(self.graphs, iri, most)
+            if self._is_in_a_membership(None, NamedNode(iri))
+            else []
+        )
+
+    def _is_in_a_membership(self, member: NamedNode | None, of: NamedNode | None) -> bool:
+        return any(self._memberships.has(member, link, of) for link in _LINKS)
+
+    def _member(self, classes: list[str]) -> Member:
+        distinct = sorted(set(classes))
+        own = [other for other in distinct if other in self.source.labels]
+        return Member(own, [other for other in distinct if other in self.target.labels])
+
+    @cached_property
+    def _first_members(self) -> dict[str, list[str]]:
+        found = {}
+        for graph in self.graphs.iris:
+            rows = Graphs(self.graphs.database, [graph]).rows("hierarchy/memberships")
+            if members := [member for member, _ in islice(rows, _ROWS_THAT_SHOW_NAMESPACES)]:
+                found[graph] = members
+        return found
+
+    @cached_property
+    def _memberships(self) -> Graphs:
+        """Each graph costs a search for each member, so those without any are left out."""
+        return Graphs(self.graphs.database, list(self._first_members))
+
+    @cached_property
+    def _namespaces(self) -> list[str]:
+        counts = Counter(split_iri(iri)[0] for iris in self._first_members.values() for iri in iris)
+        return [namespace for namespace, _ in counts.most_common(_NAMESPACES)]
