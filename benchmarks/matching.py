@@ -17,8 +17,8 @@ from pyoxigraph import RdfFormat, parse
 from slhcat_kg.evaluate.reference import agreement
 from slhcat_kg.match import match
 from slhcat_kg.match.candidates import classes_in
-from slhcat_kg.model.correspondence import MappingSet
 from slhcat_kg.model.iris import local_name, name_from_iri
+from slhcat_kg.model.mapping import MappingSet
 from slhcat_kg.store import Store
 from slhcat_kg.store.inputs.loading import load_ontology, read_mappings
 

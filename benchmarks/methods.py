@@ -24,7 +24,7 @@ from slhcat_kg.align.paper.rules import decide_by_rules, resolve
 from slhcat_kg.evaluate.run import judge
 from slhcat_kg.evaluate.scores import score
 from slhcat_kg.formats.tables.gold import read_gold
-from slhcat_kg.model.mapping import Unmapped
+from slhcat_kg.model.prediction import Unmapped
 from slhcat_kg.model.settings import Configuration, Method, Settings, Training
 from slhcat_kg.store.inputs.loading import temporary_graphs
 from slhcat_kg.store.target import load_target

@@ -42,7 +42,7 @@ def expected(name):
 
 
 def rows(path):
-    return sorted((*m.statement, m.negated) for m in read_mappings(Path(path)).correspondences)
+    return sorted((*m.statement, m.negated) for m in read_mappings(Path(path)).rows)
 
 
 def triples(store, graph):

@@ -8,7 +8,7 @@ from slhcat_kg.align.evidence import gather
 from slhcat_kg.align.lexicon.lookup import Entry
 from slhcat_kg.align.names import decide_by_name
 from slhcat_kg.align.weighing import weigh
-from slhcat_kg.model.mapping import Decision, Unmapped
+from slhcat_kg.model.prediction import Decision, Unmapped
 
 _DOUBTFUL = 0.6  # a lexicon entry no surer than this gives way to evidence
 _CLASSES_THAT_TEACH_A_HEAD = 2

@@ -12,7 +12,7 @@ from slhcat_kg.language.titles import Title, read_title
 from slhcat_kg.language.work import Work
 from slhcat_kg.model.hierarchy import Target
 from slhcat_kg.model.iris import local_name
-from slhcat_kg.model.mapping import Decision, Evidence, Example
+from slhcat_kg.model.prediction import Decision, Evidence, Example
 from slhcat_kg.model.progress import stage, track
 from slhcat_kg.model.settings import Settings
 from slhcat_kg.store.graphs import Graphs

@@ -8,7 +8,8 @@ from pyoxigraph import Literal, NamedNode
 
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import search_key
-from slhcat_kg.model.mapping import Evidence, Mapping
+from slhcat_kg.model.mapping import Mapping
+from slhcat_kg.model.prediction import Evidence
 from slhcat_kg.store import Store
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.reader import Reader

@@ -9,7 +9,7 @@ from slhcat_kg.align.case import names_of
 from slhcat_kg.align.findings import Finding, Findings
 from slhcat_kg.align.own_labels import LABELLED
 from slhcat_kg.formats.display import printable
-from slhcat_kg.model.mapping import Decision, Unmapped
+from slhcat_kg.model.prediction import Decision, Unmapped
 from slhcat_kg.model.progress import log
 from slhcat_kg.model.verdicts import CURATOR
 from slhcat_kg.store.graphs import Graphs

@@ -9,7 +9,8 @@ from slhcat_kg.align.case import Context, names_of
 from slhcat_kg.align.relations import equivalents
 from slhcat_kg.formats.mappings.alignment import Alignment
 from slhcat_kg.model.hierarchy import Label
-from slhcat_kg.model.mapping import Decision, Evidence, Mapping, Relation, Unmapped
+from slhcat_kg.model.mapping import Mapping, Relation
+from slhcat_kg.model.prediction import Decision, Evidence, Unmapped
 from slhcat_kg.model.reading import LoadedFile
 from slhcat_kg.model.verdicts import Unused
 
@@ -75,7 +76,9 @@ class Findings:
                 continue
             relation = Relation.EQUIVALENT if iri in self.equivalents else Relation.SUBCLASS
             confidence = round(decision.confidence, 3)
-            mappings.append(Mapping(iri, relation, decision.target, confidence, decision.method))
+            mappings.append(
+                Mapping(iri, relation, decision.target, confidence, method=decision.method)
+            )
             labels[iri] = Label(found.name, found.language)
         used = {iri: self.target_labels[iri] for iri in sorted({m.object for m in mappings})}
         return Alignment(mappings, unmapped, used | labels, annotations, files, self.unused)

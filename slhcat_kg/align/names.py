@@ -9,7 +9,7 @@ from slhcat_kg.align.evidence.topics import HOUSEKEEPING
 from slhcat_kg.language import wordnet
 from slhcat_kg.language.parser import possible_gapped_phrases, unparsed_phrases
 from slhcat_kg.language.words import phrase_key
-from slhcat_kg.model.mapping import Decision, Evidence, Unmapped
+from slhcat_kg.model.prediction import Decision, Evidence, Unmapped
 from slhcat_kg.model.progress import stage
 
 ALL_PARSED_UP_TO = 10_000

@@ -9,7 +9,7 @@ from slhcat_kg.formats.tables.labels import LabelRow, read_own_labels
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Target
 from slhcat_kg.model.iris import search_key
-from slhcat_kg.model.mapping import Decision, Example, Unmapped
+from slhcat_kg.model.prediction import Decision, Example, Unmapped
 
 LABELLED = "label"  # the method of a mapping that the user gave
 _REASON = "given in the user's labels"

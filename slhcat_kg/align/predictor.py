@@ -11,7 +11,7 @@ from slhcat_kg.align.paper.rules import decide_by_rules
 from slhcat_kg.language.work import Work
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Target
-from slhcat_kg.model.mapping import Decision, Unmapped
+from slhcat_kg.model.prediction import Decision, Unmapped
 from slhcat_kg.model.progress import stage
 from slhcat_kg.model.settings import Method, Settings
 from slhcat_kg.store.graphs import Graphs

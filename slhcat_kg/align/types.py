@@ -41,7 +41,7 @@ def member_types(
     for member, alike in groupby(_sorted_on_disk(own), itemgetter(0)):
         votes: dict[str, float] = defaultdict(float)
         for mapping in (mapping for _, iri in alike for mapping in mappings_of(iri)):
-            votes[mapping.object] += mapping.confidence
+            votes[mapping.object] += mapping.confidence or 0
         kept: list[str] = []
         for iri in sorted(votes, key=lambda iri: (-round(votes[iri], 3), iri)):
             if not any(are_disjoint(iri, other) or target.is_under(other, iri) for other in kept):

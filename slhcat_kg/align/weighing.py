@@ -7,7 +7,7 @@ from slhcat_kg.align.case import names_of
 from slhcat_kg.align.lexicon.tables import Tables
 from slhcat_kg.align.paper.rules import allowed_by_rule_1
 from slhcat_kg.model.hierarchy import Target
-from slhcat_kg.model.mapping import Decision, Evidence, Unmapped
+from slhcat_kg.model.prediction import Decision, Evidence, Unmapped
 
 # How often a source's class is taken to hold the members, at the source's highest score. These are
 # judgements from reading unlabelled output, and were fitted to no answers.

@@ -1,5 +1,4 @@
 import json
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -23,12 +22,17 @@ def explain(
 
     explanations = explain(name, store=Store(store))
     if as_json:
-        shown = [
-            asdict(e) | {"evidence": [one._asdict() for one in e.evidence]} for e in explanations
-        ]
-        print(json.dumps(shown, indent=2, ensure_ascii=False))
+        print(json.dumps(list(map(_as_json, explanations)), indent=2, ensure_ascii=False))
     else:
         print(*map(_as_text, explanations), sep="\n\n")
+
+
+def _as_json(found: "Explanation") -> dict[str, object]:
+    fields = "subject", "relation", "object", "confidence", "method"
+    return vars(found) | {
+        "evidence": [one._asdict() for one in found.evidence],
+        "mapping": found.mapping and {name: getattr(found.mapping, name) for name in fields},
+    }
 
 
 def _as_text(found: "Explanation") -> str:

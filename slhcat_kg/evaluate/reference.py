@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from slhcat_kg.model.correspondence import MappingSet
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import local_name, vocabulary_of
+from slhcat_kg.model.mapping import MappingSet
 from slhcat_kg.model.vocabulary import iri_of
 
 _UNDECIDED = iri_of("slhcat:undecidedMatch")
@@ -35,7 +35,7 @@ def agreement(mappings: MappingSet, gold: MappingSet) -> Agreement:
     )
     _require_common_ground(mappings, gold)
     correct = found.keys() & right.keys()
-    subjects = {mapping.subject for mapping in gold.correspondences}
+    subjects = {mapping.subject for mapping in gold.rows}
     judged = sum(subject in subjects for subject, _ in found)
     return Agreement(
         precision=len(correct) / max(1, len(found)),

@@ -11,10 +11,10 @@ from slhcat_kg.evaluate.scores import Judged, Scores, score
 from slhcat_kg.formats.kinds import FileKind, kind_of
 from slhcat_kg.formats.tables.gold import NO_CLASS, GoldRow, read_gold
 from slhcat_kg.model import bundled
-from slhcat_kg.model.correspondence import MappingSet
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Target
 from slhcat_kg.model.iris import local_name, split_iri
+from slhcat_kg.model.mapping import MappingSet
 from slhcat_kg.model.progress import log, report_repairs
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.store import Store

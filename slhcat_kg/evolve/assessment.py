@@ -13,7 +13,7 @@ from slhcat_kg.evolve.risk.methods import Forecast, by_entity
 from slhcat_kg.evolve.risk.situation import Situation
 from slhcat_kg.evolve.step import End
 from slhcat_kg.evolve.wording import named
-from slhcat_kg.model.correspondence import Edit
+from slhcat_kg.model.mapping import Edit
 from slhcat_kg.model.risk import KEEP, LIKELY, REMOVE, ChangeRisk, MappingRisk
 from slhcat_kg.model.settings import PAPER_PREFIX
 from slhcat_kg.model.verdicts import Unused

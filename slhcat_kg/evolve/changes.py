@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Set
 
 from slhcat_kg.model.change import Change, Kind
-from slhcat_kg.model.ontology import Entity, Ontology
+from slhcat_kg.model.entity import Entities, Entity
 
 
-def compare(old: Ontology, new: Ontology) -> list[Change]:
+def compare(old: Entities, new: Entities) -> list[Change]:
     """By entity, then kind. An entity that comes or goes has that one change."""
     if old is new:
         return []
@@ -27,7 +27,7 @@ def compare(old: Ontology, new: Ontology) -> list[Change]:
     return changes
 
 
-def absorbers(ontology: Ontology) -> Mapping[str, Set[str]]:
+def absorbers(ontology: Entities) -> Mapping[str, Set[str]]:
     """For each alternative identifier, the entities that have it."""
     found = defaultdict(set)
     for iri, entity in ontology.items():

@@ -9,9 +9,9 @@ from slhcat_kg.evolve.risk.neighbourhood import Neighbourhood
 from slhcat_kg.evolve.risk.situation import LabelledStep, Outcome, Situation
 from slhcat_kg.evolve.step import Step
 from slhcat_kg.formats.series import Release
-from slhcat_kg.model.correspondence import MappingSet
+from slhcat_kg.model.entity import Entities
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.mapping import MappingSet
 from slhcat_kg.model.progress import report_repairs, stage
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import Forecasting
@@ -40,7 +40,7 @@ class Releases:
         for graph in dict.fromkeys(map(self.graph, inputs)):
             for file in self.draft.graphs[graph].files:
                 report_repairs(file.name, file.encoded_iris, file.skipped_lines)
-        self._ontologies: dict[str, Ontology] = {}
+        self._ontologies: dict[str, Entities] = {}
         self._alignments: dict[Path, MappingSet] = {}
 
     @classmethod
@@ -61,7 +61,7 @@ class Releases:
     def graph(self, path: Path) -> str:
         return self._inputs[path].graph
 
-    def ontology(self, path: Path) -> Ontology:
+    def ontology(self, path: Path) -> Entities:
         [(_, checksum)] = self._inputs[path].files
         if checksum not in self._ontologies:
             self._ontologies[checksum] = read_ontology(self._graphs([path]), path)
@@ -78,7 +78,7 @@ class Releases:
         stated = (version for (version,) in self._graphs([path]).rows("hierarchy/versions"))
         return min(stated, key=len, default=self.checksum(path))
 
-    def pair(self, release: Release) -> list[Ontology]:
+    def pair(self, release: Release) -> list[Entities]:
         return [self.ontology(release.source), self.ontology(release.target)]
 
     def alignment(self, release: Release) -> MappingSet:
@@ -105,7 +105,7 @@ class Releases:
     def _graphs(self, paths: Sequence[Path]) -> Graphs:
         return Graphs(self.draft.database, list(dict.fromkeys(map(self.graph, paths))))
 
-    def _versions(self, old: Path, new: Path) -> tuple[Ontology, Ontology]:
+    def _versions(self, old: Path, new: Path) -> tuple[Entities, Entities]:
         before, after = self.ontology(old), self.ontology(new)
         if not any(iri in after for iri in before):
             problem = f"has no class or property in common with {old}"

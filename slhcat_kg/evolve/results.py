@@ -1,17 +1,18 @@
 """Labels and risks as triples, for users to query."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from collections.abc import Mapping as Map
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
 from slhcat_kg.evolve.risk.situation import Outcome, Situation
-from slhcat_kg.model.correspondence import Correspondence
+from slhcat_kg.model.mapping import Mapping
 from slhcat_kg.model.risk import MappingRisk
 from slhcat_kg.model.vocabulary import term
 
 
 def change_triples(
-    situation: Situation, risks: Mapping[str, float], outcome: Outcome | None = None
+    situation: Situation, risks: Map[str, float], outcome: Outcome | None = None
 ) -> Iterator[Triple]:
     for side, iri in situation.step.changed():
         is_near = iri in situation.distances
@@ -38,7 +39,7 @@ def risk_triples(risks: Iterable[MappingRisk]) -> Iterator[Triple]:
         )
 
 
-def _statement(node: BlankNode, mapping: Correspondence) -> Iterator[Triple]:
+def _statement(node: BlankNode, mapping: Mapping) -> Iterator[Triple]:
     for part, iri in mapping.statement._asdict().items():
         yield Triple(node, term(f"sssom:{part}_id"), NamedNode(iri))
 

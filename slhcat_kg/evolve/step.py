@@ -1,17 +1,18 @@
 """All that is known when new releases arrive. The new alignment is no part of it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Mapping as Map
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from slhcat_kg.evolve.changes import absorbers, compare
 from slhcat_kg.model.change import Change, Kind
-from slhcat_kg.model.correspondence import Correspondence, MappingSet
+from slhcat_kg.model.entity import Entities, Entity
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import is_literal, obo_iri, vocabulary_of
-from slhcat_kg.model.ontology import Entity, Ontology
+from slhcat_kg.model.mapping import Mapping, MappingSet
 from slhcat_kg.model.progress import log
 
 
@@ -20,27 +21,27 @@ class Side:
     """Two releases of one ontology."""
 
     name: str
-    old: Ontology
-    new: Ontology
-    prefixes: Mapping[str, str]  # the alignment's, to name entities as its curators do
+    old: Entities
+    new: Entities
+    prefixes: Map[str, str]  # the alignment's, to name entities as its curators do
 
     @cached_property
     def changes(self) -> list[Change]:
         return compare(self.old, self.new)
 
     @cached_property
-    def changed(self) -> Mapping[str, Mapping[Kind, Change]]:
+    def changed(self) -> Map[str, Map[Kind, Change]]:
         found: dict[str, dict[Kind, Change]] = defaultdict(dict)
         for change in self.changes:
             found[change.entity][change.kind] = change
         return dict(found)
 
     @cached_property
-    def live(self) -> Ontology:
+    def live(self) -> Entities:
         return {iri: entity for iri, entity in self.new.items() if not entity.obsolete}
 
     @cached_property
-    def absorbed_by(self) -> Mapping[str, Set[str]]:
+    def absorbed_by(self) -> Map[str, Set[str]]:
         return absorbers(self.new)
 
     @cached_property
@@ -96,11 +97,11 @@ class End(NamedTuple):
 class Step:
     source: Side
     target: Side
-    mappings: Sequence[Correspondence]  # the old alignment
+    mappings: Sequence[Mapping]  # the old alignment
 
     @classmethod
     def of(
-        cls, source: Sequence[Ontology], target: Sequence[Ontology], alignment: MappingSet
+        cls, source: Sequence[Entities], target: Sequence[Entities], alignment: MappingSet
     ) -> "Step":
         """`source` and `target` each give the old release and the new."""
         owners = _owners(source[0], target[0])
@@ -124,7 +125,7 @@ class Step:
         """The paper's changes: each entity that differs, whatever happened to it."""
         return ((side, iri) for side in self.sides for iri in side.changed)
 
-    def ends(self, mapping: Correspondence) -> tuple[End, End]:
+    def ends(self, mapping: Mapping) -> tuple[End, End]:
         """A mapping may be written in either direction."""
         subject, value = mapping.subject, mapping.object
         forward = (subject in self.source) + (value in self.target)
@@ -134,7 +135,7 @@ class Step:
         second = self.opposite(second) if value not in second and value in first else second
         return End("subject", subject, first), End("object", value, second)
 
-    def mappings_in(self, alignment: MappingSet) -> list[Correspondence]:
+    def mappings_in(self, alignment: MappingSet) -> list[Mapping]:
         """Without negations or, if the file is RDF, the edges within one ontology."""
         mappings = []
         for mapping in (*alignment.asserted, *alignment.asserted_of_literals):
@@ -144,7 +145,7 @@ class Step:
                 mappings.append(mapping)
         return mappings
 
-    def located(self, mapping: Correspondence) -> Correspondence:
+    def located(self, mapping: Mapping) -> Mapping:
         """An OBO file does not say that EFO:1 has another IRI than OBO's, but a curie_map may."""
         for role in ("subject", "object") if mapping.spelling else ():
             as_in_obo = obo_iri(getattr(mapping.spelling, role))
@@ -156,7 +157,7 @@ class Step:
         return iri in self.source or iri in self.target
 
 
-def _owners(source: Ontology, target: Ontology) -> dict[str, str]:
+def _owners(source: Entities, target: Entities) -> dict[str, str]:
     """The side that each vocabulary belongs to, unless both are mainly written in it."""
     ours, theirs = (
         Counter(vocabulary_of(iri) for iri, e in ontology.items() if e.labels or e.parents)
@@ -172,8 +173,8 @@ def _owners(source: Ontology, target: Ontology) -> dict[str, str]:
 
 
 def _own_parts(
-    name: str, own: Sequence[Ontology], other: Sequence[Ontology], owners: Mapping[str, str]
-) -> tuple[Ontology, Ontology]:
+    name: str, own: Sequence[Entities], other: Sequence[Entities], owners: Map[str, str]
+) -> tuple[Entities, Entities]:
     """What an ontology says of the other's entities is an alignment, perhaps the new one."""
 
     def is_foreign(iri: str) -> bool:
@@ -185,11 +186,11 @@ def _own_parts(
     return old, old if own[1] is own[0] else _without(own[1], is_foreign)
 
 
-def _is_described(iri: str, releases: Sequence[Ontology]) -> bool:
+def _is_described(iri: str, releases: Sequence[Entities]) -> bool:
     return any(iri in release and release[iri].labels for release in releases)
 
 
-def _without(ontology: Ontology, is_foreign: Callable[[str], bool]) -> Ontology:
+def _without(ontology: Entities, is_foreign: Callable[[str], bool]) -> Entities:
     kept = {iri: entity for iri, entity in ontology.items() if not is_foreign(iri)}
     for iri, entity in kept.items():
         for facet in ("parents", "equivalents", "consider", "absorbed"):
@@ -209,7 +210,7 @@ def _without(ontology: Ontology, is_foreign: Callable[[str], bool]) -> Ontology:
     return kept
 
 
-def _check(step: Step, mappings: Sequence[Correspondence], alignment: MappingSet) -> None:
+def _check(step: Step, mappings: Sequence[Mapping], alignment: MappingSet) -> None:
     if not (asserted := [*alignment.asserted, *alignment.asserted_of_literals]):
         raise InputError("the file holds no mappings", path=alignment.path)
     ends = [step.ends(mapping) for mapping in mappings]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, islice
 
+from slhcat_kg.model.entity import Entity
 from slhcat_kg.model.iris import is_literal, name_from_iri, obo_curie
-from slhcat_kg.model.ontology import Entity
 from slhcat_kg.model.vocabulary import PREFIXES
 
 _ROWS_THAT_SET_WIDTHS = 1000

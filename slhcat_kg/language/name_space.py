@@ -8,7 +8,7 @@ from itertools import pairwise
 from math import log, sqrt
 
 from slhcat_kg.language.terms import words_of
-from slhcat_kg.model.ontology import Entity
+from slhcat_kg.model.entity import Entity
 
 _Words = tuple[str, ...]
 

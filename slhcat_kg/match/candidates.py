@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from slhcat_kg.match.members import MemberNames, alike_in_members
 from slhcat_kg.match.names import Likeness, NameMatcher
 from slhcat_kg.match.support import support
-from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.entity import Entities
 from slhcat_kg.model.verdicts import Ruling
 
 _SURE = 0.9
@@ -35,13 +35,13 @@ class Candidate:
         return "; ".join(likeness.reason for likeness in self.evidence.values())
 
 
-def classes_in(ontology: Ontology) -> Ontology:
+def classes_in(ontology: Entities) -> Entities:
     return {iri: e for iri, e in ontology.items() if not (e.is_property or e.obsolete)}
 
 
 def find_candidates(
-    source: Ontology,
-    target: Ontology,
+    source: Entities,
+    target: Entities,
     members: tuple[MemberNames, MemberNames] = ({}, {}),
     ruling: Ruling | None = None,
 ) -> list[Candidate]:

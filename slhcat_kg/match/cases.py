@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from slhcat_kg.match.candidates import Candidate
 from slhcat_kg.match.selection import Choice
-from slhcat_kg.model.mapping import Decision, Evidence, Unmapped
-from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.entity import Entities
+from slhcat_kg.model.prediction import Decision, Evidence, Unmapped
 
 _RUNNERS_UP = 3
 
@@ -22,7 +22,7 @@ class Case:
 
 
 def cases_of(
-    classes: Ontology,
+    classes: Entities,
     candidates: Sequence[Candidate],
     choices: Iterable[Choice],
 ) -> list[Case]:

@@ -1,6 +1,7 @@
 """The faults of anyone's mappings, told apart from those that the ontologies had already."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from collections.abc import Mapping as Map
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
@@ -8,10 +9,10 @@ from pathlib import Path
 
 from slhcat_kg.formats.display import with_label
 from slhcat_kg.match.reasoner import Reasoner, require_reasoner
-from slhcat_kg.model.correspondence import Correspondence
+from slhcat_kg.model.entity import Entities
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import is_literal, vocabulary_of
-from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.mapping import Mapping
 from slhcat_kg.model.progress import report_repairs, stage
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.vocabulary import iri_of
@@ -89,7 +90,7 @@ def check(
     return sorted(faults, key=lambda fault: not fault.is_new)
 
 
-def _require_some_ends(mappings: Sequence[Correspondence], known: Ontology, path: Path) -> None:
+def _require_some_ends(mappings: Sequence[Mapping], known: Entities, path: Path) -> None:
     if not mappings:
         raise InputError("the file holds no mappings", path=path)
     namespaces = set(map(vocabulary_of, known))
@@ -111,11 +112,11 @@ def _is_something_else(iri: str, graphs: Graphs) -> bool:
 
 @dataclass(frozen=True)
 class _Checker:
-    sides: Sequence[Ontology]
-    entities: Ontology
-    prefixes: Mapping[str, str]
+    sides: Sequence[Entities]
+    entities: Entities
+    prefixes: Map[str, str]
 
-    def dangling(self, mappings: Sequence[Correspondence], graphs: Graphs) -> Iterator[Fault]:
+    def dangling(self, mappings: Sequence[Mapping], graphs: Graphs) -> Iterator[Fault]:
         for m in mappings:
             for iri, other in (m.subject, m.object), (m.object, m.subject):
                 entity = self.entities.get(iri)
@@ -154,7 +155,7 @@ class _Checker:
             yield Fault(FaultKind.COLLAPSED, first, tuple(others), is_new, reason)
 
     def reasoned(
-        self, reasoner: Reasoner, mappings: Sequence[Correspondence], edges: Sequence[Edge]
+        self, reasoner: Reasoner, mappings: Sequence[Mapping], edges: Sequence[Edge]
     ) -> Iterator[Fault]:
         properties = [
             m for m in mappings if all(self._is_property(iri) for iri in (m.subject, m.object))

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from slhcat_kg.language.name_space import ABBREVIATION, is_abbreviation
 from slhcat_kg.language.terms import words_of
 from slhcat_kg.match.words import Thesaurus, Words, taken_apart
+from slhcat_kg.model.entity import Entities, Entity
 from slhcat_kg.model.iris import name_from_iri
-from slhcat_kg.model.ontology import Entity, Ontology
 
 _NAMES_PER_CLASS = 40
 _MOST_WORDS = 30
@@ -48,7 +48,7 @@ class Likeness(NamedTuple):
 class Names:
     """Those of one ontology's classes."""
 
-    ontology: Ontology
+    ontology: Entities
     known_words: Set[str]
 
     @cached_property
@@ -105,7 +105,7 @@ class Names:
 
 
 class NameMatcher:
-    def __init__(self, source: Ontology, target: Ontology) -> None:
+    def __init__(self, source: Entities, target: Entities) -> None:
         every = (
             words_of(name) for o in (source, target) for e in o.values() for name, _ in e.names()
         )

@@ -8,8 +8,8 @@ from contextlib import redirect_stderr
 
 from pyoxigraph import NamedNode, RdfFormat, Triple, serialize
 
-from slhcat_kg.model.correspondence import Correspondence, Scope
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.mapping import Mapping, Scope
 from slhcat_kg.model.vocabulary import BUILT_IN, SUBCLASS_OF, TYPE, term
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.ontology.axioms import Edge
@@ -36,7 +36,7 @@ class Reasoner:
         }
 
     def unsatisfiable(
-        self, edges: Iterable[Edge], properties: Iterable[Correspondence]
+        self, edges: Iterable[Edge], properties: Iterable[Mapping]
     ) -> set[str] | None:
         """With these mappings added. None if the whole is inconsistent."""
         import owlready2
@@ -60,7 +60,7 @@ class Reasoner:
             world.close()
         return {iri for iri in found if not iri.startswith(BUILT_IN)}
 
-    def _property_axioms(self, mappings: Iterable[Correspondence]) -> Iterator[Triple]:
+    def _property_axioms(self, mappings: Iterable[Mapping]) -> Iterator[Triple]:
         """OWL cannot relate an object property to a datatype property."""
         for mapping in mappings:
             one, other = NamedNode(mapping.subject), NamedNode(mapping.object)

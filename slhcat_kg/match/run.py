@@ -14,11 +14,12 @@ from slhcat_kg.match.candidates import classes_in, find_candidates
 from slhcat_kg.match.cases import cases_of
 from slhcat_kg.match.members import member_names
 from slhcat_kg.match.selection import Choice, select
+from slhcat_kg.model.entity import Entities
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Label
 from slhcat_kg.model.iris import name_from_iri
-from slhcat_kg.model.mapping import Mapping, Unmapped
-from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.mapping import Mapping
+from slhcat_kg.model.prediction import Unmapped
 from slhcat_kg.model.progress import log, stage
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import Matching
@@ -89,7 +90,7 @@ def match(
             _report_clashes(choices, label)
 
             mappings = [
-                Mapping(c.source, relation, c.target, c.score, decision.method)
+                Mapping(c.source, relation, c.target, c.score, method=decision.method)
                 for c, decision, relation in choices
                 if relation
             ]
@@ -120,7 +121,7 @@ def _report_clashes(choices: Sequence[Choice], label: Callable[[str], str]) -> N
         log.info("… and %d more, which `explain` shows", len(clashes) - _CLASHES_SHOWN)
 
 
-def _classes(ontology: Ontology, graphs: Graphs, path: Path) -> Ontology:
+def _classes(ontology: Entities, graphs: Graphs, path: Path) -> Entities:
     stubs = foreign_stubs(graphs)
     if not (classes := {i: e for i, e in classes_in(ontology).items() if i not in stubs}):
         raise InputError("the file has no classes in use", hint="is this the ontology?", path=path)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from slhcat_kg.formats.display import printable
 from slhcat_kg.match.candidates import Candidate
-from slhcat_kg.model.mapping import Decision, Relation, Unmapped
+from slhcat_kg.model.mapping import Relation
+from slhcat_kg.model.prediction import Decision, Unmapped
 from slhcat_kg.model.progress import log
 from slhcat_kg.model.settings import Matching
 from slhcat_kg.model.verdicts import CURATOR, Ruling, relation_of

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from slhcat_kg.match.names import Likeness
-from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.entity import Entities
 from slhcat_kg.model.vocabulary import SUBCLASS_OF, TYPE
 from slhcat_kg.store.graphs import WORK, materialise
 
@@ -14,7 +14,7 @@ _FURTHER_UP = 0.6
 
 
 def support(
-    source: Ontology, target: Ontology, candidates: Collection[Pair], anchors: Collection[Pair]
+    source: Entities, target: Entities, candidates: Collection[Pair], anchors: Collection[Pair]
 ) -> dict[Pair, Likeness]:
     """`anchors` are the pairs that are sure. A score of 0 means that both lie elsewhere."""
     graph = materialise("match", _edges(source, target, candidates, anchors))
@@ -43,7 +43,7 @@ def support(
 
 
 def _edges(
-    source: Ontology, target: Ontology, candidates: Collection[Pair], anchors: Collection[Pair]
+    source: Entities, target: Entities, candidates: Collection[Pair], anchors: Collection[Pair]
 ) -> Iterator[tuple[str, str, str]]:
     for ontology in source, target:
         for iri, entity in ontology.items():

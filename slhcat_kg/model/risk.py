@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from slhcat_kg.model.change import Kind
-from slhcat_kg.model.correspondence import Correspondence
+from slhcat_kg.model.mapping import Mapping
 
 LIKELY = 0.5  # above this risk, a mapping or a change needs attention
 KEEP, REMOVE = "keep", "remove the mapping"  # suggestions, or how they start
@@ -12,13 +12,13 @@ KEEP, REMOVE = "keep", "remove the mapping"  # suggestions, or how they start
 
 @dataclass(frozen=True, slots=True)
 class MappingRisk:
-    mapping: Correspondence
+    mapping: Mapping
     subject_label: str
     object_label: str
     risk: float  # from 0 to 1
     reason: str
     suggestion: str
-    options: Sequence[Correspondence] = ()  # the mappings that the suggestion offers in its place
+    options: Sequence[Mapping] = ()  # the mappings that the suggestion offers in its place
     is_dead_end: bool = False  # an end is retired or absent, and no curator has accepted that
 
 

@@ -2,12 +2,12 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Sequence
+from collections.abc import Mapping as Map
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from slhcat_kg.model.correspondence import Correspondence, Scope
-from slhcat_kg.model.mapping import Relation
+from slhcat_kg.model.mapping import Mapping, Relation, Scope
 from slhcat_kg.model.progress import counted, log
 from slhcat_kg.model.reading import LoadedFile
 from slhcat_kg.model.vocabulary import iri_of
@@ -20,21 +20,21 @@ _UNUSED_LISTED = 5
 
 
 class Unused(NamedTuple):
-    verdict: Correspondence
+    verdict: Mapping
     why: str
 
 
 class RowVerdicts(NamedTuple):
     """What the verdicts that name one row of an alignment decide. Only refusals come in numbers."""
 
-    keeps: Correspondence | None
-    removes: Correspondence | None
-    replaces: Correspondence | None
-    refusals: list[Correspondence]  # of what was suggested in the row's place
+    keeps: Mapping | None
+    removes: Mapping | None
+    replaces: Mapping | None
+    refusals: list[Mapping]  # of what was suggested in the row's place
 
     @classmethod
-    def of(cls, verdicts: Sequence[Correspondence]) -> "RowVerdicts":
-        def those(is_the_row: bool, negated: bool) -> list[Correspondence]:
+    def of(cls, verdicts: Sequence[Mapping]) -> "RowVerdicts":
+        def those(is_the_row: bool, negated: bool) -> list[Mapping]:
             alike = (v for v in verdicts if (v.statement == v.about) == is_the_row)
             return [verdict for verdict in alike if verdict.negated == negated]
 
@@ -47,13 +47,13 @@ class RowVerdicts(NamedTuple):
 class Ruling:
     """Verdicts by their class of the source. A rejection is negated."""
 
-    accepted: Mapping[str, Sequence[Correspondence]]
-    rejected: Mapping[str, Sequence[Correspondence]]
+    accepted: Map[str, Sequence[Mapping]]
+    rejected: Map[str, Sequence[Mapping]]
     unused: Sequence[Unused]
 
     @classmethod
     def of(
-        cls, verdicts: Iterable[Correspondence], source: Container[str], target: Container[str]
+        cls, verdicts: Iterable[Mapping], source: Container[str], target: Container[str]
     ) -> "Ruling":
         accepted, rejected, unused = defaultdict(list), defaultdict(list), []
         for written in _on_classes(list(verdicts)):
@@ -71,7 +71,7 @@ class Ruling:
                 unused.append(Unused(written, "it is neither a subclass nor an equivalence"))
         return cls(dict(accepted), dict(rejected), unused)
 
-    def mappings(self) -> list[Correspondence]:
+    def mappings(self) -> list[Mapping]:
         """One for each accepted pair."""
         verdicts = (v for some in self.accepted.values() for v in some if v.object != NO_TERM)
         ranked = sorted(verdicts, key=lambda v: (v.subject, v.object, v.scope is Scope.EQUAL))
@@ -83,7 +83,7 @@ class Ruling:
         return is_settled or any(v.object == value for v in self.rejected.get(subject, ()))
 
 
-def relation_of(verdict: Correspondence) -> Relation:
+def relation_of(verdict: Mapping) -> Relation:
     return Relation.EQUIVALENT if verdict.scope is Scope.EQUAL else Relation.SUBCLASS
 
 
@@ -101,7 +101,7 @@ def report_unused(file_name: str, unused: Sequence[Unused]) -> None:
         log.warning("  line %d, %s → %s: %s", verdict.place, verdict.subject, verdict.object, why)
 
 
-def _on_classes(verdicts: Sequence[Correspondence]) -> list[Correspondence]:
+def _on_classes(verdicts: Sequence[Mapping]) -> list[Mapping]:
     """Verdicts on an alignment's rows count for their pairs, unless the class has its own.
 
     To refuse a suggestion for one row says nothing against the suggested pair.
@@ -109,7 +109,7 @@ def _on_classes(verdicts: Sequence[Correspondence]) -> list[Correspondence]:
     judged = {v.subject for v in verdicts if v.about is None}
     accepted = {(v.subject, v.object) for v in verdicts if v.about and not v.negated}
 
-    def counts(v: Correspondence) -> bool:
+    def counts(v: Mapping) -> bool:
         is_removal = v.statement == v.about and (v.subject, v.object) not in accepted
         return v.subject not in judged and (is_removal or not v.negated)
 

@@ -1,13 +1,14 @@
 """Changing the verdicts of a sheet, without overwriting any that the curator has not seen."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from collections.abc import Mapping as Map
 
 from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
-from slhcat_kg.model.correspondence import Correspondence
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.mapping import Mapping
 
-Wanted = Mapping[str, Sequence[Correspondence]]  # all the verdicts that some keys are to have
+Wanted = Map[str, Sequence[Mapping]]  # all the verdicts that some keys are to have
 
 
 class ConflictError(InputError):
@@ -28,11 +29,9 @@ def require_unchanged(sheet: VerdictSheet, subjects: Iterable[str], seen: str) -
         raise ConflictError()
 
 
-def merged(
-    sheet: VerdictSheet, verdicts: Iterable[Correspondence]
-) -> dict[str, list[Correspondence]]:
+def merged(sheet: VerdictSheet, verdicts: Iterable[Mapping]) -> dict[str, list[Mapping]]:
     """Each takes the place of any earlier verdict on its pair, written from either end."""
-    wanted: dict[str, list[Correspondence]] = {}
+    wanted: dict[str, list[Mapping]] = {}
     for new in verdicts:
         inverse = wanted.get(new.object) or sheet.on(new.object)
         if any(old.object == new.subject for old in inverse):

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
-from slhcat_kg.model.correspondence import Correspondence, Scope
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.mapping import Evidence, Relation
+from slhcat_kg.model.mapping import Mapping, Relation, Scope
+from slhcat_kg.model.prediction import Evidence
 from slhcat_kg.model.verdicts import NO_TERM
 from slhcat_kg.review.edits import Wanted, merged
 from slhcat_kg.review.run_index import Entry, RunIndex
@@ -54,12 +54,12 @@ def judged(
     return said, wanted
 
 
-def _rows(run_index: RunIndex, entry: Entry, new: str | None) -> Iterator[Correspondence]:
+def _rows(run_index: RunIndex, entry: Entry, new: str | None) -> Iterator[Mapping]:
     old, relation = entry.outcome.target, entry.outcome.relation
 
-    def row(kind: Relation, value: str, negated: bool = False) -> Correspondence:
+    def row(kind: Relation, value: str, negated: bool = False) -> Mapping:
         labels = entry.label, run_index.targets.label(value)
-        return Correspondence(
+        return Mapping(
             entry.iri, kind.value, value, None, None, negated, *labels, versions=run_index.versions
         )
 

@@ -52,11 +52,11 @@ def _of_alignment(alignment: Alignment) -> dict[str, Any]:
         "alignment": alignment,
         "tally": Tally.of(
             len({mapping.subject for mapping in mappings}) + len(unmapped),
-            Counter((m.object, m.confidence, m.method) for m in mappings),
+            Counter((m.object, m.confidence or 0, m.method) for m in mappings),
             Counter(why.value for why in unmapped.values()),
         ),
         "followers": [mapping for mapping in mappings if mapping.method == CORRECTION],
-        "doubtful": nsmallest(_ROWS, mappings, key=lambda mapping: mapping.confidence),
+        "doubtful": nsmallest(_ROWS, mappings, key=lambda mapping: mapping.confidence or 0),
     }
 
 

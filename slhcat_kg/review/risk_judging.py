@@ -1,11 +1,11 @@
 """What a verdict on a mapping at risk means for the rows of the decisions file."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping as Map
 from dataclasses import replace
 
 from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
-from slhcat_kg.model.correspondence import Correspondence, Statement
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.mapping import Mapping, Statement
 from slhcat_kg.model.verdicts import RowVerdicts
 from slhcat_kg.review.edits import Wanted
 from slhcat_kg.review.risk_list import Risk, RiskList
@@ -15,7 +15,7 @@ def judged(
     sheet: VerdictSheet,
     row: Risk,
     choice: str,
-    labels: Mapping[str, str],
+    labels: Map[str, str],
     versions: tuple[str, ...],
 ) -> tuple[str, Wanted]:
     """`choice` is keep, remove, refuse, withdraw, or the number of an option."""
@@ -24,9 +24,9 @@ def judged(
     def named(mapping: Statement) -> str:
         return f"“{labels[mapping.subject]}” → “{labels[mapping.object]}”"
 
-    def written(mapping: Statement, negated: bool) -> Correspondence:
+    def written(mapping: Statement, negated: bool) -> Mapping:
         names = labels[mapping.subject], labels[mapping.object]
-        return Correspondence(*mapping, None, None, negated, *names, versions=versions, about=old)
+        return Mapping(*mapping, None, None, negated, *names, versions=versions, about=old)
 
     if choice == "withdraw":
         return f"Withdrew the verdict on {named(old)}", {old.key: []}

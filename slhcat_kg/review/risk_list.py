@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from pyoxigraph import NamedNode
 
-from slhcat_kg.model.correspondence import Statement
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.mapping import Statement
 from slhcat_kg.model.verdicts import version_of
 from slhcat_kg.model.vocabulary import LABEL, SUBCLASS_OF
 from slhcat_kg.store.graphs import Graphs

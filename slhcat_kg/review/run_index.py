@@ -1,15 +1,16 @@
 """The latest run in memory: what lists, counts and the queue need, which no query gives in time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from collections.abc import Mapping as Map
 from dataclasses import dataclass
 from sys import intern
 from typing import NamedTuple
 
 from slhcat_kg.align.own_labels import LABELLED
-from slhcat_kg.model.correspondence import Correspondence
 from slhcat_kg.model.iris import name_from_iri, search_key
-from slhcat_kg.model.mapping import Relation, Unmapped
+from slhcat_kg.model.mapping import Mapping, Relation
+from slhcat_kg.model.prediction import Unmapped
 from slhcat_kg.model.progress import stage
 from slhcat_kg.model.verdicts import NO_TERM, version_of
 from slhcat_kg.review.tally import Tally
@@ -53,8 +54,8 @@ class RunIndex:
     key: str
     entries: Sequence[Entry]  # by label
     names: Sequence[str]  # for each of them, to search in
-    by_iri: Mapping[str, Sequence[Entry]]
-    groups: Mapping[tuple[str, str | None], Group]
+    by_iri: Map[str, Sequence[Entry]]
+    groups: Map[tuple[str, str | None], Group]
     targets: Targets
     tally: Tally
     annotations: Sequence[tuple[str, str]]
@@ -106,7 +107,7 @@ class RunIndex:
             is_matching,
         )
 
-    def lacks(self, verdict: Correspondence) -> bool:
+    def lacks(self, verdict: Mapping) -> bool:
         """Whether a class that it is about has vanished. It may be written in either direction."""
         source, target = self.by_iri, self.targets.hierarchy
         if verdict.subject in source:
@@ -150,5 +151,5 @@ def _entries(reader: Reader, is_matching: bool) -> Iterator[Entry]:
             yield Entry(iri, label.text, decided[iri])
             continue
         for m in stored_mappings(mappings, iri):
-            outcome = Outcome(m.object, m.relation, m.confidence, m.method, *decided[iri][-2:])
+            outcome = Outcome(m.object, m.relation, m.confidence or 0, m.method, *decided[iri][-2:])
             yield Entry(iri, label.text, outcome)

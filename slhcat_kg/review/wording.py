@@ -6,8 +6,8 @@ from jinja2 import Environment
 
 from slhcat_kg import __version__
 from slhcat_kg.formats.display import abbreviated
-from slhcat_kg.model.correspondence import SCOPES, Scope
 from slhcat_kg.model.iris import local_name, name_from_iri
+from slhcat_kg.model.mapping import SCOPES, Scope
 from slhcat_kg.model.progress import counted
 from slhcat_kg.model.verdicts import NO_TERM
 

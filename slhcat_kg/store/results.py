@@ -8,7 +8,8 @@ from pyoxigraph import BlankNode, Literal, NamedNode
 
 from slhcat_kg.formats.mappings import owl
 from slhcat_kg.model.iris import search_key
-from slhcat_kg.model.mapping import Decision, Evidence, Mapping, Relation
+from slhcat_kg.model.mapping import Mapping, Relation
+from slhcat_kg.model.prediction import Decision, Evidence
 from slhcat_kg.model.vocabulary import term
 from slhcat_kg.store.catalog import Run
 from slhcat_kg.store.draft import Draft
@@ -84,7 +85,7 @@ def remove_results(draft: Draft, run: Run, classes: Iterable[str]) -> None:
 def stored_mappings(graphs: Graphs, iri: str | None = None) -> list[Mapping]:
     rows = graphs.rows("results/mappings", **({"class": NamedNode(iri)} if iri else {}))
     return [
-        Mapping(subject, Relation(relation), target, float(confidence), method)
+        Mapping(subject, Relation(relation), target, float(confidence), method=method)
         for subject, relation, target, confidence, method in sorted(rows, key=_firmest_first)
     ]
 

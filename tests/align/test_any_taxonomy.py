@@ -87,8 +87,8 @@ def test_the_tutorial():
 def test_every_format_holds_the_same_mappings_and_labels():
     names = ["m.ttl", "m.sssom.tsv", "m.rdf"]
     alignment = align(shared("cases/labels-stay-text.ttl"), out=names)
-    assert read_mappings(Path("m.sssom.tsv")).correspondences == alignment.correspondences()
-    assert {m.subject_label for m in alignment.correspondences()} >= {
+    assert read_mappings(Path("m.sssom.tsv")).rows == alignment.rows()
+    assert {m.subject_label for m in alignment.rows()} >= {
         "=1+1 album",
         "Tab\tand\nnewline album",
     }

@@ -8,7 +8,7 @@ from slhcat_kg.align.evidence.spelling import guess_by_spelling
 from slhcat_kg.align.lexicon.tables import Tables
 from slhcat_kg.align.weighing import weigh
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.mapping import Evidence, Unmapped
+from slhcat_kg.model.prediction import Evidence, Unmapped
 from tests.helpers import DBO, classes_by_name, iri
 
 BARE = {

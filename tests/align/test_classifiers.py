@@ -16,7 +16,7 @@ from slhcat_kg.align.paper.training import train
 from slhcat_kg.align.paper.verbalizer import related_words
 from slhcat_kg.language.titles import read_title
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.mapping import Evidence, Example
+from slhcat_kg.model.prediction import Evidence, Example
 from slhcat_kg.model.settings import Configuration
 from slhcat_kg.store import Store
 from slhcat_kg.store.inputs.loading import temporary_graphs

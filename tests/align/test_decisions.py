@@ -7,7 +7,8 @@ import pytest
 
 from slhcat_kg.align import Settings, align, explain
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.mapping import Relation, Unmapped
+from slhcat_kg.model.mapping import Relation
+from slhcat_kg.model.prediction import Unmapped
 from tests.helpers import DBO, classes_by_name, decisions, hierarchy, iri
 
 

@@ -9,7 +9,8 @@ import pytest
 from slhcat_kg.align import align, explain
 from slhcat_kg.match import check
 from slhcat_kg.model import bundled
-from slhcat_kg.model.mapping import Relation, Unmapped
+from slhcat_kg.model.mapping import Relation
+from slhcat_kg.model.prediction import Unmapped
 from tests.helpers import classes_by_name, decisions, hierarchy, iri, turtle
 
 NAMES = ["Animals", "Persons", "Writers", "Poets", "Buildings", "Museums", "Lakes", "Places"]

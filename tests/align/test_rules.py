@@ -7,7 +7,7 @@ from slhcat_kg.align.evidence import SOURCES
 from slhcat_kg.align.lexicon.tables import Tables
 from slhcat_kg.align.paper.rules import resolve
 from slhcat_kg.model.iris import local_name
-from slhcat_kg.model.mapping import Evidence, Unmapped
+from slhcat_kg.model.prediction import Evidence, Unmapped
 from tests.helpers import DBO, classes_by_name, iri, shared
 
 PAPER = {

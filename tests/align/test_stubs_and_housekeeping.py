@@ -6,7 +6,7 @@ import pytest
 
 from slhcat_kg.align import align
 from slhcat_kg.model.iris import local_name
-from slhcat_kg.model.mapping import Unmapped
+from slhcat_kg.model.prediction import Unmapped
 from slhcat_kg.store.target import load_target
 from tests.helpers import EX, ROOT, decisions, hierarchy, iri, shared, turtle
 

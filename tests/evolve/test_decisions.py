@@ -8,8 +8,8 @@ from slhcat_kg.evolve import impact
 from slhcat_kg.formats.files import checksum
 from slhcat_kg.formats.mappings.files import write_mappings
 from slhcat_kg.model import bundled
-from slhcat_kg.model.correspondence import Scope
 from slhcat_kg.model.iris import local_name
+from slhcat_kg.model.mapping import Scope
 from slhcat_kg.store.inputs.loading import read_mappings
 from tests.helpers import EX, decisions
 
@@ -35,7 +35,7 @@ def assessed(*verdicts, alignment=bundled.EXAMPLE_ALIGNMENT, patched="patched.ss
 def test_corrections_and_rejections_are_patched_in(suffix):
     alignment = Path(f"alignment.{suffix}")
     with alignment.open("wb") as file:
-        write_mappings(file, alignment, read_mappings(bundled.EXAMPLE_ALIGNMENT).correspondences)
+        write_mappings(file, alignment, read_mappings(bundled.EXAMPLE_ALIGNMENT).rows)
     _, rows, left = assessed(
         (SHOP + "peppers", FOOD + "F13", "skos:narrowMatch"),
         (SHOP + "aubergines", f"not {FOOD}F04", SAME),

@@ -170,7 +170,7 @@ def test_patching_keeps_every_other_byte_and_the_input():
 def test_any_format_is_patched_into_any_other(suffix, into):
     given, path = files(REPLACED), Path("given" + suffix)
     with path.open("wb") as file:
-        write_mappings(file, path, read_mappings(given["alignment"]).correspondences, {})
+        write_mappings(file, path, read_mappings(given["alignment"]).rows, {})
     result = impact(**given | {"alignment": path}, patched="patched" + into)
     assert len(result.mappings) == 5
     assert dict(pairs_in("patched" + into)) == dict(ROWS) | {"S:2": "T:9"}
@@ -309,7 +309,7 @@ def test_the_output_of_align_with_a_new_dbpedia(example):
     )
     assert len(result.mappings) == len(example.alignment.mappings)
     assert [row.mapping.object for row in result.above()] == [DBO + "Theatre"] * 4
-    before, after = (read_mappings(p).correspondences for p in (example.ttl, Path("patched.ttl")))
+    before, after = (read_mappings(p).rows for p in (example.ttl, Path("patched.ttl")))
     assert {(m.subject, m.object, m.confidence) for m in after} == {
         (m.subject, DBO + "Playhouse", None)
         if m.object == DBO + "Theatre"
@@ -321,7 +321,7 @@ def test_the_output_of_align_with_a_new_dbpedia(example):
 def test_a_real_step_ranks_better_than_chance():
     folder = shared("data/evolution/oncotree-doid")
     result = impact(**step_of(folder, "2018-12", "2020-10"))
-    kept = set(read_mappings(folder / "2020-10/alignment.sssom.tsv").correspondences)
+    kept = set(read_mappings(folder / "2020-10/alignment.sssom.tsv").rows)
     kept = {mapping.statement for mapping in kept}
     removed = [row.mapping.statement not in kept for row in result.mappings]
     assert (len(removed), sum(removed)) == (380, 21)

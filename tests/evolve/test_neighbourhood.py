@@ -9,8 +9,8 @@ import pytest
 from slhcat_kg.evolve.risk.neighbourhood import Neighbourhood
 from slhcat_kg.evolve.risk.situation import Outcome, Situation
 from slhcat_kg.evolve.step import Step
-from slhcat_kg.model.correspondence import Correspondence, MappingSet
-from slhcat_kg.model.ontology import Axiom, Entity
+from slhcat_kg.model.entity import Axiom, Entity
+from slhcat_kg.model.mapping import Mapping, MappingSet
 from slhcat_kg.model.settings import Link
 from slhcat_kg.model.vocabulary import iri_of
 from slhcat_kg.store.inputs.loading import load_ontology, read_mappings
@@ -56,7 +56,7 @@ def assert_labels_equal_a_search(source, target, old, new, radius=2, links=froze
     step = Step.of(source, target, old)
     situation = Situation(step, Neighbourhood(step, radius, links))
     outcome = Outcome.of(situation, step.mappings_in(new))
-    before, after = ({(m.subject, m.object) for m in a.correspondences} for a in (old, new))
+    before, after = ({(m.subject, m.object) for m in a.rows} for a in (old, new))
     edges = edges_of([source, target], before, links)
     near = search({iri for pair in before for iri in pair}, edges, radius)
     touched = search({iri for pair in before ^ after for iri in pair}, edges, radius)
@@ -87,7 +87,7 @@ def random_world(seed):
     chance = random.Random(seed)
     source, target = random_releases(chance, EX + "s/"), random_releases(chance, EX + "t/")
     mappings = [
-        Correspondence(f"{EX}s/{chance.randrange(40)}", EXACT, f"{EX}t/{chance.randrange(40)}")
+        Mapping(f"{EX}s/{chance.randrange(40)}", EXACT, f"{EX}t/{chance.randrange(40)}")
         for _ in range(8)
     ]
     return source, target, MappingSet(mappings[:7]), MappingSet(mappings[1:])
@@ -129,7 +129,7 @@ def test_totals_are_exact_on_a_tree(radius):
     parents = {f"{EX}s/{n}": f"{EX}s/{chance.randrange(n)}" for n in range(1, 40)}
     tree = {iri: Entity("x", parents=frozenset([parent])) for iri, parent in parents.items()}
     tree[f"{EX}s/0"], other = Entity("x"), {f"{EX}t/0": Entity("x")}
-    alignment = MappingSet([Correspondence(f"{EX}s/0", EXACT, f"{EX}t/0")])
+    alignment = MappingSet([Mapping(f"{EX}s/0", EXACT, f"{EX}t/0")])
     step = Step.of([tree, tree], [other, other], alignment)
     values = {iri: chance.randint(1, 9) for iri in chance.sample(sorted(tree), 10)}
     expected = defaultdict(int)
@@ -163,7 +163,7 @@ def test_the_named_query(store, seed):
 def test_fma_and_nci_answer_a_neighbourhood_query(store):
     folder = shared("data/oaei/largebio-fma-nci")
     store.load(sorted(folder.glob("*.gz")))
-    [mapping, *_] = read_mappings(folder / "reference.rdf.gz").correspondences
+    [mapping, *_] = read_mappings(folder / "reference.rdf.gz").rows
     rows = select(store, "neighbourhood", bindings={"class": mapping.subject})
     distances = {iri: int(distance) for _, iri, distance, _ in rows}
     assert distances[mapping.object] == 1

@@ -146,7 +146,7 @@ def test_a_curators_replacement_has_the_author_and_date_of_the_verdict():
 def test_other_formats_say_who_repaired_a_mapping_too(suffix, into):
     given, path = signed(), Path(f"given.{suffix}")
     with path.open("wb") as file:
-        write_mappings(file, path, read_mappings(given["alignment"]).correspondences)
+        write_mappings(file, path, read_mappings(given["alignment"]).rows)
     impact(**given | {"alignment": path}, patched=f"patched.{into}")
     text = Path(f"patched.{into}").read_text()
     assert "MappingChaining" in text and "retired in release 2031-05" in text

@@ -38,7 +38,7 @@ def test_a_negated_row_of_the_owl_form_is_no_mapping(store):
         row("s:Hill", "sssom:NoTermFound"),
     )
     path = turtle(Path("m.ttl"), SIDES + "\n".join(rows))
-    found = {(local_name(m.object), m.negated) for m in read_mappings(path).correspondences}
+    found = {(local_name(m.object), m.negated) for m in read_mappings(path).rows}
     assert found == {("Pond", False), ("Hill", True)}
     source, target = ontologies()
     assert check(path, source=source, target=target) == []

@@ -5,9 +5,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from slhcat_kg.formats.mappings.files import write_mappings
-from slhcat_kg.model.correspondence import Correspondence, Scope
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import escaped
+from slhcat_kg.model.mapping import Mapping, Scope
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.vocabulary import iri_of
 from slhcat_kg.store.inputs.loading import read_mappings
@@ -26,7 +26,7 @@ ex:g\towl:equivalentClass\tex:h\tNot\t
 def saved(path, mappings):
     with Path(path).open("wb") as file:
         write_mappings(file, Path(path), mappings, {})
-    return read_mappings(Path(path)).correspondences
+    return read_mappings(Path(path)).rows
 
 
 def read(text, name="m.sssom.tsv", **reading):
@@ -36,7 +36,7 @@ def read(text, name="m.sssom.tsv", **reading):
 
 @pytest.mark.parametrize("suffix", [".sssom.tsv", ".rdf", ".ttl", ".owl"])
 def test_all_three_scopes_are_kept_and_a_negation_is_no_triple(store, suffix):
-    again = saved("again" + suffix, read(TABLE).correspondences)
+    again = saved("again" + suffix, read(TABLE).rows)
     scopes = {m.subject[-1]: m.scope for m in again if not m.negated}
     assert scopes == {"a": Scope.EQUAL, "c": Scope.NARROWER, "e": Scope.BROADER}
     store.load("again" + suffix)
@@ -55,7 +55,7 @@ def test_all_three_scopes_are_kept_and_a_negation_is_no_triple(store, suffix):
     ],
 )
 def test_a_table_as_people_save_it(resaved):
-    assert read(resaved(TABLE), "m.CSV").correspondences == read(TABLE).correspondences
+    assert read(resaved(TABLE), "m.CSV").rows == read(TABLE).rows
 
 
 def test_an_undeclared_prefix_can_be_supplied():
@@ -65,7 +65,7 @@ def test_an_undeclared_prefix_can_be_supplied():
     ) as error:
         read(bare)
     assert "--prefix ex=IRI" in error.value.hint
-    assert read(bare, prefixes={"ex": EX}).correspondences == read(TABLE).correspondences
+    assert read(bare, prefixes={"ex": EX}).rows == read(TABLE).rows
 
 
 def test_a_bad_row_is_named_or_reported():
@@ -83,10 +83,10 @@ labels = st.text("ab\"'\t\n\\,;#=+-@<&é漢 ", min_size=1, max_size=8)
 @given(iris, iris, labels, st.floats(0, 1))
 def test_awkward_iris_and_labels_read_back(subject, value, label, confidence):
     predicate, why = iri_of("rdfs:subClassOf"), iri_of("semapv:LexicalMatching")
-    mapping = Correspondence(subject, predicate, value, confidence, why, False, label, label)
+    mapping = Mapping(subject, predicate, value, confidence, why, False, label, label)
     for suffix in (".sssom.tsv", ".csv", ".ttl", ".nt", ".owl"):
         assert saved("m" + suffix, [mapping]) == [mapping], suffix
-    assert saved("m.rdf", [mapping]) == [Correspondence(subject, predicate, value, confidence)]
+    assert saved("m.rdf", [mapping]) == [Mapping(subject, predicate, value, confidence)]
 
 
 @pytest.mark.parametrize(
@@ -127,7 +127,7 @@ def test_the_examples_of_the_specification():
         lines = path.read_text("utf-8").splitlines()
         rows = [line for line in lines if line.strip() and not line.startswith("#")][1:]
         mappings = [row for row in rows if not without_an_end & set(row.split("\t"))]
-        assert len(read_mappings(path).correspondences) == len(mappings), path.name
+        assert len(read_mappings(path).rows) == len(mappings), path.name
 
 
 @pytest.mark.parametrize(
@@ -146,4 +146,4 @@ def test_published_files_that_need_an_option(name, message, reading, count):
     path = shared(f"data/sssom/real/{name}.sssom.tsv")
     with pytest.raises(InputError, match=message):
         read_mappings(path)
-    assert len(read_mappings(path, reading).correspondences) == count
+    assert len(read_mappings(path, reading).rows) == count

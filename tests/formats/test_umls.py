@@ -18,7 +18,7 @@ def atom(concept, source, code, name="x", suppress="N"):
 
 
 def pairs(path, umls=TEMPLATES):
-    mappings = read_mappings(Path(path), Reading(umls=umls)).correspondences
+    mappings = read_mappings(Path(path), Reading(umls=umls)).rows
     return [(m.subject.removeprefix(EX), m.object.removeprefix(EX)) for m in mappings]
 
 

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from slhcat_kg.match import match
-from slhcat_kg.model.mapping import Relation, Unmapped
+from slhcat_kg.model.mapping import Relation
+from slhcat_kg.model.prediction import Unmapped
 from tests.helpers import decisions
 
 OURS, THEIRS = "urn:slhcat-kg:source:", "urn:slhcat-kg:target:"

@@ -51,7 +51,7 @@ class Curator:
 
 
 def statements(path):
-    return [mapping.statement for mapping in read_mappings(Path(path)).correspondences]
+    return [mapping.statement for mapping in read_mappings(Path(path)).rows]
 
 
 def tangled(chance):

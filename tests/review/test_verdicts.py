@@ -11,8 +11,7 @@ import pytest
 
 from slhcat_kg.formats.mappings.decisions import Decisions
 from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
-from slhcat_kg.model.correspondence import Correspondence
-from slhcat_kg.model.mapping import Relation
+from slhcat_kg.model.mapping import Mapping, Relation
 from slhcat_kg.review.edits import ConflictError, merged
 from slhcat_kg.review.journal import Journal
 from tests.helpers import DBO, EX, ROOT, hierarchy
@@ -125,7 +124,7 @@ def test_pages_are_whole_while_align_runs(server, cli):
 
 
 def record(journal, name, target="Lake"):
-    verdict = Correspondence(EX + name, Relation.SUBCLASS.value, DBO + target, subject_label=name)
+    verdict = Mapping(EX + name, Relation.SUBCLASS.value, DBO + target, subject_label=name)
     return journal.record(lambda sheet: ("", merged(sheet, [verdict])), "/", "")
 
 

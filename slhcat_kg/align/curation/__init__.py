@@ -8,10 +8,10 @@ from slhcat_kg.align.faults import without_faults
 from slhcat_kg.align.findings import Findings
 from slhcat_kg.align.relations import implies_nothing_new
 from slhcat_kg.formats.mappings.decisions import Decisions
-from slhcat_kg.model.correspondence import Correspondence, Scope
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.hierarchy import Target
-from slhcat_kg.model.mapping import Unmapped
+from slhcat_kg.model.mapping import Mapping, Scope
+from slhcat_kg.model.prediction import Unmapped
 from slhcat_kg.model.progress import log
 from slhcat_kg.model.verdicts import NO_TERM, Ruling
 from slhcat_kg.store.graphs import Graphs
@@ -52,7 +52,7 @@ def curated(findings: Findings, decisions: Decisions, source: Graphs, ontology: 
     return without_faults(findings, source, ontology) if is_changed else findings
 
 
-def _final(ruling: Ruling, iri: str, target: Target, decisions: Decisions) -> Correspondence:
+def _final(ruling: Ruling, iri: str, target: Target, decisions: Decisions) -> Mapping:
     """A class gets one mapping. Of several that lie on one path, the deepest says it all."""
     verdicts = ruling.accepted[iri]
     best = max(

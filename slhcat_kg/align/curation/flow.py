@@ -10,7 +10,7 @@ from functools import cache, partial
 from slhcat_kg.align.curation.revision import Revision
 from slhcat_kg.align.evidence.inheritance import passes_down
 from slhcat_kg.align.own_labels import LABELLED
-from slhcat_kg.model.mapping import Decision, Evidence, Unmapped
+from slhcat_kg.model.prediction import Decision, Evidence, Unmapped
 from slhcat_kg.model.verdicts import CORRECTION
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.source import children_of, parents_of, with_edges

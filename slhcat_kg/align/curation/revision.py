@@ -8,9 +8,9 @@ from slhcat_kg.align.findings import Finding
 from slhcat_kg.align.lexicon.tables import Tables
 from slhcat_kg.align.weighing import weigh
 from slhcat_kg.language.titles import read_title
-from slhcat_kg.model.correspondence import Scope
 from slhcat_kg.model.hierarchy import Target
-from slhcat_kg.model.mapping import Decision, Evidence, Unmapped
+from slhcat_kg.model.mapping import Scope
+from slhcat_kg.model.prediction import Decision, Evidence, Unmapped
 from slhcat_kg.model.verdicts import CURATOR, Ruling
 
 

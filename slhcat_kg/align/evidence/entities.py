@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from slhcat_kg.align.case import Case, Context
-from slhcat_kg.model.mapping import Evidence
+from slhcat_kg.model.prediction import Evidence
 
 _FEWEST_PER_CLASS, _MOST_PER_CLASS = 3, 15
 _TITLES_IN_ALL = 60_000  # this is the slowest source of evidence, and the weakest

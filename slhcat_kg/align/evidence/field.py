@@ -15,7 +15,7 @@ from slhcat_kg.align.evidence.spelling import guess_by_spelling
 from slhcat_kg.language import wordnet
 from slhcat_kg.language.parser import is_common_word
 from slhcat_kg.language.titles import Title
-from slhcat_kg.model.mapping import Evidence
+from slhcat_kg.model.prediction import Evidence
 from slhcat_kg.store.graphs import WORK
 from slhcat_kg.store.ontology.members import Member
 

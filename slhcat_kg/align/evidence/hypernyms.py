@@ -8,7 +8,7 @@ from typing import Any
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.language import wordnet
 from slhcat_kg.language.words import phrase_key
-from slhcat_kg.model.mapping import Evidence
+from slhcat_kg.model.prediction import Evidence
 
 _MAIN_SENSE = 0.3  # a word names a class only in a sense that has this share of its uses
 _MAJORITY = 0.5

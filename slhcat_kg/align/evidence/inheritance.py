@@ -6,7 +6,7 @@ from slhcat_kg.align.case import Case, Context
 from slhcat_kg.language import wordnet
 from slhcat_kg.language.titles import Title
 from slhcat_kg.language.words import singular
-from slhcat_kg.model.mapping import Evidence
+from slhcat_kg.model.prediction import Evidence
 from slhcat_kg.model.vocabulary import TYPE
 from slhcat_kg.store.graphs import WORK, materialise
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.language.titles import read_title
 from slhcat_kg.language.words import phrase_key
-from slhcat_kg.model.mapping import Evidence
+from slhcat_kg.model.prediction import Evidence
 
 
 def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evidence]]:

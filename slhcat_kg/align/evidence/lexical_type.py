@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.language import wordnet
-from slhcat_kg.model.mapping import Evidence
+from slhcat_kg.model.prediction import Evidence
 
 _MAJORITY = 0.5
 _GROUPS_OF_PEOPLE = {"social_group.n.01", "ethnic_group.n.01"}

@@ -5,7 +5,7 @@ from functools import cache
 
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.align.lexicon.lookup import Entry
-from slhcat_kg.model.mapping import Evidence
+from slhcat_kg.model.prediction import Evidence
 
 
 def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evidence]]:

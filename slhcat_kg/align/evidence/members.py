@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from slhcat_kg.align.case import Case, Context
-from slhcat_kg.model.mapping import Evidence
+from slhcat_kg.model.prediction import Evidence
 from slhcat_kg.store.ontology.members import Member
 
 _SURE = 0.9

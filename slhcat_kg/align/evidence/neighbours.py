@@ -6,7 +6,7 @@ import numpy as np
 
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.language import wordnet
-from slhcat_kg.model.mapping import Evidence
+from slhcat_kg.model.prediction import Evidence
 
 _NEIGHBOURS = 3
 _UNRELATED, _SYNONYMOUS = 0.5, 0.85  # cosines, between which the score rises from 0 to 1

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from slhcat_kg.align.case import Case, Context
-from slhcat_kg.model.mapping import Evidence
+from slhcat_kg.model.prediction import Evidence
 from slhcat_kg.model.vocabulary import TYPE
 from slhcat_kg.store.graphs import WORK, materialise
 

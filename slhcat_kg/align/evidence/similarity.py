@@ -8,7 +8,7 @@ from slhcat_kg.align.case import Case, Context
 from slhcat_kg.language.parser import is_common_word
 from slhcat_kg.language.words import phrase_key
 from slhcat_kg.model.iris import local_name, name_from_iri
-from slhcat_kg.model.mapping import Evidence
+from slhcat_kg.model.prediction import Evidence
 
 _CANDIDATES = 3  # so that Rule 1 still has a choice after it strikes some out
 _ROWS_AT_ONCE = 4096

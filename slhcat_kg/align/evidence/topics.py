@@ -8,7 +8,7 @@ from slhcat_kg.align.evidence.housekeeping import housekeeping_among
 from slhcat_kg.language import wordnet
 from slhcat_kg.language.titles import Title
 from slhcat_kg.language.words import listed
-from slhcat_kg.model.mapping import Evidence
+from slhcat_kg.model.prediction import Evidence
 
 HOUSEKEEPING = Evidence("topics", None, 0.95, "named like a housekeeping category of Wikipedia")
 _DATE = Evidence("topics", None, 0.95, "the head is a date or a number")

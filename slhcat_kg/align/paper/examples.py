@@ -9,7 +9,7 @@ from slhcat_kg.align.case import Case, Context
 from slhcat_kg.align.evidence.siblings import Family, families
 from slhcat_kg.align.own_labels import LABELLED
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.mapping import Example, Unmapped
+from slhcat_kg.model.prediction import Example, Unmapped
 
 CONFIDENT = 0.5
 FEWEST_EXAMPLES = 10

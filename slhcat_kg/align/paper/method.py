@@ -18,7 +18,7 @@ from slhcat_kg.align.paper.training import train
 from slhcat_kg.align.paper.verbalizer import related_words
 from slhcat_kg.language.hub import from_hub
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.mapping import Decision, Evidence, Unmapped
+from slhcat_kg.model.prediction import Decision, Evidence, Unmapped
 from slhcat_kg.model.progress import log, stage
 from slhcat_kg.model.settings import Method, Settings
 

@@ -9,7 +9,7 @@ from slhcat_kg.align.evidence import gather
 from slhcat_kg.align.lexicon.tables import Tables
 from slhcat_kg.align.names import decide_by_name
 from slhcat_kg.model.hierarchy import Target
-from slhcat_kg.model.mapping import Decision, Evidence, Unmapped
+from slhcat_kg.model.prediction import Decision, Evidence, Unmapped
 
 
 def decide_by_rules(context: Context) -> None:

@@ -8,7 +8,7 @@ import torch
 
 from slhcat_kg.align.paper.classifier import Classifier
 from slhcat_kg.align.paper.examples import Examples
-from slhcat_kg.model.mapping import Example
+from slhcat_kg.model.prediction import Example
 from slhcat_kg.model.progress import log, track
 
 _STEPS_BETWEEN_VALIDATIONS = 100  # or one pass over the examples, if that is sooner

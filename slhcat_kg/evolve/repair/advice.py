@@ -1,6 +1,7 @@
 """Why a mapping is at risk and what to do about it, in a curator's words."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Mapping as Map
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from slhcat_kg.evolve.risk.situation import Situation
 from slhcat_kg.evolve.step import End
 from slhcat_kg.evolve.wording import listed, named
 from slhcat_kg.formats.display import abbreviated
-from slhcat_kg.model.correspondence import Correspondence, Scope
+from slhcat_kg.model.mapping import Mapping, Scope
 from slhcat_kg.model.risk import KEEP, REMOVE
 from slhcat_kg.model.vocabulary import iri_of
 
@@ -28,15 +29,13 @@ _LOOSER = {  # what a mapping becomes when this end gives way to its parent
 
 class Advice(NamedTuple):
     text: str
-    options: Sequence[Correspondence] = ()  # mappings to put in its place
+    options: Sequence[Mapping] = ()  # mappings to put in its place
 
 
 class Adviser:
     """It never proposes a pair that the curator has refused."""
 
-    def __init__(
-        self, situation: Situation, weights: Mapping[str, float], curation: Curation
-    ) -> None:
+    def __init__(self, situation: Situation, weights: Map[str, float], curation: Curation) -> None:
         self._step, self._signals, self._weights = situation.step, situation.signals, weights
         self._curation = curation
 
@@ -72,7 +71,7 @@ class Adviser:
         is_doubtful = any(signal.name not in ("several", "unlike") for signal in signals)
         return Advice("check that the mapping still holds" if is_doubtful else KEEP)
 
-    def _is_matched(self, mapping: Correspondence, end: End, rival: Signal) -> bool:
+    def _is_matched(self, mapping: Mapping, end: End, rival: Signal) -> bool:
         return replacement(self._step, self._signals.partners, mapping, end) in rival.others
 
     def _weightiest(self, number: int, least: float) -> list[Signal]:
@@ -82,7 +81,7 @@ class Adviser:
         signals = self._signals.of_mappings[number]
         return sorted((s for s in signals if s.reason and weight(s) >= least), key=weight)[::-1]
 
-    def _for_retired(self, mapping: Correspondence, end: End) -> Advice:
+    def _for_retired(self, mapping: Mapping, end: End) -> Advice:
         side, role = end.side, end.role
         successors = side.successors(end.iri)
         if advice := self._offer("replace the {role} with {names}", mapping, end, successors):
@@ -106,7 +105,7 @@ class Adviser:
     def _offer(
         self,
         wording: str,
-        mapping: Correspondence,
+        mapping: Mapping,
         end: End,
         iris: Iterable[str],
         predicate: str | None = None,
@@ -128,7 +127,7 @@ def as_repaired(ends: Sequence[End], repair: Repair) -> str:
     return f"replace {new}"
 
 
-def _replacements(ends: Sequence[End], new: Correspondence) -> Iterator[str]:
+def _replacements(ends: Sequence[End], new: Mapping) -> Iterator[str]:
     for end in ends:
         if (iri := getattr(new, end.role)) != end.iri:
             yield f"the {end.role} with {named(end.side, iri)}"

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from slhcat_kg.evolve.step import Step
-from slhcat_kg.model.correspondence import Correspondence, Scope, Statement
+from slhcat_kg.model.mapping import Mapping, Scope, Statement
 from slhcat_kg.model.verdicts import NO_TERM, VERSION_PREFIX, RowVerdicts, Unused
 
 Pair = frozenset[str]
@@ -14,12 +14,12 @@ Pair = frozenset[str]
 _NOT_IN_USE = "the new releases have no such class in use"
 
 
-def pair_of(mapping: Correspondence | Statement) -> Pair:
+def pair_of(mapping: Mapping | Statement) -> Pair:
     return frozenset((mapping.subject, mapping.object))
 
 
 class Overruling(NamedTuple):
-    verdict: Correspondence
+    verdict: Mapping
     replacement: Statement | None  # None removes the row
 
 
@@ -27,7 +27,7 @@ class Curation:
     """`versions` name the new releases. A verdict that names its row bears on no other."""
 
     def __init__(
-        self, step: Step, verdicts: Sequence[Correspondence] = (), versions: Set[str] = frozenset()
+        self, step: Step, verdicts: Sequence[Mapping] = (), versions: Set[str] = frozenset()
     ) -> None:
         self._step, self._versions = step, versions
         on_pairs = [step.located(verdict) for verdict in verdicts if not verdict.about]
@@ -46,7 +46,7 @@ class Curation:
         self._apply_to_rows()
         self._given_up = {pair_of(row) for row in self.overruled}
 
-    def keeps(self, mapping: Correspondence) -> bool:
+    def keeps(self, mapping: Mapping) -> bool:
         """A verdict that names other releases cannot vouch for these, nor one for a retired end."""
         own = self._on_rows.get(mapping.statement)
         if (verdict := own.keeps if own else self._accepted.get(pair_of(mapping))) is None:
@@ -54,7 +54,7 @@ class Curation:
         named = {version for version in verdict.versions if version.startswith(VERSION_PREFIX)}
         return named == self._versions if named else self._is_live(verdict)
 
-    def refuses(self, old: Correspondence, new: Correspondence) -> bool:
+    def refuses(self, old: Mapping, new: Mapping) -> bool:
         """Whether `new` may not be proposed in the place of `old`."""
         own, pair = self._on_rows.get(old.statement), pair_of(new)
         is_refused_here = own is not None and pair in map(pair_of, own.refusals)
@@ -74,7 +74,7 @@ class Curation:
             elif own.removes:
                 self.overruled[row] = Overruling(own.removes, None)
 
-    def _apply_to_pairs(self, verdicts: Sequence[Correspondence]) -> None:
+    def _apply_to_pairs(self, verdicts: Sequence[Mapping]) -> None:
         """These were typed, or given on a class's page, so the rows that they mean are inferred."""
         rows = {mapping.statement: mapping for mapping in self._step.mappings}
         present = set(map(pair_of, rows))
@@ -113,7 +113,7 @@ class Curation:
             if verdict.object != NO_TERM
         ]
 
-    def _open_ends(self, rows: Iterable[Correspondence]) -> Iterator[tuple[Correspondence, str]]:
+    def _open_ends(self, rows: Iterable[Mapping]) -> Iterator[tuple[Mapping, str]]:
         """Rows that an accepted pair may replace, each with the end that the pair must share.
 
         Rejected rows have the first claim, so that an unjudged one is not overwritten for them.
@@ -129,11 +129,11 @@ class Curation:
             if is_open and pair_of(old) not in self._accepted:
                 yield old, "subject"
 
-    def _fit(self, old: Correspondence, heir: Correspondence) -> tuple[bool, bool]:
+    def _fit(self, old: Mapping, heir: Mapping) -> tuple[bool, bool]:
         successors = {iri for end in self._step.ends(old) for iri in end.side.successors(end.iri)}
         return not successors.isdisjoint(pair_of(heir)), heir.scope is old.scope
 
-    def _in_place(self, old: Correspondence) -> Overruling | None:
+    def _in_place(self, old: Mapping) -> Overruling | None:
         """A verdict that changes only the row's predicate, or removes the row."""
         if same := self._accepted.get(pair_of(old)):
             new = _as_in(old, same if same.subject == old.subject else same.turned_round())
@@ -142,7 +142,7 @@ class Curation:
         verdict = self._rejected.get(pair_of(old), fits_nothing)
         return Overruling(verdict, None) if verdict else None
 
-    def _is_live(self, verdict: Correspondence) -> bool:
+    def _is_live(self, verdict: Mapping) -> bool:
         if verdict.about:  # it may keep an end of its row, whatever that is
             ends = [end for end in self._step.ends(verdict) if not end.is_outside]
             is_kept = verdict.statement == verdict.about
@@ -156,7 +156,7 @@ class Curation:
         )
 
 
-def _as_in(old: Correspondence, verdict: Correspondence) -> Statement:
+def _as_in(old: Mapping, verdict: Mapping) -> Statement:
     """The alignment's own word for the relation stays, where it means the same."""
     is_alike = old.scope is verdict.scope and old.is_equivalence == verdict.is_equivalence
     return replace(verdict, predicate=old.predicate).statement if is_alike else verdict.statement

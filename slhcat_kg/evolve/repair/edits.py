@@ -1,6 +1,6 @@
 """The edits of a patch. A new mapping says who made it, from what, and for which releases."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping as Map
 from dataclasses import dataclass, replace
 
 from slhcat_kg import __version__
@@ -9,16 +9,16 @@ from slhcat_kg.evolve.repair.repairs import moved
 from slhcat_kg.evolve.step import Step
 from slhcat_kg.evolve.wording import named
 from slhcat_kg.formats.display import abbreviated
-from slhcat_kg.model.correspondence import Correspondence, Edit
+from slhcat_kg.model.mapping import Edit, Mapping
 from slhcat_kg.model.vocabulary import iri_of
 
 
 @dataclass(frozen=True)
 class Editor:
     step: Step
-    versions: Mapping[str, str]  # of the new releases, by the side's name
+    versions: Map[str, str]  # of the new releases, by the side's name
 
-    def repaired(self, old: Correspondence, new: Correspondence) -> Edit:
+    def repaired(self, old: Mapping, new: Mapping) -> Edit:
         """The old mapping, followed by the ontology's own link to the successor, is a chain."""
         retired = " and ".join(
             f"the {end.role} is retired in release {self.versions[end.side.name]}"
@@ -28,7 +28,7 @@ class Editor:
         tool = {"mapping_tool": "slhcat-kg", "mapping_tool_version": __version__}
         return self._edit(old, new, "MappingChaining", tool, f"slhcat-kg, as {retired}")
 
-    def overruled(self, old: Correspondence, overruling: Overruling) -> Edit:
+    def overruled(self, old: Mapping, overruling: Overruling) -> Edit:
         verdict, statement = overruling
         if statement is None:
             return Edit(old, None)
@@ -44,10 +44,10 @@ class Editor:
 
     def _edit(
         self,
-        old: Correspondence,
-        new: Correspondence,
+        old: Mapping,
+        new: Mapping,
         justification: str,
-        slots: Mapping[str, str],
+        slots: Map[str, str],
         by_whom: str,
     ) -> Edit:
         subject, value = (named(end.side, end.iri) for end in self.step.ends(old))

@@ -1,26 +1,26 @@
 """The repairs that need no judgement: a retired end has one successor, which brings no fault."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Mapping as Map
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from slhcat_kg.evolve.repair.curation import Curation, pair_of
-from slhcat_kg.evolve.risk.situation import claim_of
 from slhcat_kg.evolve.step import End, Step
 from slhcat_kg.evolve.wording import named
-from slhcat_kg.model.correspondence import Correspondence, MappingSet
+from slhcat_kg.model.entity import Entities
 from slhcat_kg.model.iris import vocabulary_of
-from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.mapping import Mapping, MappingSet
 from slhcat_kg.store.ontology.axioms import Axioms, Edge, class_edges
 from slhcat_kg.store.ontology.coherence import Coherence
 
-Rows = Mapping[int, Correspondence]  # by the place in `step.mappings`
+Rows = Map[int, Mapping]  # by the place in `step.mappings`
 
 
 @dataclass(frozen=True)
 class Repair:
-    replacement: Correspondence
+    replacement: Mapping
     obstacle: str = ""  # why a curator must decide after all
     is_duplicate: bool = False  # the alignment already says it
 
@@ -28,7 +28,7 @@ class Repair:
 @dataclass(frozen=True)
 class Repairer:
     step: Step
-    releases: Sequence[Ontology]  # the new ones, whole, as `check` reads them
+    releases: Sequence[Entities]  # the new ones, whole, as `check` reads them
     read_axioms: Callable[[], Axioms]
 
     def repairs(self, alignment: MappingSet, curation: Curation) -> dict[int, Repair]:
@@ -49,20 +49,20 @@ class Repairer:
             return repairs
         for number, old in enumerate(self.step.mappings):
             if (overruling := curation.overruled.get(old.statement)) and overruling.replacement:
-                rows[number] = Correspondence(*overruling.replacement)
+                rows[number] = Mapping(*overruling.replacement)
             elif overruling:
                 del rows[number]
         return self._made_safe(rows, open_rows)
 
     def _proposed(self, alignment: MappingSet) -> Iterator[tuple[int, Repair]]:
         step = self.step
-        claims, pairs = set(map(claim_of, step.mappings)), set(map(pair_of, step.mappings))
-        every_row = (*alignment.correspondences, *alignment.of_literals)
-        rejected = {claim_of(step.located(m)) for m in every_row if m.negated}
+        claims, pairs = {m.claim for m in step.mappings}, set(map(pair_of, step.mappings))
+        every_row = (*alignment.rows, *alignment.of_literals)
+        rejected = {step.located(m).claim for m in every_row if m.negated}
         for number, mapping in enumerate(step.mappings):
             if (new := _with_successors(step, mapping)) is None:
                 continue
-            if (claim := claim_of(new)) in rejected:
+            if (claim := new.claim) in rejected:
                 yield number, Repair(new, "the alignment rejects that pair")
             elif claim not in claims and pair_of(new) in pairs:
                 yield number, Repair(new, "the alignment relates that pair in another way")
@@ -74,8 +74,8 @@ class Repairer:
         while True:
             safe = {n: repair.replacement for n, repair in repairs.items() if not repair.obstacle}
             standing = [row for number, row in rows.items() if number not in safe]
-            claims = set(map(claim_of, standing))
-            new = {number: row for number, row in safe.items() if claim_of(row) not in claims}
+            claims = {m.claim for m in standing}
+            new = {number: row for number, row in safe.items() if row.claim not in claims}
             found = dict(self._second_equivalents(standing, new)) or dict(
                 self._faults(standing, new)
             )
@@ -84,7 +84,7 @@ class Repairer:
             repairs = repairs | {number: Repair(new[number], why) for number, why in found.items()}
 
     def _second_equivalents(
-        self, standing: Sequence[Correspondence], new: Rows
+        self, standing: Sequence[Mapping], new: Rows
     ) -> Iterator[tuple[int, str]]:
         """Where two repairs want one partner, neither is the safe one."""
         partners: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
@@ -97,7 +97,7 @@ class Repairer:
                     end, other = self._named(key[0]), self._named(rival)
                     yield number, f"{end} would be equivalent to {other} too"
 
-    def _equivalents_in(self, row: Correspondence) -> Iterator[tuple[tuple[str, str], str]]:
+    def _equivalents_in(self, row: Mapping) -> Iterator[tuple[tuple[str, str], str]]:
         """Each end with its partner's ontology, and the partner. Text may name a class freely."""
         ends = self.step.ends(row)
         if row.is_equivalence and not any(end.is_literal for end in ends):
@@ -105,7 +105,7 @@ class Repairer:
                 ontology = vocabulary_of(partner.iri) if partner.is_outside else partner.side.name
                 yield (end.iri, ontology), partner.iri
 
-    def _faults(self, standing: Sequence[Correspondence], new: Rows) -> Iterator[tuple[int, str]]:
+    def _faults(self, standing: Sequence[Mapping], new: Rows) -> Iterator[tuple[int, str]]:
         if proposed := [edge for row in new.values() for edge in self._edges(row)]:
             axioms = self._axioms.plus(edge for row in standing for edge in self._edges(row))
             coherence = Coherence(axioms, self.releases, proposed)
@@ -113,7 +113,7 @@ class Repairer:
                 if fault := coherence.admit(self._edges(row)):
                     yield number, fault.describe(self._named)
 
-    def _edges(self, row: Correspondence) -> list[Edge]:
+    def _edges(self, row: Mapping) -> list[Edge]:
         return class_edges(row, self._entities)
 
     def _named(self, iri: str) -> str:
@@ -124,17 +124,17 @@ class Repairer:
         return self.read_axioms()
 
     @cached_property
-    def _entities(self) -> Ontology:
+    def _entities(self) -> Entities:
         return {**self.releases[1], **self.releases[0]}
 
 
-def moved(mapping: Correspondence, end: End, iri: str) -> Correspondence:
+def moved(mapping: Mapping, end: End, iri: str) -> Mapping:
     """With another entity, which is in use, at one end."""
     fields = {end.role: iri, f"{end.role}_label": end.side.live[iri].label}
     return replace(mapping, **fields)  # type: ignore[arg-type]
 
 
-def _with_successors(step: Step, mapping: Correspondence) -> Correspondence | None:
+def _with_successors(step: Step, mapping: Mapping) -> Mapping | None:
     """None unless an end is retired, and every retired end has its successor."""
     new = None
     for end in step.ends(mapping):

@@ -3,12 +3,12 @@
 from slhcat_kg.evolve.risk.partners import Partners
 from slhcat_kg.evolve.step import End, Step
 from slhcat_kg.match.candidates import classes_in, find_candidates
-from slhcat_kg.model.correspondence import Correspondence, Scope
-from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.entity import Entities
+from slhcat_kg.model.mapping import Mapping, Scope
 from slhcat_kg.model.settings import Matching
 
 
-def replacement(step: Step, partners: Partners, mapping: Correspondence, end: End) -> str | None:
+def replacement(step: Step, partners: Partners, mapping: Mapping, end: End) -> str | None:
     """The best match for the end's equivalent or, if the end is retired, for the end as it was.
 
     Only the few classes with similar names are put to the matcher, with their parents.
@@ -31,6 +31,6 @@ def replacement(step: Step, partners: Partners, mapping: Correspondence, end: En
     return next((candidate.target for candidate in good), None)
 
 
-def _with_parents(iris: set[str], ontology: Ontology) -> Ontology:
+def _with_parents(iris: set[str], ontology: Entities) -> Entities:
     wanted = iris.union(*(ontology[iri].parents for iri in iris))
     return classes_in({iri: ontology[iri] for iri in sorted(wanted) if iri in ontology})

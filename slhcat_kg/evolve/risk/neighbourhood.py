@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from pyoxigraph import Literal, NamedNode, Quad
 
 from slhcat_kg.evolve.step import Side, Step
-from slhcat_kg.model.ontology import Entity
+from slhcat_kg.model.entity import Entity
 from slhcat_kg.model.settings import Link
 from slhcat_kg.model.vocabulary import iri_of
 from slhcat_kg.store.graphs import WORK, Graphs, materialise

@@ -9,8 +9,8 @@ from slhcat_kg.evolve.step import Side, Step
 from slhcat_kg.language.name_space import NameIndex, NameSpace, names_of
 from slhcat_kg.language.terms import words_of
 from slhcat_kg.model.change import Kind
-from slhcat_kg.model.correspondence import Scope
-from slhcat_kg.model.ontology import Entity
+from slhcat_kg.model.entity import Entity
+from slhcat_kg.model.mapping import Scope
 
 NAMING = frozenset({Kind.ADDED, Kind.RENAMED, Kind.SYNONYMS})
 _AFTER_THE_HEAD = re.compile(r"\s(?:of|in|by|from|for|with|on|at|to|about)\s|\s\(|,")

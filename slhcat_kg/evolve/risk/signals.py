@@ -8,7 +8,7 @@ from slhcat_kg.evolve.risk.partners import NAMING, Candidate, Partners
 from slhcat_kg.evolve.step import End, Side, Step
 from slhcat_kg.evolve.wording import listed, named
 from slhcat_kg.model.change import Kind
-from slhcat_kg.model.correspondence import Correspondence, Scope
+from slhcat_kg.model.mapping import Mapping, Scope
 from slhcat_kg.model.progress import track
 
 ALIKE = 0.6  # below this, names that match better are no reason to change partners
@@ -49,7 +49,7 @@ class Signals:
             if side is fewer or not NAMING.isdisjoint(side.changed.get(iri, ()))
         }
 
-    def _assess(self, mapping: Correspondence) -> Iterator[Signal]:
+    def _assess(self, mapping: Mapping) -> Iterator[Signal]:
         ends = self._step.ends(mapping)
         if retired := [end for end in ends if end.is_dead]:
             for end in retired:

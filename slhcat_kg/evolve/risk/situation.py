@@ -7,9 +7,7 @@ from functools import cached_property
 from slhcat_kg.evolve.risk.neighbourhood import Neighbourhood
 from slhcat_kg.evolve.risk.signals import Signals
 from slhcat_kg.evolve.step import Side, Step
-from slhcat_kg.model.correspondence import Correspondence, Scope
-
-Claim = tuple[str, str, str]
+from slhcat_kg.model.mapping import Mapping
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,14 +42,14 @@ class Outcome:
     affecting: list[bool]  # for each near change
 
     @classmethod
-    def of(cls, situation: Situation, new_mappings: Sequence[Correspondence]) -> "Outcome":
+    def of(cls, situation: Situation, new_mappings: Sequence[Mapping]) -> "Outcome":
         old_mappings = situation.step.mappings
-        old, new = set(map(claim_of, old_mappings)), set(map(claim_of, new_mappings))
-        added = [mapping for mapping in new_mappings if claim_of(mapping) not in old]
-        removed = [mapping for mapping in old_mappings if claim_of(mapping) not in new]
+        old, new = {m.claim for m in old_mappings}, {m.claim for m in new_mappings}
+        added = [mapping for mapping in new_mappings if mapping.claim not in old]
+        removed = [mapping for mapping in old_mappings if mapping.claim not in new]
         distances = situation.neighbourhood.distances(_ends([*added, *removed]))
         return cls(
-            [claim_of(mapping) not in new for mapping in old_mappings],
+            [mapping.claim not in new for mapping in old_mappings],
             _ends(added),
             distances,
             [iri in distances for _, iri in situation.near],
@@ -61,15 +59,5 @@ class Outcome:
 LabelledStep = tuple[Situation, Outcome]
 
 
-def _ends(mappings: Iterable[Correspondence]) -> frozenset[str]:
+def _ends(mappings: Iterable[Mapping]) -> frozenset[str]:
     return frozenset(iri for mapping in mappings for iri in (mapping.subject, mapping.object))
-
-
-def claim_of(mapping: Correspondence) -> Claim:
-    """The same for the same claim in another format, or written from the other end."""
-    ends = mapping.subject, mapping.object
-    if mapping.scope is Scope.RELATED or mapping.predicate.endswith("closeMatch"):
-        return mapping.predicate, *ends
-    if mapping.scope is Scope.EQUAL:
-        return "=", min(ends), max(ends)
-    return ("<", *ends) if mapping.scope is Scope.NARROWER else ("<", ends[1], ends[0])

@@ -14,9 +14,9 @@ from slhcat_kg.formats.kinds import FileKind
 from slhcat_kg.formats.mappings import owl
 from slhcat_kg.formats.mappings.files import check_mapping_outputs, output_kind, write_mappings
 from slhcat_kg.formats.ontologies.rdf_writer import to_rdflib, triples_in, write_turtle
-from slhcat_kg.model.correspondence import Correspondence
 from slhcat_kg.model.hierarchy import Label
-from slhcat_kg.model.mapping import Mapping, Unmapped
+from slhcat_kg.model.mapping import Mapping
+from slhcat_kg.model.prediction import Unmapped
 from slhcat_kg.model.reading import LoadedFile
 from slhcat_kg.model.verdicts import Unused
 
@@ -43,9 +43,9 @@ class Alignment:
             yield owl.declaration(iri, label, is_class=not skos)
         yield from owl.statements(self.mappings, skos)
 
-    def correspondences(self, skos: bool = False) -> list[Correspondence]:
+    def rows(self, skos: bool = False) -> list[Mapping]:
         return [
-            Correspondence(
+            Mapping(
                 mapping.subject,
                 mapping.relation.in_skos if skos else mapping.relation.value,
                 mapping.object,
@@ -75,7 +75,7 @@ class Alignment:
             if output_kind(path) is FileKind.RDF:
                 write_turtle(file, path, as_rdf() if as_rdf else self._statements(skos))
             else:
-                write_mappings(file, path, self.correspondences(skos), about=self._metadata())
+                write_mappings(file, path, self.rows(skos), about=self._metadata())
 
         with replacing(paths) as write:
             for path in paths:

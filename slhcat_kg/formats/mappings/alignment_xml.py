@@ -14,16 +14,9 @@ from pyoxigraph import NamedNode, RdfFormat
 from slhcat_kg.formats.display import printable
 from slhcat_kg.formats.files import as_stream
 from slhcat_kg.formats.ontologies.rdf_streams import MAX_NESTING, chunks_of
-from slhcat_kg.model.correspondence import (
-    PROVENANCE,
-    Correspondence,
-    Edit,
-    MappingSet,
-    Scope,
-    Statement,
-)
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import escaped
+from slhcat_kg.model.mapping import PROVENANCE, Edit, Mapping, MappingSet, Scope, Statement
 from slhcat_kg.model.vocabulary import PREFIXES, iri_of
 
 NAMESPACE = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment"
@@ -61,7 +54,7 @@ def read_alignment(path: Path) -> MappingSet:
     return MappingSet(mappings, path=path)
 
 
-def write_alignment(file: IO[bytes], mappings: Sequence[Correspondence]) -> None:
+def write_alignment(file: IO[bytes], mappings: Sequence[Mapping]) -> None:
     """The format has no negation, so negated mappings are left out."""
     file.write(
         f'<?xml version="1.0" encoding="utf-8"?>\n<rdf:RDF xmlns="{NAMESPACE}"\n'
@@ -87,7 +80,7 @@ def patch_alignment(file: IO[bytes], original: MappingSet, edits: Sequence[Edit]
     document = minidom.parse(as_stream(chunks_of(original.path, RdfFormat.RDF_XML)))
     cells = document.getElementsByTagNameNS("*", "Cell")
     edited = {edit.old.place for edit in edits}
-    present = {m.statement for m in original.correspondences if m.place not in edited}
+    present = {m.statement for m in original.rows if m.place not in edited}
     for edit in edits:
         cell = cells[edit.old.place - 1]
         if edit.new is None or edit.new.statement in present:
@@ -116,9 +109,7 @@ def patch_alignment(file: IO[bytes], original: MappingSet, edits: Sequence[Edit]
     file.write(document.toxml("utf-8"))
 
 
-def _restate_provenance(
-    document: minidom.Document, cell: minidom.Element, new: Correspondence
-) -> None:
+def _restate_provenance(document: minidom.Document, cell: minidom.Element, new: Mapping) -> None:
     """The format lets a cell have elements of other vocabularies. It requires the measure."""
     notes = {"mapping_justification": new.justification, **new.slots, "comment": new.comment}
     for child in list(cell.childNodes):
@@ -130,7 +121,7 @@ def _restate_provenance(
         element.appendChild(document.createTextNode(printable(text or "")))
 
 
-def _sign(mapping: Correspondence) -> str:
+def _sign(mapping: Mapping) -> str:
     return _EXACT_SIGNS.get(mapping.predicate) or _SIGNS.get(mapping.scope, mapping.predicate)
 
 
@@ -149,7 +140,7 @@ def _cells(path: Path) -> Iterator[Element]:
         raise InputError(f"malformed XML: {error}", path=path) from error
 
 
-def _correspondence(cell: Element, number: int) -> Correspondence:
+def _correspondence(cell: Element, number: int) -> Mapping:
     parts = {_local(child.tag): child for child in cell}
     subject, value = (_entity(parts.get(name), name) for name in ("entity1", "entity2"))
     sign = (parts["relation"].text or "").strip() if "relation" in parts else "="
@@ -166,7 +157,7 @@ def _correspondence(cell: Element, number: int) -> Correspondence:
         )  # some systems give a little over 1
     iris = [NamedNode(escaped(iri)).value for iri in (subject, predicate or sign, value)]
     spelling = Statement(subject, sign, value)
-    mapping = Correspondence(iris[0], iris[1], iris[2], confidence, spelling=spelling, place=number)
+    mapping = Mapping(iris[0], iris[1], iris[2], confidence, spelling=spelling, place=number)
     kinds = [_local(child.tag) for name in ("entity1", "entity2") for child in parts[name]]
     if kinds == ["Instance", "Instance"] and mapping.is_equivalence:
         return replace(mapping, predicate=iri_of("owl:sameAs"))

@@ -2,14 +2,15 @@
 
 import hashlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping as Map
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from slhcat_kg.formats.mappings.sssom import COLUMNS, rows_of
 from slhcat_kg.formats.tables.reader import Table, parse_table
-from slhcat_kg.model.correspondence import Correspondence, MappingSet, Scope
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.mapping import Mapping, MappingSet, Scope
 from slhcat_kg.model.reading import Reading
 
 FORMAT_NOTE, FORMAT_VERSION = "slhcat-kg decisions, format", 2  # a file without the note has 1
@@ -19,15 +20,15 @@ FORMAT_NOTE, FORMAT_VERSION = "slhcat-kg decisions, format", 2  # a file without
 class Decisions:
     path: Path
     sha256: str
-    verdicts: Sequence[Correspondence]
-    prefixes: Mapping[str, str]  # they may come from a file beside it, which `sha256` misses
+    verdicts: Sequence[Mapping]
+    prefixes: Map[str, str]  # they may come from a file beside it, which `sha256` misses
 
     @classmethod
     def read(cls, path: Path) -> "Decisions":
         """`serve` may replace the file meanwhile, and the checksum must be of what was read."""
         table = parse_table(path, COLUMNS)
         read = verdicts_in(table, path)
-        return cls(path, checksum_of(table), read.correspondences, read.prefixes)
+        return cls(path, checksum_of(table), read.rows, read.prefixes)
 
 
 def checksum_of(table: Table) -> str:
@@ -44,8 +45,8 @@ def verdicts_in(table: Table, path: Path) -> MappingSet:
     except InputError as error:  # no option lets a verdict be skipped, or lends it a prefix
         hint = error.hint.partition(", or pass")[0]
         raise InputError(error.problem, hint=hint, path=path, line=error.line) from error
-    first: dict[object, Correspondence] = {}
-    for verdict in read.correspondences:
+    first: dict[object, Mapping] = {}
+    for verdict in read.rows:
         ends, scope = (verdict.subject, verdict.object), verdict.scope
         is_turned = scope is Scope.BROADER or (scope is not Scope.NARROWER and ends[0] > ends[1])
         scope = Scope.NARROWER if scope is Scope.BROADER else scope

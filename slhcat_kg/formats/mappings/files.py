@@ -1,7 +1,8 @@
 """Writing mappings in the format that a file's extension names."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from collections.abc import Mapping as Map
 from pathlib import Path
 from typing import IO
 
@@ -16,8 +17,8 @@ from slhcat_kg.formats.mappings.triples import as_triples, slot_declarations
 from slhcat_kg.formats.mappings.triples_patch import patched_triples
 from slhcat_kg.formats.ontologies.rdf_writer import OUTPUT_SUFFIXES, triples_in, write_triples
 from slhcat_kg.formats.own_files import require_replaceable
-from slhcat_kg.model.correspondence import Correspondence, Edit, MappingSet
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.mapping import Edit, Mapping, MappingSet
 from slhcat_kg.model.progress import log
 
 _KINDS = dict.fromkeys(OUTPUT_SUFFIXES, FileKind.RDF) | {
@@ -45,9 +46,9 @@ def check_mapping_outputs(paths: Iterable[Path], inputs: Sequence[Path] = ()) ->
 def write_mappings(
     file: IO[bytes],
     path: Path,
-    mappings: Sequence[Correspondence],
-    prefixes: Mapping[str, str] | None = None,
-    about: Mapping[str, str] | None = None,
+    mappings: Sequence[Mapping],
+    prefixes: Map[str, str] | None = None,
+    about: Map[str, str] | None = None,
 ) -> None:
     """`about` is added to the metadata of an SSSOM file."""
     kind = output_kind(path)
@@ -88,7 +89,7 @@ def write_patched(file: IO[bytes], path: Path, original: MappingSet, edits: Sequ
     kind = patched_kind(path, original.path)
     if kind is not kind_of(original.path):
         changed = {edit.old.place or edit.old: edit.new for edit in edits}  # triples have no place
-        mappings = dict.fromkeys(changed.get(m.place or m, m) for m in original.correspondences)
+        mappings = dict.fromkeys(changed.get(m.place or m, m) for m in original.rows)
         if lost := len(original.of_literals):
             log.warning("%s: the format cannot hold rows about a literal (%d)", path.name, lost)
         write_mappings(file, path, list(filter(None, mappings)), original.prefixes)

@@ -10,7 +10,6 @@ from pyoxigraph import Literal, NamedNode, parse
 from slhcat_kg.formats.mappings.triples import plain_triple
 from slhcat_kg.formats.ontologies.rdf_writer import in_turtle
 from slhcat_kg.model.bundled import ONTOLOGIES
-from slhcat_kg.model.correspondence import Correspondence
 from slhcat_kg.model.hierarchy import Label
 from slhcat_kg.model.iris import name_from_iri
 from slhcat_kg.model.mapping import Mapping, Relation
@@ -36,7 +35,7 @@ def edge(subject: str, curie: str, value: str) -> str:
     return f"{in_turtle(subject)} {curie} {in_turtle(value)} .\n"
 
 
-def declarations(mappings: Sequence[Correspondence]) -> Iterator[str]:
+def declarations(mappings: Sequence[Mapping]) -> Iterator[str]:
     """Of the ends of anyone's mappings, and of the predicates that are not OWL's own."""
     used = {plain_triple(mapping).predicate.value for mapping in mappings}
     yield from _annotation_properties(sorted(iri for iri in used if not iri.startswith(BUILT_IN)))

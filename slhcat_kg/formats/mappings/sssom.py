@@ -4,7 +4,8 @@ import csv
 import io
 import math
 import re
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Mapping as Map
+from collections.abc import Sequence, Set
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
@@ -15,9 +16,9 @@ from slhcat_kg.formats.display import inert, unguarded
 from slhcat_kg.formats.mappings import sssom_metadata as metadata
 from slhcat_kg.formats.mappings.prefixes import BUILT_IN_PREFIXES, Abbreviator
 from slhcat_kg.formats.tables.reader import Row, Table, parse_table
-from slhcat_kg.model.correspondence import Correspondence, MappingSet, Statement
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import escaped, is_literal, literal_iri
+from slhcat_kg.model.mapping import Mapping, MappingSet, Statement
 from slhcat_kg.model.progress import log
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.verdicts import NO_TERM
@@ -31,14 +32,14 @@ _UNSPECIFIED = iri_of("semapv:UnspecifiedMatching")
 
 def read_sssom(path: Path, reading: Reading) -> MappingSet:
     read = rows_of(parse_table(path, COLUMNS), path, reading)
-    rows = [row for row in read.correspondences if NO_TERM not in row.statement]
-    if without_a_term := len(read.correspondences) - len(rows):
+    rows = [row for row in read.rows if NO_TERM not in row.statement]
+    if without_a_term := len(read.rows) - len(rows):
         log.info("%s: rows with sssom:NoTermFound map nothing (%d)", path.name, without_a_term)
-    mappings: list[Correspondence] = []
-    of_literals: list[Correspondence] = []
+    mappings: list[Mapping] = []
+    of_literals: list[Mapping] = []
     for row in rows:
         (of_literals if is_literal(row.subject) or is_literal(row.object) else mappings).append(row)
-    return replace(read, correspondences=mappings, of_literals=of_literals)
+    return replace(read, rows=mappings, of_literals=of_literals)
 
 
 def rows_of(table: Table, path: Path, reading: Reading) -> MappingSet:
@@ -57,7 +58,7 @@ def rows_of(table: Table, path: Path, reading: Reading) -> MappingSet:
     return MappingSet(mappings, prefixes, path, skipped)
 
 
-def cells_of(mapping: Correspondence, short: Abbreviator) -> dict[str, str]:
+def cells_of(mapping: Mapping, short: Abbreviator) -> dict[str, str]:
     """By column. No text is one that a spreadsheet would run."""
     cells = {
         "subject_id": short(mapping.subject),
@@ -73,7 +74,7 @@ def cells_of(mapping: Correspondence, short: Abbreviator) -> dict[str, str]:
     return cells | slot_cells(mapping, short)
 
 
-def slot_cells(mapping: Correspondence, short: Abbreviator) -> dict[str, str]:
+def slot_cells(mapping: Mapping, short: Abbreviator) -> dict[str, str]:
     return {
         slot: "|".join(map(short, text.split("|"))) if slot == "author_id" else inert(text)
         for slot, text in mapping.slots.items()
@@ -82,9 +83,9 @@ def slot_cells(mapping: Correspondence, short: Abbreviator) -> dict[str, str]:
 
 def write_sssom(
     file: IO[bytes],
-    mappings: Sequence[Correspondence],
-    prefixes: Mapping[str, str],
-    about: Mapping[str, Any],
+    mappings: Sequence[Mapping],
+    prefixes: Map[str, str],
+    about: Map[str, Any],
     separator: str = "\t",
 ) -> None:
     """`about` is the metadata. Only the prefixes and columns that are used are written."""
@@ -115,7 +116,7 @@ def metadata_of(table: Table, path: Path) -> list[str]:
 
 
 class _Expander:
-    def __init__(self, prefixes: Mapping[str, str], literal_ends: Set[str], path: Path) -> None:
+    def __init__(self, prefixes: Map[str, str], literal_ends: Set[str], path: Path) -> None:
         self._prefixes, self._literal_ends, self._path = prefixes, literal_ends, path
 
     def end(self, row: Row, end: str) -> str:
@@ -151,7 +152,7 @@ class _Expander:
             raise ValueError(f"{column} is not a valid IRI: {name}") from error
 
 
-def _correspondence(row: Row, header: Sequence[str], expand: _Expander) -> Correspondence:
+def _correspondence(row: Row, header: Sequence[str], expand: _Expander) -> Mapping:
     cells, exact = row.cells, dict(zip(header, row.as_written, strict=False))
     modifier = cells.get("predicate_modifier", "")
     if modifier.lower() not in ("", "not"):
@@ -160,7 +161,7 @@ def _correspondence(row: Row, header: Sequence[str], expand: _Expander) -> Corre
     about = _ABOUT.search(cells.get("other", ""))
     slots = {slot: unguarded(cells.get(slot, "")) for slot in ("author_label", "mapping_date")}
     slots["author_id"] = expand.authors(row) if cells.get("author_id") else ""
-    return Correspondence(
+    return Mapping(
         expand.end(row, "subject"),
         expand(row, "predicate_id"),
         expand.end(row, "object"),

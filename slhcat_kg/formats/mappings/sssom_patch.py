@@ -9,8 +9,8 @@ from slhcat_kg.formats.mappings import sssom_metadata as metadata
 from slhcat_kg.formats.mappings.prefixes import BUILT_IN_PREFIXES, Abbreviator
 from slhcat_kg.formats.mappings.sssom import COLUMNS, ENDS, as_line, metadata_of, slot_cells
 from slhcat_kg.formats.tables.reader import Row, parse_table
-from slhcat_kg.model.correspondence import PROVENANCE, Correspondence, Edit, MappingSet
 from slhcat_kg.model.iris import obo_curie
+from slhcat_kg.model.mapping import PROVENANCE, Edit, Mapping, MappingSet
 
 Cells = dict[str, str]
 
@@ -65,7 +65,7 @@ def _content(cells: Cells) -> tuple[str, ...]:
     return tuple(text for name, text in cells.items() if name not in PROVENANCE)
 
 
-def _moved(row: Row, old: Correspondence, new: Correspondence, short: Abbreviator) -> Cells:
+def _moved(row: Row, old: Mapping, new: Mapping, short: Abbreviator) -> Cells:
     """The cells that say what is mapped to what, in the row's own style."""
     cells: Cells = {}
     if new.predicate != old.predicate:
@@ -84,7 +84,7 @@ def _moved(row: Row, old: Correspondence, new: Correspondence, short: Abbreviato
     return {name: text for name, text in cells.items() if name in row.cells}
 
 
-def _provenance(row: Row, new: Correspondence, of_the_set: Set[str], short: Abbreviator) -> Cells:
+def _provenance(row: Row, new: Mapping, of_the_set: Set[str], short: Abbreviator) -> Cells:
     """A slot that the metadata gives for the whole set gets no column: SSSOM would then take it
     from all other rows. The comment says the same.
     """

@@ -10,7 +10,7 @@ from typing import Any
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
 from slhcat_kg.formats.ontologies.rdf_reader import read_rdf
-from slhcat_kg.model.correspondence import SCOPES, Correspondence, MappingSet, Statement
+from slhcat_kg.model.mapping import SCOPES, Mapping, MappingSet, Statement
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.verdicts import NO_TERM
 from slhcat_kg.model.vocabulary import BUILT_IN, LABEL, TYPE, iri_of, term
@@ -29,13 +29,13 @@ _SLOT_TERMS = {"author_id": "http://purl.org/pav/authoredBy", "mapping_date": ir
 Note = tuple[NamedNode, Any]
 
 
-def plain_triple(mapping: Correspondence) -> Triple:
+def plain_triple(mapping: Mapping) -> Triple:
     stated = mapping.turned_round() if mapping.predicate in _ONLY_INVERTED else mapping
     subject, predicate, value = map(NamedNode, stated.statement)
     return Triple(subject, predicate, value)
 
 
-def as_triples(mappings: Iterable[Correspondence]) -> Iterator[Triple]:
+def as_triples(mappings: Iterable[Mapping]) -> Iterator[Triple]:
     for number, mapping in enumerate(mappings):
         triple, notes = plain_triple(mapping), notes_on(mapping)
         if mapping.negated:
@@ -50,7 +50,7 @@ def axiom_for(triple: Triple) -> list[Note]:
     return [(TYPE, term("owl:Axiom")), *zip(PARTS, triple, strict=True)]
 
 
-def notes_on(mapping: Correspondence) -> list[Note]:
+def notes_on(mapping: Mapping) -> list[Note]:
     notes: list[Note] = []
     if mapping.confidence is not None:
         notes.append((_CONFIDENCE, Literal(mapping.confidence)))
@@ -64,7 +64,7 @@ def notes_on(mapping: Correspondence) -> list[Note]:
     return notes
 
 
-def slot_declarations(mappings: Iterable[Correspondence]) -> Iterator[Triple]:
+def slot_declarations(mappings: Iterable[Mapping]) -> Iterator[Triple]:
     """OWL 2 DL wants each annotation property declared."""
     used = {name for mapping in mappings if mapping.slots for name, _ in notes_on(mapping)}
     for name in sorted(used - {_COMMENT}, key=str):
@@ -77,7 +77,7 @@ def read_mapping_triples(path: Path, reading: Reading) -> MappingSet:
     return MappingSet(mappings, path=path, skipped_lines=repairs.skipped_lines)
 
 
-def _mappings_in(triples: Iterator[Triple]) -> list[Correspondence]:
+def _mappings_in(triples: Iterator[Triple]) -> list[Mapping]:
     plain: dict[Statement, None] = {}
     nodes: dict[Any, dict[NamedNode, Any]] = defaultdict(dict)
     labels: dict[str, str] = {}
@@ -91,7 +91,7 @@ def _mappings_in(triples: Iterator[Triple]) -> list[Correspondence]:
             elif predicate == LABEL and isinstance(value, Literal):
                 labels.setdefault(subject.value, value.value)
 
-    found = {(statement, False): Correspondence(*statement) for statement in plain}
+    found = {(statement, False): Mapping(*statement) for statement in plain}
     annotated = set()
     for notes in nodes.values():
         negated = MODIFIER in notes
@@ -108,7 +108,7 @@ def _mappings_in(triples: Iterator[Triple]) -> list[Correspondence]:
             with suppress(KeyError, ValueError):
                 confidence = min(max(float(notes[_CONFIDENCE].value), 0.0), 1.0)
             justification = notes.get(_JUSTIFICATION)
-            found[statement, negated] = Correspondence(
+            found[statement, negated] = Mapping(
                 *statement,
                 confidence,
                 justification.value if isinstance(justification, NamedNode) else None,

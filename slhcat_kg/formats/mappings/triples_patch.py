@@ -16,8 +16,8 @@ from slhcat_kg.formats.mappings.triples import (
     statement_in,
 )
 from slhcat_kg.formats.ontologies.rdf_reader import read_rdf
-from slhcat_kg.model.correspondence import PROVENANCE, Correspondence, Edit, MappingSet
 from slhcat_kg.model.iris import local_name
+from slhcat_kg.model.mapping import PROVENANCE, Edit, Mapping, MappingSet
 from slhcat_kg.model.vocabulary import BUILT_IN, LABEL, TYPE, term
 
 _RESTATED = {"subject_label", "object_label", "predicate_label"}
@@ -64,7 +64,7 @@ def patched_triples(original: MappingSet, edits: Sequence[Edit]) -> list[Triple]
 
 
 def _new_declarations(
-    old: Correspondence, new: Correspondence, declarations: dict[str, list[Any]]
+    old: Mapping, new: Mapping, declarations: dict[str, list[Any]]
 ) -> Iterator[Triple]:
     """A new end is declared as the old one was, so that the file stays OWL 2 DL."""
     predicate = plain_triple(new).predicate

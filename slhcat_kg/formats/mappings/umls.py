@@ -10,8 +10,8 @@ from operator import itemgetter
 from pathlib import Path
 
 from slhcat_kg.formats.files import text_lines
-from slhcat_kg.model.correspondence import Correspondence
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.mapping import Mapping
 from slhcat_kg.model.progress import log
 from slhcat_kg.model.vocabulary import iri_of
 
@@ -32,7 +32,7 @@ class UmlsSource:
 
 def umls_mappings(
     path: Path, sources: Sequence[UmlsSource], skipped_lines: list[int] | None = None
-) -> Iterator[Correspondence]:
+) -> Iterator[Mapping]:
     """The join runs in a temporary database on disk, so the file may have any size and order."""
     with closing(sqlite3.connect("", check_same_thread=False)) as database:
         database.execute("CREATE TABLE atom (side, code, concept, name)")
@@ -63,7 +63,7 @@ def umls_mappings(
             "SELECT DISTINCT a.iri, b.iri FROM joined a JOIN joined b USING (concept) "
             "WHERE a.side = 0 AND b.side = 1 ORDER BY 1, 2"
         ):
-            yield Correspondence(subject, _EQUIVALENT, value)
+            yield Mapping(subject, _EQUIVALENT, value)
 
 
 def _atoms(

@@ -5,7 +5,8 @@ import hashlib
 import re
 import uuid
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping as Map
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
@@ -24,7 +25,7 @@ from slhcat_kg.formats.mappings.files import NO_LICENCE, separator_for
 from slhcat_kg.formats.mappings.prefixes import BUILT_IN_PREFIXES, Abbreviator
 from slhcat_kg.formats.mappings.sssom import COLUMNS, as_line, cells_of, metadata_of
 from slhcat_kg.formats.tables.reader import parse_table
-from slhcat_kg.model.correspondence import Correspondence
+from slhcat_kg.model.mapping import Mapping
 from slhcat_kg.model.vocabulary import iri_of
 
 _MANUAL = iri_of("semapv:ManualMappingCuration")
@@ -38,18 +39,18 @@ _WRITTEN = (
 class Line(NamedTuple):
     order: int
     text: str
-    verdict: Correspondence
+    verdict: Mapping
 
 
 @dataclass(frozen=True)
 class VerdictSheet:
     above: Sequence[str]  # the lines above the header, as they were written
     about: Sequence[str]  # the YAML in them
-    prefixes: Mapping[str, str]
+    prefixes: Map[str, str]
     header: str
     columns: Sequence[str]
     style: tuple[str, str]  # the separator and the line break
-    lines: Mapping[str, tuple[Line, ...]]  # by the key of their verdicts
+    lines: Map[str, tuple[Line, ...]]  # by the key of their verdicts
     as_read: str = ""  # the checksum of the file, until the sheet is changed
 
     @classmethod
@@ -61,7 +62,7 @@ class VerdictSheet:
         style = table.separator, "\r\n" if header.endswith("\r\n") else "\n"
         missing = [name for name in _WRITTEN if name not in table.header]
         columns = [*table.header, *missing]
-        by_place = {verdict.place: verdict for verdict in read.correspondences}
+        by_place = {verdict.place: verdict for verdict in read.rows}
         lines = defaultdict(list)
         for row in table.rows:
             cells = [*row.as_written, *[""] * len(columns)][: len(columns)]
@@ -88,11 +89,11 @@ class VerdictSheet:
         above = [f"# {line}\n" for line in about]
         return cls(above, about, {}, as_line(_WRITTEN, *style), _WRITTEN, style, {})
 
-    def on(self, key: str) -> list[Correspondence]:
+    def on(self, key: str) -> list[Mapping]:
         return [line.verdict for line in self.lines.get(key, ())]
 
     @cached_property
-    def verdicts(self) -> list[Correspondence]:
+    def verdicts(self) -> list[Mapping]:
         return [line.verdict for line in self._in_order]
 
     @cached_property
@@ -103,12 +104,12 @@ class VerdictSheet:
     def sha256(self) -> str:
         return self.as_read or hashlib.sha256(self.content).hexdigest()
 
-    def with_verdicts(self, wanted: Mapping[str, Sequence[Correspondence]]) -> "VerdictSheet":
+    def with_verdicts(self, wanted: Map[str, Sequence[Mapping]]) -> "VerdictSheet":
         """These are to be all the verdicts with their keys. New ones go to the end."""
         short, today = Abbreviator(self.prefixes), date.today().isoformat()
         orders = count(self._in_order[-1].order + 1 if self._in_order else 0)
 
-        def written(verdict: Correspondence) -> Line:
+        def written(verdict: Mapping) -> Line:
             cells = self._cells_for(verdict)
             fresh = cells_of(replace(verdict, justification=_MANUAL), short)
             fresh |= {"mapping_date": today}
@@ -127,13 +128,13 @@ class VerdictSheet:
         names_rows = any(v.about for verdicts in wanted.values() for v in verdicts)
         return sheet._in_latest_format() if names_rows else sheet
 
-    def with_lines(self, changed: Mapping[str, tuple[Line, ...]]) -> "VerdictSheet":
+    def with_lines(self, changed: Map[str, tuple[Line, ...]]) -> "VerdictSheet":
         lines = {**self.lines, **changed}
         for key in (key for key, some in changed.items() if not some):
             del lines[key]
         return replace(self, lines=lines, as_read="")
 
-    def _cells_for(self, verdict: Correspondence) -> dict[str, str]:
+    def _cells_for(self, verdict: Mapping) -> dict[str, str]:
         """A verdict that is given again keeps its author, its comment and the like."""
         for _, text, old in self.lines.get(verdict.key, ()):
             if (old.object, old.negated) == (verdict.object, verdict.negated):
@@ -148,7 +149,7 @@ class VerdictSheet:
         about += [] if any(note in line for line in about) else [f"# {note}"]
         return self if about == self.about else self._with_metadata(about)
 
-    def _declaring(self, used: Mapping[str, str]) -> "VerdictSheet":
+    def _declaring(self, used: Map[str, str]) -> "VerdictSheet":
         known = {**self.prefixes, **BUILT_IN_PREFIXES}
         if not (new := {prefix: iri for prefix, iri in used.items() if prefix not in known}):
             return self

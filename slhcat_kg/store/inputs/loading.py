@@ -20,9 +20,9 @@ from slhcat_kg.formats.ontologies.obo import obo_triples
 from slhcat_kg.formats.ontologies.rdf_reader import Repairs, load_rdf
 from slhcat_kg.formats.ontologies.rdf_writer import as_document, as_statements
 from slhcat_kg.formats.taxonomies.classes import name_list_triples
-from slhcat_kg.model.correspondence import MappingSet
+from slhcat_kg.model.entity import Entities
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.mapping import MappingSet
 from slhcat_kg.model.progress import report_repairs
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.store.graphs import Graphs
@@ -59,7 +59,7 @@ def load_file(
         loaded = Graphs(database, [name.value for name in database.named_graphs()])
         read = with_properties(read_mappings(path, reading), loaded)
         repairs.skipped_lines += read.skipped_lines
-        mappings = iter(read.correspondences)
+        mappings = iter(read.rows)
     database.add_graph(graph)
     while batch := list(islice(mappings, _MAPPINGS_PER_LOAD)):
         add_triples(database, graph, as_triples(batch))
@@ -89,13 +89,13 @@ def temporary_graphs(paths: Sequence[Path], reading: Reading | None = None) -> I
         yield Graphs(database, [graph.value])
 
 
-def load_ontology(path: Path) -> Ontology:
+def load_ontology(path: Path) -> Entities:
     with temporary_graphs([path]) as graphs:
         return read_ontology(graphs, path)
 
 
 def read_mappings(
-    path: Path, reading: Reading | None = None, ontologies: Sequence[Ontology | None] = (None, None)
+    path: Path, reading: Reading | None = None, ontologies: Sequence[Entities | None] = (None, None)
 ) -> MappingSet:
     """`ontologies` are the two that UMLS's codes are joined to."""
     reading = reading or Reading()
@@ -125,9 +125,9 @@ def with_properties(mappings: MappingSet, ontologies: Graphs) -> MappingSet:
         m.between_properties((types[m.subject], types[m.object]))
         if m.subject in types and m.object in types
         else m
-        for m in mappings.correspondences
+        for m in mappings.rows
     ]
-    return replace(mappings, correspondences=typed)
+    return replace(mappings, rows=typed)
 
 
 def _two_sources(reading: Reading, path: Path) -> Sequence[str]:
@@ -139,7 +139,7 @@ def _two_sources(reading: Reading, path: Path) -> Sequence[str]:
 
 
 def _umls_source(
-    spec: str, ontology: Ontology | None, is_known: Callable[[str], bool] | None
+    spec: str, ontology: Entities | None, is_known: Callable[[str], bool] | None
 ) -> UmlsSource:
     name, _, how = (part.strip() for part in spec.partition("="))
     name = name.upper()

@@ -46,7 +46,7 @@ def reading_for(mappings: Path, sources: Sequence[Path], reading: Reading) -> Re
     if not tables or kind_of(mappings) is FileKind.UMLS:
         return reading
     with _quietly():
-        read = read_mappings(mappings, reading).correspondences
+        read = read_mappings(mappings, reading).rows
     for base in (reading.base + segment for path in tables for segment in _segments(path)[::-1]):
         if any(mapping.subject.startswith(base) for mapping in read):
             return replace(reading, base=base)

@@ -11,9 +11,9 @@ from pyoxigraph import NamedNode
 
 from slhcat_kg.formats.mappings.umls import UmlsSource
 from slhcat_kg.model.bundled import ONTOLOGIES
+from slhcat_kg.model.entity import Entities
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import search_key
-from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.vocabulary import PREFIXES
 
 PLACEHOLDER = "{code}"
@@ -57,7 +57,7 @@ def by_template(name: str, template: str, is_known: Callable[[str], bool] | None
     return UmlsSource(name, join, is_known)
 
 
-def by_label(name: str, ontology: Ontology) -> UmlsSource:
+def by_label(name: str, ontology: Entities) -> UmlsSource:
     """A code joins the class that has most of its names. A tie joins nothing."""
     classes: dict[str, dict[str, float]] = defaultdict(dict)
     for iri, entity in ontology.items():

@@ -7,8 +7,8 @@ from functools import cached_property
 
 from pyoxigraph import NamedNode
 
-from slhcat_kg.model.correspondence import Correspondence
-from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.entity import Entities
+from slhcat_kg.model.mapping import Mapping
 from slhcat_kg.model.vocabulary import SUBCLASS_OF, TYPE, term
 from slhcat_kg.store.graphs import WORK, Graphs, materialise
 
@@ -16,7 +16,7 @@ Edge = tuple[str, str]
 _THING = term("owl:Thing")
 
 
-def class_edges(mapping: Correspondence, entities: Ontology) -> list[Edge]:
+def class_edges(mapping: Mapping, entities: Entities) -> list[Edge]:
     """Those of a mapping, if both its ends are classes."""
     ends = (entities.get(iri) for iri in (mapping.subject, mapping.object))
     return mapping.edges if all(end and not end.is_property for end in ends) else []

@@ -9,9 +9,9 @@ from typing import Any
 
 from pyoxigraph import BlankNode, Literal, NamedNode
 
+from slhcat_kg.model.entity import Axiom, Entities, Entity
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import escaped, name_from_iri, obo_iri
-from slhcat_kg.model.ontology import Axiom, Entity, Ontology
 from slhcat_kg.model.retirement import retired_by_convention
 from slhcat_kg.model.vocabulary import BUILT_IN, iri_of
 from slhcat_kg.store.graphs import Graphs
@@ -27,7 +27,7 @@ _NONE: frozenset[Any] = frozenset()
 _Facets = dict[str, list[Any]]
 
 
-def read_ontology(graphs: Graphs, path: Path | None = None) -> Ontology:
+def read_ontology(graphs: Graphs, path: Path | None = None) -> Entities:
     restrictions = {iri for (iri,) in graphs.rows("hierarchy/restrictions")}
     is_property: dict[str, bool] = {}
     for iri, sort in graphs.rows("ontology/entities"):

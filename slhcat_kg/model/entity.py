@@ -1,4 +1,4 @@
-"""One release of an ontology, free of its syntax, its order and its blank nodes."""
+"""All that an ontology says of one entity, free of its syntax, its order and its blank nodes."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -50,4 +50,4 @@ class Entity:
         yield from ((name, 0.9) for name in sorted(self.loose_synonyms))
 
 
-Ontology: TypeAlias = Mapping[str, Entity]  # by IRI, in the order of IRIs
+Entities: TypeAlias = Mapping[str, Entity]  # by IRI, in the order of IRIs
