@@ -16,9 +16,8 @@ from slhcat_kg.evaluate import evaluate
 from slhcat_kg.formats.mappings import owl
 from slhcat_kg.formats.ontologies.rdf_writer import write_turtle
 from slhcat_kg.formats.tables.gold import read_gold
-from slhcat_kg.store.inputs.loading import temporary_graphs
-from slhcat_kg.store.source import read_source
-from slhcat_kg.store.target import load_target
+from slhcat_kg.store.inputs.loading import load_target, temporary_graphs
+from slhcat_kg.store.ontology.facts import ontology_in
 
 NAMES = 10_000
 MODELS = {
@@ -30,7 +29,7 @@ MODELS = {
 def write_names(path):
     ontology = [file for file in CORPORA["caligraph-layout"] if "ontology.nt" in file.name]
     with temporary_graphs(ontology) as graphs:
-        labels = read_source(graphs, load_target(TARGET)).labels
+        labels = ontology_in(graphs).beside(load_target(TARGET)).labels
     scored = {row.iris.get("caligraph_iri") for row in read_gold(DEV)} & labels.keys()
     others = random.Random(0).sample(sorted(labels.keys() - scored), NAMES - len(scored))
     iris = sorted(scored.union(others))

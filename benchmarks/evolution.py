@@ -121,7 +121,7 @@ def speed():
         print("UMLS", timed_command("load", scratch / "MRCONSO.RRF", *options), flush=True)
 
     old = read_series(SERIES["oncotree-doid"])[1]  # on Mondo, pyRDF2Vec takes a quarter of an hour
-    source, target = load_ontology(old.source), load_ontology(old.target)
+    source, target = load_ontology(old.source).entities, load_ontology(old.target).entities
     graph = graph_of(Step.of([source] * 2, [target] * 2, read_mappings(old.alignment)))
     for walker in Walker:
         walk(graph.of("a", []), Embedding(walker=walker), seed=0)  # so that imports are not timed

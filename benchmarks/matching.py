@@ -62,7 +62,7 @@ def logmap(source, target, folder):
 def measure(name, system):
     found, gold, costs = [], [], []
     for source, target, reference in TASKS[name]:
-        subjects, objects = (classes_in(load_ontology(path)) for path in (source, target))
+        subjects, objects = (classes_in(load_ontology(path).entities) for path in (source, target))
         with tempfile.TemporaryDirectory() as folder:
             out, cost = system(source, target, Path(folder))
             for path, pooled in (out, found), (reference, gold):

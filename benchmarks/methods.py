@@ -24,10 +24,9 @@ from slhcat_kg.align.paper.rules import decide_by_rules, resolve
 from slhcat_kg.evaluate.run import judge
 from slhcat_kg.evaluate.scores import score
 from slhcat_kg.formats.tables.gold import read_gold
-from slhcat_kg.model.prediction import Unmapped
+from slhcat_kg.model.prediction import Status
 from slhcat_kg.model.settings import Configuration, Method, Settings, Training
-from slhcat_kg.store.inputs.loading import temporary_graphs
-from slhcat_kg.store.target import load_target
+from slhcat_kg.store.inputs.loading import load_target, temporary_graphs
 
 RESULTS = WORK / "methods"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
@@ -77,7 +76,7 @@ def with_sources_off(context, settings):
     for iri, case in context.cases.items():
         evidence = [found for found in case.evidence if found.source not in settings.without]
         narrowed.cases[iri] = replace(case, evidence=evidence)
-        if case.decision.method.startswith(("rule-", Unmapped.NO_EVIDENCE)):
+        if case.decision.method.startswith(("rule-", Status.NO_EVIDENCE)):
             narrowed.cases[iri].decision = resolve(evidence, context.target, context.tables)
     return narrowed
 

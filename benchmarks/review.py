@@ -90,7 +90,7 @@ def coverage(run_index, sheet):
     total, items = run_index.tally.mapped, [i for i in queue(run_index, sheet) if i.group.target]
     first = sum(len(item.entries) for item in queue(run_index, sheet)[:ITEMS] if item.group.target)
     drawn = {entry.iri for entry in random.Random(0).sample(run_index.entries, ITEMS)}
-    alone = sum(bool(run_index.by_iri[iri][0].outcome.target) for iri in drawn)
+    alone = sum(bool(run_index.by_iri[iri][0].decision.target) for iri in drawn)
     whole = sum(len(i.entries) for i in items if any(entry.iri in drawn for entry in i.entries))
     counts = {"first_items": first, "random_classes": alone, "their_whole_items": whole}
     show(mappings=total, **{name: [n, round(n / total, 4)] for name, n in counts.items()})

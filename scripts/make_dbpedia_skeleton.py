@@ -12,10 +12,10 @@ from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, parse, serialize
 
 from slhcat_kg.formats.mappings import owl
 from slhcat_kg.model import bundled
-from slhcat_kg.model.hierarchy import Label
 from slhcat_kg.model.iris import name_from_iri
+from slhcat_kg.model.labels import Label
 from slhcat_kg.model.vocabulary import DISJOINT_WITH, PREFIXES, SUBCLASS_OF, TYPE, term
-from slhcat_kg.store.target import load_target
+from slhcat_kg.store.inputs.loading import load_target
 
 CREDIT = b"""\
 # The classes of the DBpedia ontology, release 2016-10: IRIs, parents and disjointness, with labels

@@ -7,7 +7,7 @@ from slhcat_kg.align import Settings, align
 from slhcat_kg.cli import main
 from slhcat_kg.model import bundled
 from slhcat_kg.store import Store
-from slhcat_kg.store.target import load_target
+from slhcat_kg.store.inputs.loading import load_target
 from tests.helpers import hierarchy
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)

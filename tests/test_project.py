@@ -11,7 +11,8 @@ from tests.helpers import ROOT, links_in
 LAYERS = [
     {"model"},
     {"formats"},
-    {"store", "language"},
+    {"store"},
+    {"language"},
     {"align", "match", "evaluate"},
     {"evolve"},
     {"review"},

@@ -13,8 +13,7 @@ from slhcat_kg.model.errors import InputError
 from slhcat_kg.review.app import create_app
 from slhcat_kg.review.journal import Journal
 from slhcat_kg.review.state import ServerState
-from slhcat_kg.store.inputs.loading import read_mappings
-from slhcat_kg.store.target import load_target
+from slhcat_kg.store.inputs.loading import load_target, read_mappings
 from tests.helpers import EX, ROOT, select, turtle
 
 EXPECTED = Path("expected")

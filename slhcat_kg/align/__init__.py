@@ -1,17 +1,19 @@
 """SLHCat: hanging a source hierarchy under the most specific classes of a target."""
 
-from slhcat_kg.align.explain import Explanation, explain
+from slhcat_kg.align.explain import explain
 from slhcat_kg.align.export import export, export_graph
 from slhcat_kg.align.run import align
 from slhcat_kg.formats.mappings.alignment import Alignment
+from slhcat_kg.model.prediction import Prediction, Status
 from slhcat_kg.model.settings import Configuration, Method, Settings, Training
 
 __all__ = [
     "Alignment",
     "Configuration",
-    "Explanation",
     "Method",
+    "Prediction",
     "Settings",
+    "Status",
     "Training",
     "align",
     "explain",

@@ -8,7 +8,7 @@ from slhcat_kg.align.evidence import gather
 from slhcat_kg.align.lexicon.lookup import Entry
 from slhcat_kg.align.names import decide_by_name
 from slhcat_kg.align.weighing import weigh
-from slhcat_kg.model.prediction import Decision, Unmapped
+from slhcat_kg.model.prediction import Decision, Status
 
 _DOUBTFUL = 0.6  # a lexicon entry no surer than this gives way to evidence
 _CLASSES_THAT_TEACH_A_HEAD = 2
@@ -94,5 +94,5 @@ def _teach_heads(context: Context, cases: Sequence[Case]) -> None:
             if count >= _CLASSES_THAT_TEACH_A_HEAD and share > 0.5 and count * 4 >= len(alike):
                 reason = f'{count} other classes with the head "{head}" were mapped there'
                 for case in alike:
-                    if case.decision and case.decision.method == Unmapped.NO_EVIDENCE:
+                    if case.decision and case.decision.status == Status.NO_EVIDENCE:
                         case.decision = Decision(target, round(0.7 * share, 2), "same-head", reason)

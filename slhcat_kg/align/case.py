@@ -10,14 +10,12 @@ from slhcat_kg.language.encoder import Encoder
 from slhcat_kg.language.parser import Parser
 from slhcat_kg.language.titles import Title, read_title
 from slhcat_kg.language.work import Work
-from slhcat_kg.model.hierarchy import Target
 from slhcat_kg.model.iris import local_name
+from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.prediction import Decision, Evidence, Example
 from slhcat_kg.model.progress import stage, track
 from slhcat_kg.model.settings import Settings
-from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.ontology.members import Members
-from slhcat_kg.store.source import read_source
 
 
 @dataclass(slots=True, eq=False)
@@ -41,14 +39,14 @@ class Case:
 class Tools:
     """What an alignment needs besides its source."""
 
-    target: Target
+    target: Ontology
     tables: Tables
     lexicon: Lexicon | None
     parser: Parser
     encoder: Encoder
 
     @classmethod
-    def load(cls, target: Target, settings: Settings, work: Work | None = None) -> "Tools":
+    def load(cls, target: Ontology, settings: Settings, work: Work | None = None) -> "Tools":
         tables = Tables.for_target(target)
         lexicon = None
         if "lexicon" not in settings.without:
@@ -57,15 +55,15 @@ class Tools:
 
 
 class Context:
-    def __init__(self, graphs: Graphs, tools: Tools, settings: Settings) -> None:
-        self.graphs = graphs  # the source's
+    def __init__(self, source: Ontology, tools: Tools, settings: Settings) -> None:
         self.settings = settings
         self.target, self.tables, self.lexicon = tools.target, tools.tables, tools.lexicon
         self.parser, self.encoder = tools.parser, tools.encoder
         self.own_examples: list[Example] = []
         with stage("Read the source's hierarchy"):
-            self.source = read_source(graphs, self.target)
-        self.members = Members(graphs, self.source, self.target)
+            self.source = source.beside(self.target)
+            self.links = self.source.links_to(self.target)
+        self.members = Members(self.source, self.target)
         with stage(f"Found the heads of {len(self.source.labels):,} names"):
             labels = track(self.source.labels.items(), "Reading names")
             self.cases = {iri: Case(iri, name, read_title(name)) for iri, (name, _) in labels}

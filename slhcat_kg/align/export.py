@@ -14,23 +14,20 @@ from slhcat_kg.formats.mappings.alignment import Alignment
 from slhcat_kg.formats.mappings.files import check_mapping_outputs, output_kind
 from slhcat_kg.formats.ontologies.rdf_writer import to_rdflib, triples_in
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.hierarchy import Source, Target
 from slhcat_kg.model.mapping import Mapping, Relation
+from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.progress import stage
+from slhcat_kg.model.structure import Edge
 from slhcat_kg.model.vocabulary import iri_of
 from slhcat_kg.store import Store
-from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs.origins import Origins
 from slhcat_kg.store.inputs.plan import FileName, one_or_many
 from slhcat_kg.store.reader import Reader
-from slhcat_kg.store.results import stored_mappings
-from slhcat_kg.store.source import read_source
-from slhcat_kg.store.target import read_target
+from slhcat_kg.store.results import read_predictions
 
 if TYPE_CHECKING:
     import rdflib
 
-Edge = tuple[str, str]
 _UNDER, _BROADER = "rdfs:subClassOf", "skos:broader"
 _INDIVIDUAL = iri_of("owl:NamedIndividual")
 
@@ -50,9 +47,8 @@ def export(
         raise InputError("only an RDF file can hold types", hint="add --out FILE.ttl")
     with store.reading() as reader:
         content = _Export.read(reader)
-        with stage(f"Wrote {', '.join(map(str, paths))}"):
-            as_rdf = partial(content.statements, types, skos)
-            content.alignment().write(*paths, skos=skos, as_rdf=as_rdf)
+        as_rdf = partial(content.statements, types, skos)
+        content.alignment.write(*paths, skos=skos, as_rdf=as_rdf)
 
 
 def export_graph(*, store: Store | None = None, types: bool = False) -> "rdflib.Graph":
@@ -60,7 +56,7 @@ def export_graph(*, store: Store | None = None, types: bool = False) -> "rdflib.
         return to_rdflib(triples_in(_Export.read(reader).statements(types)))
 
 
-def subsumptions(source: Source, target: Target, mappings: Sequence[Mapping]) -> set[Edge]:
+def subsumptions(source: Ontology, target: Ontology, mappings: Sequence[Mapping]) -> set[Edge]:
     """The source's edges that agree with the mappings of both ends and close no cycle."""
     by_subject = {m.subject: m for m in mappings if m.relation is not Relation.CLOSE}
 
@@ -100,37 +96,36 @@ def _without_cycles(parents: Map[str, Sequence[str]]) -> set[Edge]:
 
 @dataclass(frozen=True)
 class _Export:
-    source: Source
-    target: Target
-    mappings: Sequence[Mapping]
-    annotations: Sequence[tuple[str, str]]
-    graphs: Graphs  # the source's, from which members are streamed
+    source: Ontology
+    target: Ontology
+    alignment: Alignment
 
     @classmethod
     def read(cls, reader: Reader) -> "_Export":
         with stage("Read the latest run"):
-            graphs, target = reader.graphs("source"), read_target(reader.graphs("target"))
-            mappings, run = stored_mappings(reader.graphs("mappings")), reader.latest_run()
-            return cls(read_source(graphs, target), target, mappings, run.annotations, graphs)
-
-    def alignment(self) -> Alignment:
-        labels = {**self.source.labels, **self.target.labels}
-        return Alignment(self.mappings, {}, labels, self.annotations, [])
+            source, target = reader.ontology("source"), reader.ontology("target")
+            predictions, header = read_predictions(reader, source), reader.latest_run().annotations
+            alignment = Alignment(predictions, target.labels, header)
+            return cls(source.beside(target), target.in_use, alignment)
 
     def statements(self, types: bool, skos: bool = False) -> Iterator[str]:
-        yield from owl.header("export", self.annotations)
+        mappings, links = self.alignment.mappings, self.source.links_to(self.target)
+        yield from owl.header("export", self.alignment.annotations)
         for iri, label in self.target.labels.items():
             yield owl.declaration(iri, label)
-            yield from (owl.edge(iri, _UNDER, parent) for parent in self.target.parents[iri])
-        yield from (owl.edge(one, "owl:disjointWith", other) for one, other in self.target.disjoint)
+            yield from (
+                owl.edge(iri, _UNDER, parent) for parent in self.target.parents.get(iri, ())
+            )
+        for group in self.target.exclusions:
+            yield from owl.disjointness([iri for iri in group if iri in self.target])
 
-        kept = subsumptions(self.source, self.target, self.mappings)
+        kept = subsumptions(self.source, self.target, mappings)
         for iri, label in self.source.labels.items():
             yield owl.declaration(iri, label)
             for parent in self.source.parents.get(iri, ()):
                 yield owl.edge(iri, _UNDER if (iri, parent) in kept else _BROADER, parent)
-            yield from (owl.edge(iri, _BROADER, link) for link in self.source.links.get(iri, ()))
-        yield from owl.statements(self.mappings, skos)
-        members = member_types(self.graphs, self.source, self.target, self.mappings)
+            yield from (owl.edge(iri, _BROADER, link) for link in links.get(iri, ()))
+        yield from owl.statements(mappings, skos)
+        members = member_types(self.source, self.target, mappings)
         for member, classes in members if types else ():
             yield from (owl.edge(member, "a", iri) for iri in (_INDIVIDUAL, *classes))

@@ -2,64 +2,65 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Container, Iterator, Sequence
-from dataclasses import replace
 from functools import cache
 
 from slhcat_kg.align.case import names_of
-from slhcat_kg.align.findings import Finding, Findings
-from slhcat_kg.align.own_labels import LABELLED
 from slhcat_kg.formats.display import printable
-from slhcat_kg.model.prediction import Decision, Unmapped
+from slhcat_kg.model.mapping import Relation
+from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.prediction import Decision, Prediction, Status
 from slhcat_kg.model.progress import log
-from slhcat_kg.model.verdicts import CURATOR
-from slhcat_kg.store.graphs import Graphs
-from slhcat_kg.store.ontology.axioms import Axioms, Edge
+from slhcat_kg.model.structure import Edge
+from slhcat_kg.store.ontology.axioms import Axioms
 from slhcat_kg.store.ontology.coherence import Clash, Coherence, Collapse
 
 
-def without_faults(findings: Findings, source: Graphs, target: Graphs) -> Findings:
-    axioms = Axioms.read(Graphs(source.database, [*source.iris, *target.iris]))
-    found = {one.iri: one for one in findings.classes}
+def without_faults(
+    predictions: Sequence[Prediction], source: Ontology, target: Ontology
+) -> list[Prediction]:
+    found = {one.iri: one for one in predictions}
     # A source may declare the target classes that it links to, and they then count as its own too.
-    own = found.keys() | set(filter(source.describes, findings.target_labels))
+    own = found.keys() | set(filter(source.facts.describes, target.labels))
 
     def name(iri: str) -> str:
-        return f'"{found[iri].name}"' if iri in found else names_of([iri])
+        return f'"{found[iri].label}"' if iri in found else names_of([iri])
 
-    equivalents, left_out = set(findings.equivalents), {}
-    for one, is_converse, fault in _faults(findings, axioms, own):
+    for one, is_converse, fault in _faults(predictions, Axioms.of(source, target), own, target):
         was, why = one.decision, fault.describe(name)
         if is_converse:
-            decision = was._replace(reason=f"{was.reason}; no equivalence, or {why}")
-            note = "The verdict on %s is made a subclass, or %s"
-        elif _is_given(one):
-            decision, note = was, "The class given to %s is kept, although %s"
+            reason = f"{was.reason}; no equivalence, or {why}"
+            found[one.iri] = one.deciding(reason=reason, relation=Relation.SUBCLASS)
+            if was.status is Status.ACCEPTED:
+                log.warning(
+                    "%s", printable(f"The verdict on {name(one.iri)} is made a subclass, or {why}")
+                )
+        elif was.is_given:
+            found[one.iri] = one.deciding(relation=Relation.SUBCLASS)
+            log.warning(
+                "%s", printable(f"The class given to {name(one.iri)} is kept, although {why}")
+            )
         else:
             reason = f"{names_of([was.target])} at {was.confidence:.2f}, but {why}"
-            decision, left_out[one.iri] = Decision.unmapped(Unmapped.CLASH, reason), was
-        if was.method == CURATOR or decision is was:
-            log.warning(note, printable(name(one.iri)), printable(why))
-        found[one.iri] = one._replace(decision=decision)
-        equivalents.discard(one.iri)
-    classes = list(found.values())
-    return replace(findings, classes=classes, equivalents=frozenset(equivalents), left_out=left_out)
+            withheld = was._replace(relation=Relation.SUBCLASS)
+            found[one.iri] = one._replace(
+                decision=Decision.unmapped(Status.CLASH, reason), withheld=withheld
+            )
+    return list(found.values())
 
 
 def _faults(
-    findings: Findings, axioms: Axioms, own: Container[str]
-) -> Iterator[tuple[Finding, bool, Clash | Collapse]]:
+    predictions: Sequence[Prediction], axioms: Axioms, own: Container[str], target: Ontology
+) -> Iterator[tuple[Prediction, bool, Clash | Collapse]]:
     """An equivalence is two edges. The converse, from the target class, gives way first."""
     children = Counter(parent for _, parent in axioms.edges)
     bound = {child for child, _ in axioms.edges}.union(children, axioms.groups_of)
-    bound |= findings.equivalents
-    mapped = [one for one in findings.classes if one.decision.target]
-    steps = _in_order([one for one in mapped if one.iri in bound], findings.equivalents, children)
-    sides = own, findings.target_labels
+    mapped = [one for one in predictions if one.decision.target]
+    bound.update(one.iri for one in mapped if _is_equivalent(one))
+    steps = _in_order([one for one in mapped if one.iri in bound], children)
+    sides = own, target
     coherence = Coherence(axioms, sides, (_edge(*step) for step in steps))
     # The source's own links to the target may clash already. That excuses no clash among mappings.
-    tangled, unlinked_axioms = _above_without_links(
-        coherence.faulty, axioms, findings.target_labels
-    )
+    tangled, unlinked_axioms = _above_without_links(coherence.faulty, axioms, target)
     unlinked = Coherence(unlinked_axioms, sides, (_edge(*s) for s in steps if s[0].iri in tangled))
 
     refused = set()
@@ -70,7 +71,7 @@ def _faults(
         if fault := (is_tangled and unlinked.clash(edges)) or coherence.admit(edges):
             refused.add(one.iri)
             yield one, is_converse, fault
-            if is_converse or not _is_given(one):
+            if is_converse or not one.decision.is_given:
                 continue
             coherence.add(edges)
         if is_tangled:
@@ -101,21 +102,22 @@ def _above_without_links(
 
 
 def _in_order(
-    mapped: Sequence[Finding], equivalents: frozenset[str], children: Counter[str]
-) -> list[tuple[Finding, bool]]:
+    mapped: Sequence[Prediction], children: Counter[str]
+) -> list[tuple[Prediction, bool]]:
     """Of two that are as certain, a parent gives way, so that it takes no family with it."""
     ranked = sorted(mapped, key=lambda one: (-one.decision.confidence, children[one.iri]))
     steps = [(one, False) for one in ranked]
-    steps += [(one, True) for one in ranked if one.iri in equivalents]
+    steps += [(one, True) for one in ranked if _is_equivalent(one)]
     return sorted(
-        steps, key=lambda s: not (s[0].decision.method == CURATOR if s[1] else _is_given(s[0]))
+        steps,
+        key=lambda s: not (s[0].status is Status.ACCEPTED if s[1] else s[0].decision.is_given),
     )
 
 
-def _is_given(found: Finding) -> bool:
-    return found.decision.method in (CURATOR, LABELLED)
+def _is_equivalent(one: Prediction) -> bool:
+    return one.decision.relation is Relation.EQUIVALENT
 
 
-def _edge(found: Finding, is_converse: bool) -> Edge:
+def _edge(found: Prediction, is_converse: bool) -> Edge:
     edge = found.iri, found.decision.target or ""
     return (edge[1], edge[0]) if is_converse else edge

@@ -9,7 +9,7 @@ from slhcat_kg.align.evidence.topics import HOUSEKEEPING
 from slhcat_kg.language import wordnet
 from slhcat_kg.language.parser import possible_gapped_phrases, unparsed_phrases
 from slhcat_kg.language.words import phrase_key
-from slhcat_kg.model.prediction import Decision, Evidence, Unmapped
+from slhcat_kg.model.prediction import Decision, Evidence, Status
 from slhcat_kg.model.progress import stage
 
 ALL_PARSED_UP_TO = 10_000
@@ -19,12 +19,12 @@ _shared = lru_cache(maxsize=50_000)(Decision)  # thousands of classes are decide
 
 
 def decide_by_name(context: Context) -> None:
-    for iri in context.source.obsolete:
-        context.cases[iri].decision = Decision.unmapped(Unmapped.OBSOLETE, "the source says so")
+    for iri in context.source.retired:
+        context.cases[iri].decision = Decision.unmapped(Status.OBSOLETE, "the source says so")
     gather(context, context.undecided(), "topics")
     for case in context.undecided():
         for found in case.evidence_from("topics"):
-            why = Unmapped.HOUSEKEEPING if found is HOUSEKEEPING else Unmapped.TOPIC
+            why = Status.HOUSEKEEPING if found is HOUSEKEEPING else Status.TOPIC
             case.decision = Decision.unmapped(why, found.reason)
 
     cases = context.undecided()
@@ -118,7 +118,7 @@ def _longest_match(context: Context, case: Case) -> Decision | None:
     if best is None:
         return None
     if best.target is None:
-        return Decision.unmapped(Unmapped.NO_CLASS, best.reason)
+        return Decision.unmapped(Status.NO_CLASS, best.reason)
     confidence = best.score if best.source == "lexicon" else _EXACT_CONFIDENCE
     return _covering_both_heads(context, case, best, confidence)
 
@@ -140,7 +140,7 @@ def _covering_both_heads(
         return decision
     if shared is None:
         reason = f'no class holds both "{other}" and "{best.phrase.lower()}"'
-        return Decision.unmapped(Unmapped.NO_CLASS, reason)
+        return Decision.unmapped(Status.NO_CLASS, reason)
     reason = f'the nearest class that holds both "{other}" and "{best.phrase.lower()}"'
     return Decision(shared, min(confidence, _NEAR_EXACT_CONFIDENCE), best.source, reason)
 

@@ -7,16 +7,15 @@ from slhcat_kg.align.case import Context
 from slhcat_kg.formats.tables.gold import NO_CLASS
 from slhcat_kg.formats.tables.labels import LabelRow, read_own_labels
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.hierarchy import Target
 from slhcat_kg.model.iris import search_key
-from slhcat_kg.model.prediction import Decision, Example, Unmapped
+from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.prediction import Decision, Example, Status
 
-LABELLED = "label"  # the method of a mapping that the user gave
 _REASON = "given in the user's labels"
 
 
 class OwnLabels:
-    def __init__(self, path: Path, target: Target) -> None:
+    def __init__(self, path: Path, target: Ontology) -> None:
         self._path = path
         self._rows = [(row, self._class_of(row, target)) for row in read_own_labels(path)]
 
@@ -33,12 +32,12 @@ class OwnLabels:
                 if case.decision and case.target != target:
                     raise self._fault(row, f"an earlier row gives {case.name!r} another class")
                 case.decision = (
-                    Decision(target, 1.0, LABELLED, _REASON)
+                    Decision.of(Status.LABELLED, target, 1.0, _REASON)
                     if target
-                    else Decision.unmapped(Unmapped.NO_CLASS, _REASON)
+                    else Decision.unmapped(Status.NO_CLASS, _REASON)
                 )
 
-    def _class_of(self, row: LabelRow, target: Target) -> str | None:
+    def _class_of(self, row: LabelRow, target: Ontology) -> str | None:
         iri = target.find(row.answer)
         if iri is None and row.answer.lower() not in NO_CLASS:
             raise self._fault(row, f"the target has no class {row.answer}")

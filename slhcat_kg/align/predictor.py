@@ -4,55 +4,58 @@ from collections.abc import Callable
 from pathlib import Path
 
 from slhcat_kg.align.auto import decide_automatically
-from slhcat_kg.align.case import Context, Tools
-from slhcat_kg.align.findings import Findings
-from slhcat_kg.align.own_labels import LABELLED, OwnLabels
+from slhcat_kg.align.case import Case, Context, Tools
+from slhcat_kg.align.faults import without_faults
+from slhcat_kg.align.own_labels import OwnLabels
 from slhcat_kg.align.paper.rules import decide_by_rules
+from slhcat_kg.align.relations import equivalents
 from slhcat_kg.language.work import Work
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.hierarchy import Target
-from slhcat_kg.model.prediction import Decision, Unmapped
+from slhcat_kg.model.mapping import Relation
+from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.prediction import Decision, Prediction, Status
 from slhcat_kg.model.progress import stage
 from slhcat_kg.model.settings import Method, Settings
-from slhcat_kg.store.graphs import Graphs
-from slhcat_kg.store.inputs.plan import FileName
 
 
 class Predictor:
     def __init__(
-        self,
-        load_target: Callable[[], Target],
-        settings: Settings,
-        work: Work,
-        save_model: FileName | None,
+        self, target: Ontology, settings: Settings, work: Work, save_model: Path | None
     ) -> None:
         self._settings = settings
         with stage("Loaded the target and the language models"):
-            classes = load_target()
-            self._own_labels = settings.labels and OwnLabels(settings.labels, classes)
-            self._tools = Tools.load(classes, settings, work)
-            self._method = _method(settings, self._tools, Path(save_model) if save_model else None)
+            self._own_labels = settings.labels and OwnLabels(settings.labels, target)
+            self._tools = Tools.load(target, settings, work)
+            self._method = _method(settings, self._tools, save_model)
 
-    def decide(self, source: Graphs, path: Path | None) -> Findings:
+    def predict(self, source: Ontology) -> list[Prediction]:
         context = Context(source, self._tools, self._settings)
         if not context.cases:
             hint = "give the file that declares them, with owl:Class or skos:Concept"
-            raise InputError("the source has no classes to align", hint=hint, path=path)
+            raise InputError(
+                "the source has no classes to align", hint=hint, path=source.facts.path
+            )
         if self._own_labels:
             self._own_labels.apply(context)
         self._method(context)
-        _leave_out_stubs(context)
-        with stage("Chose the equivalences"):
-            return Findings.of(context)
+        with stage("Chose the equivalences, and held the mappings against both sides' axioms"):
+            equal = equivalents(context)
+            predictions = [
+                _concluded(context, case, case.iri in equal) for case in context.cases.values()
+            ]
+            return without_faults(predictions, source, context.target)
 
 
-def _leave_out_stubs(context: Context) -> None:
-    """A classifier may have learnt them, from labels or before it was saved."""
-    stubs = context.target.stubs
-    for case in context.cases.values():
-        if case.target in stubs and case.decision and case.decision.method != LABELLED:
-            reason = f"{case.target} is another vocabulary's class"
-            case.decision = Decision.unmapped(Unmapped.NO_EVIDENCE, reason)
+def _concluded(context: Context, case: Case, is_equivalent: bool) -> Prediction:
+    decision = case.decision
+    assert decision is not None
+    if decision.target in context.target.stubs and not decision.is_given:  # a classifier's choice
+        reason = f"{decision.target} is another vocabulary's class"
+        decision = Decision.unmapped(Status.NO_EVIDENCE, reason)
+    elif is_equivalent:
+        decision = decision._replace(relation=Relation.EQUIVALENT)
+    language = context.source.labels[case.iri].language
+    return Prediction(case.iri, case.name, decision, case.evidence, case.phrases, language)
 
 
 def _method(settings: Settings, tools: Tools, save_model: Path | None) -> Callable[[Context], None]:

@@ -5,9 +5,7 @@ from collections.abc import Callable
 
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.language.words import phrase_key
-from slhcat_kg.model.hierarchy import Target
-from slhcat_kg.store.graphs import Graphs
-from slhcat_kg.store.source import asserted_ancestors
+from slhcat_kg.model.ontology import Ontology
 
 _NAMESAKES_TRIED = 20  # each costs a walk to the top of the source
 
@@ -22,7 +20,7 @@ def equivalents(context: Context) -> set[str]:
         return context.cases[iri].target if iri in context.cases else None
 
     def is_safe(iri: str) -> bool:
-        return implies_nothing_new(context.graphs, context.target, iri, class_of)
+        return implies_nothing_new(context.source, context.target, iri, class_of)
 
     first_safe = (
         next(filter(is_safe, alike[:_NAMESAKES_TRIED]), None) for alike in namesakes.values()
@@ -38,9 +36,9 @@ def _bears_name_of_target(context: Context, case: Case) -> bool:
 
 
 def implies_nothing_new(
-    source: Graphs, target: Target, iri: str, class_of: Callable[[str], str | None]
+    source: Ontology, target: Ontology, iri: str, class_of: Callable[[str], str | None]
 ) -> bool:
     """An equivalence puts the target under all that is above the class, in the source as given."""
     own = class_of(iri) or ""
-    above = (class_of(other) or other for other in asserted_ancestors(source, iri))
+    above = (class_of(other) or other for other in source.facts.asserted_ancestors(iri))
     return all(target.is_under(own, other) for other in above if other in target)

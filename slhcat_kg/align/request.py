@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from slhcat_kg.model import bundled
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import Settings
-from slhcat_kg.store.catalog import Invocation
-from slhcat_kg.store.inputs.plan import Input
+from slhcat_kg.store.catalog import Catalog, Invocation, Run
+from slhcat_kg.store.inputs.plan import Input, plan_inputs, plan_ontology
+from slhcat_kg.store.reader import find_graphs
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,30 @@ class Request:
         others = self.target, *self.option_files().values()
         return [*self.files, *(path for path in others if isinstance(path, Path))]
 
-    def invocation(self, store: Path, inputs: Sequence[Input]) -> Invocation:
-        settings = self.settings
-        models = {"encoder": settings.encoder, "model": settings.training.model}
-        paths = {given.graph: given.files[0][0] for given in inputs}
+    @cached_property
+    def inputs(self) -> list[Input]:
+        """The target comes first, if it is a file."""
+        targets = [self.target] if isinstance(self.target, Path) else []
+        return [
+            *(plan_ontology(path, is_target=True) for path in targets),
+            *plan_inputs(self.files),
+        ]
+
+    def run_in(self, store: Path, catalog: Catalog) -> Run:
+        graphs = [given.graph for given in self.inputs]
+        target = graphs.pop(0) if isinstance(self.target, Path) else self.target
+        graphs += [iri for name in self.graphs for iri in find_graphs(catalog, name)]
+        models = {"encoder": self.settings.encoder, "model": self.settings.training.model}
+        paths = {given.graph: given.files[0][0] for given in self.inputs}
         paths |= {option: Path(name) for option, name in models.items() if Path(name).is_dir()}
-        return Invocation.of(store, paths | self.option_files(), self.reading, self.skos)
+        invocation = Invocation.of(store, paths | self.option_files(), self.reading, self.skos)
+        return Run(graphs, target, invocation=invocation)
+
+    def stored_in(self, run: Run) -> list[str]:
+        """The run's graphs that no file of this request fills."""
+        from_files = {given.graph for given in self.inputs}
+        return [iri for iri in (*run.sources, run.target) if iri not in from_files]
+
+    def contents(self, run: Run, catalog: Catalog) -> list[object]:
+        stored = [catalog.graphs[iri].revision for iri in self.stored_in(run)]
+        return [*(given.content(self.reading) for given in self.inputs), *stored]

@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -127,7 +127,8 @@ def announce(request: Request, command: str) -> None:
 
     stored = [*request.graphs, *([request.target] if isinstance(request.target, str) else ())]
     sources = ", ".join(map(shown, [*request.files, *request.graphs]))
-    given = vars(request) | vars(request.settings) | vars(request.settings.training)
+    given = {field.name: getattr(request, field.name) for field in fields(request)}
+    given |= vars(request.settings) | vars(request.settings.training)
     usual = vars(Request()) | vars(Settings()) | vars(Training())
     options = []
     for name, value in given.items():

@@ -8,16 +8,17 @@ from functools import cache
 from itertools import groupby
 from operator import itemgetter
 
-from slhcat_kg.model.hierarchy import Source, Target
 from slhcat_kg.model.mapping import Mapping, Relation
-from slhcat_kg.store.graphs import Graphs
-from slhcat_kg.store.source import asserted_ancestors
+from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.store.ontology.axioms import Axioms
+from slhcat_kg.store.ontology.facts import graphs_of
 
 
 def member_types(
-    graphs: Graphs, source: Source, target: Target, mappings: Sequence[Mapping]
+    source: Ontology, target: Ontology, mappings: Sequence[Mapping]
 ) -> Iterator[tuple[str, list[str]]]:
     """The most specific ones. Of two that are disjoint, the better supported wins."""
+    axioms = Axioms([], target.exclusions)
     by_subject = defaultdict(list)
     for mapping in mappings:
         if mapping.relation is not Relation.CLOSE:
@@ -25,18 +26,15 @@ def member_types(
 
     @cache
     def mappings_of(iri: str) -> list[Mapping]:
-        classes = [iri] if iri in by_subject else sorted(asserted_ancestors(graphs, iri))
+        classes = [iri] if iri in by_subject else sorted(source.facts.asserted_ancestors(iri))
         return [mapping for above in classes for mapping in by_subject.get(above, ())]
 
     @cache
     def are_disjoint(one: str, other: str) -> bool:
-        return any(
-            target.is_under(one, a) and target.is_under(other, b)
-            for pair in target.disjoint
-            for a, b in (pair, pair[::-1])
-        )
+        above = {one, other}.union(*(target.ancestors.get(iri, ()) for iri in (one, other)))
+        return bool(axioms.clash_among(above & axioms.groups_of.keys()))
 
-    rows = graphs.rows("hierarchy/memberships")
+    rows = graphs_of(source).rows("members/all")
     own = (row for row in rows if row[1] in source.labels and row[0] not in source.labels)
     for member, alike in groupby(_sorted_on_disk(own), itemgetter(0)):
         votes: dict[str, float] = defaultdict(float)

@@ -6,8 +6,8 @@ from math import prod
 from slhcat_kg.align.case import names_of
 from slhcat_kg.align.lexicon.tables import Tables
 from slhcat_kg.align.paper.rules import allowed_by_rule_1
-from slhcat_kg.model.hierarchy import Target
-from slhcat_kg.model.prediction import Decision, Evidence, Unmapped
+from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.prediction import Decision, Evidence, Status
 
 # How often a source's class is taken to hold the members, at the source's highest score. These are
 # judgements from reading unlabelled output, and were fitted to no answers.
@@ -29,7 +29,7 @@ _ENOUGH = 0.5
 _HIGHEST = 0.89  # the sources are not independent, so no pile of them makes a sure mapping
 
 
-def weigh(evidence: Sequence[Evidence], target: Target, tables: Tables) -> Decision:
+def weigh(evidence: Sequence[Evidence], target: Ontology, tables: Tables) -> Decision:
     """The deepest class that is more likely than not to hold the members."""
     votes = [e for e in allowed_by_rule_1(evidence, target, tables) if e.source in _RELIABILITY]
     votes += [e for e in evidence if e.target is None and e.source in _RELIABILITY]
@@ -42,7 +42,7 @@ def weigh(evidence: Sequence[Evidence], target: Target, tables: Tables) -> Decis
     if not likely:
         said = f"nothing is likely enough among {names_of(sorted(proposed))}"
         return Decision.unmapped(
-            Unmapped.NO_EVIDENCE, said if proposed else "no source proposes a class"
+            Status.NO_EVIDENCE, said if proposed else "no source proposes a class"
         )
 
     surest = max(sorted(likely), key=beliefs.__getitem__)
@@ -56,7 +56,7 @@ def weigh(evidence: Sequence[Evidence], target: Target, tables: Tables) -> Decis
     return Decision(best, confidence, "weighed", f"{how} {', '.join(backers)}")
 
 
-def _belief(iri: str, votes: Sequence[Evidence], target: Target) -> float:
+def _belief(iri: str, votes: Sequence[Evidence], target: Ontology) -> float:
     """Each source speaks once for the class and once against it, with its strongest vote."""
     support: dict[str, float] = {}
     dissent: dict[str, float] = {}

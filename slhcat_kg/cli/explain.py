@@ -8,7 +8,7 @@ from slhcat_kg.formats.display import abbreviated, printable, table_lines
 from slhcat_kg.model.settings import DEFAULT_STORE
 
 if TYPE_CHECKING:
-    from slhcat_kg.align import Explanation
+    from slhcat_kg.align import Prediction
 
 
 def explain(
@@ -27,22 +27,29 @@ def explain(
         print(*map(_as_text, explanations), sep="\n\n")
 
 
-def _as_json(found: "Explanation") -> dict[str, object]:
+def _as_json(found: "Prediction") -> dict[str, object]:
     fields = "subject", "relation", "object", "confidence", "method"
-    return vars(found) | {
+    mappings = [{name: getattr(mapping, name) for name in fields} for mapping in found.mappings]
+    return {
+        "iri": found.iri,
+        "label": found.label,
+        "root_phrases": found.root_phrases,
         "evidence": [one._asdict() for one in found.evidence],
-        "mapping": found.mapping and {name: getattr(found.mapping, name) for name in fields},
+        "mapping": next(iter(mappings), None),
+        "rule": found.decision.method,
+        "reason": found.decision.reason,
+        "status": found.status,
+        "candidates": found.candidates,
     }
 
 
-def _as_text(found: "Explanation") -> str:
+def _as_text(found: "Prediction") -> str:
     lines = [f"{found.label}  <{found.iri}>"]
-    if mapping := found.mapping:
+    for mapping in found.mappings:
         ends = f"{abbreviated(mapping.relation)} {abbreviated(mapping.object)}"
         lines += [f"Mapping:      {ends}, confidence {mapping.confidence:.2f}"]
-        lines += [f"Decided by:   {found.rule} ({found.reason})"]
-    else:
-        lines += [f"No mapping:   {found.rule} ({found.reason})"]
+    heading = "Decided by:" if found.mappings else "No mapping:"
+    lines += [f"{heading}   {found.decision.method} ({found.decision.reason})"]
     if found.root_phrases:
         lines += [f"Root phrases: {' | '.join(found.root_phrases)}"]
     rows = [

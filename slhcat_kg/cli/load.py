@@ -13,7 +13,6 @@ from slhcat_kg.cli.options import (
     Timeout,
     UmlsSources,
     prefix_map,
-    report_files,
     tell,
 )
 from slhcat_kg.model.errors import InputError
@@ -72,7 +71,6 @@ def load(
     else:
         raise InputError("--endpoint needs --root", hint="for example --root Category:Lakes")
     for record in records:
-        report_files(record.files)
         tell(f"{record.iri} holds {counted(record.triples, 'triple')}")
     if root:
         tell(f"Next: slhcat-kg align --graph {shlex.quote(records[0].iri)} --out mappings.ttl")

@@ -9,8 +9,6 @@ from typing import Annotated, Any
 import typer
 
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.progress import report_repairs
-from slhcat_kg.model.reading import LoadedFile
 
 StoreFolder = Annotated[Path, typer.Option("--store", metavar="DIR", help="The store's folder.")]
 Outputs = Annotated[
@@ -117,8 +115,3 @@ def mention_unused_decisions(used: Path | None, store: Path, *outputs: Path | No
 
 def tell(text: str) -> None:
     print(text, file=sys.stderr)
-
-
-def report_files(files: Iterable[LoadedFile]) -> None:
-    for file in files:
-        report_repairs(file.name, file.encoded_iris, file.skipped_lines)

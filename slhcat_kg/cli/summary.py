@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from slhcat_kg.cli.options import report_files, tell
+from slhcat_kg.cli.options import tell
 from slhcat_kg.model.mapping import Relation
 from slhcat_kg.model.progress import counted
 
@@ -15,7 +15,6 @@ def summarise(alignment: "Alignment") -> None:
     mappings, unmapped = alignment.mappings, alignment.unmapped
     equivalences = sum(mapping.relation is Relation.EQUIVALENT for mapping in mappings)
     tell("")
-    report_files(alignment.files)
     mapped = len({mapping.subject for mapping in mappings})
     total = counted(mapped + len(unmapped), "class")
     tell(f"Mapped {mapped:,} of {total} ({counted(equivalences, 'equivalence')})")

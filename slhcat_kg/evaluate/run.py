@@ -12,16 +12,15 @@ from slhcat_kg.formats.kinds import FileKind, kind_of
 from slhcat_kg.formats.tables.gold import NO_CLASS, GoldRow, read_gold
 from slhcat_kg.model import bundled
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.hierarchy import Target
 from slhcat_kg.model.iris import local_name, split_iri
 from slhcat_kg.model.mapping import MappingSet
+from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.progress import log, report_repairs
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.store import Store
-from slhcat_kg.store.inputs.loading import read_mappings, temporary_graphs
+from slhcat_kg.store.inputs.loading import load_target, read_mappings, temporary_graphs
 from slhcat_kg.store.inputs.plan import RdfInput, as_file
-from slhcat_kg.store.source import asserted_ancestors
-from slhcat_kg.store.target import load_target, read_target
+from slhcat_kg.store.ontology.facts import ontology_in
 
 
 def evaluate(
@@ -60,15 +59,15 @@ def evaluate(
             raise InputError("the file links no class to the target", hint=hint, path=path)
         if inherit:
             with temporary_graphs([as_file(file, scratch, "source") for file in inherit]) as graphs:
-                column = _column(rows, links, Path(gold))
+                facts, column = ontology_in(graphs).facts, _column(rows, links, Path(gold))
                 for iri in [row.iris[column] for row in rows if column in row.iris]:
-                    above = [links.get(a, set()) for a in asserted_ancestors(graphs, iri)]
+                    above = [links.get(a, set()) for a in facts.asserted_ancestors(iri)]
                     links[iri] = _most_specific(links[iri].union(*above), classes)
     return score(judge(rows, links, classes, Path(gold)), classes)
 
 
 def judge(
-    rows: Sequence[GoldRow], links: Mapping[str, Collection[str]], target: Target, path: Path
+    rows: Sequence[GoldRow], links: Mapping[str, Collection[str]], target: Ontology, path: Path
 ) -> list[Judged]:
     """The rows that are present in the layout of `links`, each with its prediction."""
     column = _column(rows, links, path)
@@ -100,12 +99,12 @@ def _read(path: Path, reading: Reading | None) -> MappingSet:
     return mappings
 
 
-def _target(path: Path | None, store: Store | None) -> Target:
+def _target(path: Path | None, store: Store | None) -> Ontology:
     store = store or Store()
     if path is None and store.catalog().latest_run:
         log.info("The target is that of the latest run in %s", store.folder)
         with store.reading() as reader:
-            return read_target(reader.graphs("target"))
+            return reader.ontology("target").in_use
     return load_target(path or bundled.DBPEDIA)
 
 
@@ -124,5 +123,5 @@ def _column(rows: Sequence[GoldRow], links: Collection[str], path: Path) -> str:
     return counts.most_common(1)[0][0]
 
 
-def _most_specific(classes: set[str], target: Target) -> set[str]:
+def _most_specific(classes: set[str], target: Ontology) -> set[str]:
     return {a for a in classes if not any(a != b and target.is_under(b, a) for b in classes)}

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from slhcat_kg.model.hierarchy import Target
 from slhcat_kg.model.iris import local_name
+from slhcat_kg.model.ontology import Ontology
 
 _CONFUSIONS_LISTED = 15
 
@@ -25,11 +25,11 @@ class Judged:
         given: set[str | None] = set(self.predicted) or {None}
         return len(given) == 1 and given <= self.alternatives | {self.answer}
 
-    def is_sound(self, target: Target) -> bool:
+    def is_sound(self, target: Ontology) -> bool:
         right = [iri for iri in (self.answer, *self.alternatives) if iri]
         return all(any(target.is_under(r, given) for r in right) for given in self.predicted)
 
-    def outcome(self, target: Target) -> str:
+    def outcome(self, target: Ontology) -> str:
         if not self.predicted:
             return "missing"
         if self.is_right:
@@ -72,7 +72,7 @@ class Scores:
     confusions: list[Confusion]
 
 
-def score(rows: Sequence[Judged], target: Target) -> Scores:
+def score(rows: Sequence[Judged], target: Ontology) -> Scores:
     class_rows = [row for row in rows if row.answer]
     mapped = [row for row in rows if row.predicted]
     outcomes = Counter(row.outcome(target) for row in class_rows)

@@ -73,14 +73,15 @@ def backtest(
     namespace = Comparison.namespace_for(str(folder.resolve()))
     sources, targets = [point.source for point in points], [point.target for point in points]
 
-    trials, graphs = [], {}
+    trials = []
+    graphs: dict[str, str] = {}
     with Releases.opened(store, sources, targets, reading, namespace) as releases:
         earlier: LabelledStep | None = None
         for number, labelled in enumerate(releases.labelled_steps(points, settings)):
             situation, outcome = labelled
             risks: Mapping[str, float] = {}
             if earlier:
-                forecaster = Forecaster([earlier], situation, settings, store.cache)
+                forecaster = Forecaster([earlier], situation, settings, releases.transaction.cache)
                 predictions = dict(_predictions(forecaster, methods, names[number - 1]))
                 trials.append(
                     _trial(names[number - 1 : number + 1], forecaster, predictions, labelled)
@@ -94,11 +95,10 @@ def backtest(
             if new is points[-1]:
                 last = situation.step.mappings_in(releases.alignment(new))
                 results[f"alignment-{new.name}"] = as_triples(last)
-            for role, triples in results.items():
-                graphs[role] = Comparison.graph_in(namespace, role)
-                releases.draft.add(graphs[role], triples)
+            graphs |= {role: Comparison.graph_in(namespace, role) for role in results}
+            releases.add({graphs[role]: triples for role, triples in results.items()})
             earlier = labelled
-        releases.publish(_comparison(namespace, points, graphs, releases))
+        releases.transaction.publish(_comparison(namespace, points, graphs, releases))
     return trials
 
 

@@ -17,9 +17,9 @@ def diff(
     """By entity, then kind. Both releases stay in the store, as after `load`."""
     paths = Path(old), Path(new)
     with Releases.opened(store or Store(), paths, [], Reading(skip_bad_lines)) as releases:
-        before, after = map(releases.ontology, paths)
+        before, after = map(releases.entities, paths)
         if not any(iri in after for iri in before):
             log.warning("The files have no entity in common. Are they releases of one ontology?")
         changes = compare(before, after)
-        releases.publish()
+        releases.transaction.publish()
     return changes

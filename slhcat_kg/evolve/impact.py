@@ -57,79 +57,91 @@ def impact(
     store, settings, reading = store or Store(), settings or Forecasting(), reading or Reading()
     method = _checked(method, history, settings)
     old = Release("the old releases", Path(source_old), Path(target_old), Path(alignment))
-    source, target = Path(source_new or source_old), Path(target_new or target_old)
-    roles = {
-        "source-old": old.source,
-        "source-new": source,
-        "target-old": old.target,
-        "target-new": target,
-    }
+    new = Path(source_new or source_old), Path(target_new or target_old)
     series = read_series(Path(history), reading.alignment) if history else []
-    sources = [old.source, source, *(release.source for release in series)]
-    targets = [old.target, target, *(release.target for release in series)]
+    sources = [old.source, new[0], *(release.source for release in series)]
+    targets = [old.target, new[1], *(release.target for release in series)]
     kind_of(old.alignment)
-    inputs = [*sources, *targets, *(release.alignment for release in (old, *series))]
     curated = Decisions.read(Path(decisions)) if decisions else None
-    inputs += [curated.path] if curated else []
-    _check_outputs(out, changes_out, patched, old.alignment, inputs)
+    inputs = [*sources, *targets, *(release.alignment for release in (old, *series))]
+    _check_outputs(
+        out, changes_out, patched, old.alignment, [*inputs, *([curated.path] if curated else [])]
+    )
+    reading = reading_for(old.alignment, [old.source, new[0]], reading)
 
-    reading = reading_for(old.alignment, [old.source, source], reading)
     namespace = Comparison.namespace_for(str(old.alignment.resolve()))
     with Releases.opened(store, sources, targets, reading, namespace) as releases:
         with stage("Read the releases and the alignment"):
-            present = releases.situation(old, source, target, settings)
-        past = _before(series, old, [source, target], releases)
-        labelled_steps = list(releases.labelled_steps(past, settings))
+            present = releases.situation(old, *new, settings)
+        past = list(releases.labelled_steps(_before(series, old, new, releases), settings))
         if history:
-            _check_history(labelled_steps, method, Path(history))
+            _check_history(past, method, Path(history))
         with stage(f"Assessed {len(present.step.mappings):,} mappings"):
-            prediction = Forecaster(labelled_steps, present, settings, store.cache).predict(method)
-            result = _assessed(
-                present, prediction, method, curated, releases, old, (source, target)
+            forecast = Forecaster(past, present, settings, releases.transaction.cache).predict(
+                method
             )
-        if curated:
-            report_unused(curated.path.name, result.unused_verdicts)
+            result = _assessed(present, forecast, method, curated, releases, old, new)
 
-        results = {
-            "alignment": as_triples(present.step.mappings),
-            "changes": change_triples(present, {c.entity: c.risk for c in result.changes}),
-            "risks": risk_triples(result.mappings),
-        }
-        for role, triples in results.items():
-            releases.draft.add(namespace + role, triples)
-        original = releases.alignment(old)
+        comparison = _stored(releases, namespace, present, result, old, new)
         _write(
             {
                 out: partial(write_mapping_risks, risks=result.mappings),
                 changes_out: partial(write_change_risks, risks=result.changes),
-                patched: partial(write_patched, original=original, edits=result.repairs),
+                patched: partial(
+                    write_patched, original=releases.alignment(old), edits=result.repairs
+                ),
             }
         )
-        graphs = {role: releases.graph(path) for role, path in roles.items()}
-        revisions = {iri: releases.draft.graphs[iri].revision for iri in graphs.values()}
-        graphs |= {role: namespace + role for role in results}
-        default = [graphs[role] for role in ("source-new", "target-new", *results)]
-        releases.publish(Comparison(namespace, graphs, list(dict.fromkeys(default)), revisions))
+        releases.transaction.publish(comparison)
     return result
 
 
 def _assessed(
     present: Situation,
-    prediction: Forecast,
+    forecast: Forecast,
     method: str,
     curated: Decisions | None,
     releases: Releases,
     old: Release,
     new: Sequence[Path],
 ) -> Impact:
-    step = present.step
-    curation = Curation(step, curated.verdicts if curated else (), set(map(releases.checksum, new)))
-    repairer = Repairer(step, list(map(releases.ontology, new)), partial(releases.axioms, new))
-    repairs = repairer.repairs(releases.alignment(old), curation)
+    step, ontologies = present.step, list(map(releases.ontology, new))
+    verdicts = curated.verdicts if curated else ()
+    curation = Curation(step, verdicts, set(map(releases.checksum, new)), ontologies)
+    if curated:
+        report_unused(curated.path.name, curation.unused)
+    repairs = Repairer(step, ontologies).repairs(releases.alignment(old), curation)
     versions = {
         side.name: releases.version(path) for side, path in zip(step.sides, new, strict=True)
     }
-    return Impact.of(present, prediction, method, curation, repairs, Editor(step, versions))
+    return Impact.of(present, forecast, method, curation, repairs, Editor(step, versions))
+
+
+def _stored(
+    releases: Releases,
+    namespace: str,
+    present: Situation,
+    result: Impact,
+    old: Release,
+    new: Sequence[Path],
+) -> Comparison:
+    results = {
+        "alignment": as_triples(present.step.mappings),
+        "changes": change_triples(present, {c.entity: c.risk for c in result.changes}),
+        "risks": risk_triples(result.mappings),
+    }
+    releases.add({namespace + role: triples for role, triples in results.items()})
+    files = {
+        "source-old": old.source,
+        "source-new": new[0],
+        "target-old": old.target,
+        "target-new": new[1],
+    }
+    graphs = {role: releases.graph(path) for role, path in files.items()}
+    revisions = {iri: releases.transaction.record(iri).revision for iri in graphs.values()}
+    graphs |= {role: namespace + role for role in results}
+    default = [graphs[role] for role in ("source-new", "target-new", *results)]
+    return Comparison(namespace, graphs, list(dict.fromkeys(default)), revisions)
 
 
 def _checked(method: str, history: FileName | None, settings: Forecasting) -> str:
@@ -164,7 +176,7 @@ def _before(
 ) -> Sequence[Release]:
     """A series may go on past the old releases, and would then give the answers away."""
     before = releases.pair(old)
-    arrivals = [ontology for ontology in map(releases.ontology, new) if ontology not in before]
+    arrivals = [ontology for ontology in map(releases.entities, new) if ontology not in before]
     for number, release in enumerate(series):
         pair = releases.pair(release)
         is_old = before in (pair, pair[::-1])

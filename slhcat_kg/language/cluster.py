@@ -7,7 +7,7 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from slhcat_kg.language.work import Job
+from slhcat_kg.language.work import Job, module_of
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.fingerprints import fingerprint
 
@@ -47,9 +47,10 @@ class Cluster:
 
     def map(self, job: Job, batches: Sequence[Sequence[str]], /) -> Iterator[list[bytes]]:
         """In order. Dask gives the batches of a lost worker to the others."""
+        software = fingerprint(module_of(job))
         try:
             futures = [
-                self._client.submit(_on_worker, job, tuple(batch), fingerprint(), pure=False)
+                self._client.submit(_on_worker, job, tuple(batch), software, pure=False)
                 for batch in batches
             ][::-1]
             while futures:
@@ -78,7 +79,7 @@ class Cluster:
 
 
 def _on_worker(job: Job, texts: Sequence[str], software: str) -> list[bytes]:
-    if software != fingerprint():
+    if software != fingerprint(module_of(job)):
         raise InputError(
             "slhcat-kg or a library that it uses differs from the one here", hint=_SAME_INSTALL
         )

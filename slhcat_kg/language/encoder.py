@@ -25,7 +25,7 @@ class Encoder:
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One unit vector to a row."""
-        found = self._work.results("vectors", self._identity, self._job, texts, "Encoding phrases")
+        found = self._work.results(self._identity, self._job, texts, "Encoding phrases")
         rows = np.frombuffer(b"".join(found[text] for text in texts), "<f4")
         return rows.reshape(len(texts), self._dimensions)
 

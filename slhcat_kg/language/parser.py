@@ -34,7 +34,7 @@ class Parser:
     def root_phrases(self, titles: Sequence[Title]) -> list[tuple[str, ...]]:
         """Each title's root phrase set, the most specific phrase first and the root word last."""
         shapes = [" ".join(shape) if len(shape := _shape(title)) > 2 else "" for title in titles]
-        found = self._work.results("parses", self._model, _parse, filter(None, shapes), "Parsing")
+        found = self._work.results(self._model, _parse, filter(None, shapes), "Parsing")
         subtrees = {shape: json.loads(spans) for shape, spans in found.items()}
         return [
             _phrases(title, subtrees.get(shape, ()))
@@ -43,7 +43,7 @@ class Parser:
 
     def entity_types(self, titles: Iterable[str]) -> dict[str, str]:
         """The type of each title that is mostly one entity."""
-        found = self._work.results("entities", self._model, _recognise, titles, "Typing members")
+        found = self._work.results(self._model, _recognise, titles, "Typing members")
         return {title: kind.decode() for title, kind in found.items() if kind}
 
 

@@ -7,6 +7,8 @@ from enum import StrEnum
 from functools import cache
 from pathlib import Path
 
+from pyoxigraph import NamedNode
+
 from slhcat_kg.formats.display import with_label
 from slhcat_kg.match.reasoner import Reasoner, require_reasoner
 from slhcat_kg.model.entity import Entities
@@ -15,14 +17,14 @@ from slhcat_kg.model.iris import is_literal, vocabulary_of
 from slhcat_kg.model.mapping import Mapping
 from slhcat_kg.model.progress import report_repairs, stage
 from slhcat_kg.model.reading import Reading
+from slhcat_kg.model.structure import Edge
 from slhcat_kg.model.vocabulary import iri_of
 from slhcat_kg.store import Store
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs.loading import read_mappings
 from slhcat_kg.store.inputs.plan import FileName, plan_ontology
 from slhcat_kg.store.inputs.table_bases import reading_for
-from slhcat_kg.store.ontology.axioms import Axioms, Edge, class_edges
-from slhcat_kg.store.ontology.facts import read_ontology
+from slhcat_kg.store.ontology.axioms import Axioms, class_edges
 
 _THING = iri_of("owl:Thing")
 _LISTED = 5
@@ -60,24 +62,19 @@ def check(
         require_reasoner()
     inputs = [plan_ontology(paths[0]), plan_ontology(paths[1], is_target=True)]
     reading = reading_for(Path(mappings), paths[:1], reading)
-    with store.writing() as writer:
-        draft = writer.draft_with(inputs, reading)
-        for file in (file for given in inputs for file in draft.graphs[given.graph].files):
-            report_repairs(file.name, file.encoded_iris, file.skipped_lines)
-        sides = [
-            read_ontology(Graphs(draft.database, [given.graph]), path)
-            for given, path in zip(inputs, paths, strict=True)
-        ]
+    with store.transaction(inputs, reading) as transaction:
+        both = transaction.graphs(*(given.graph for given in inputs))
+        ontologies = [transaction.ontology(given.graph) for given in inputs]
+        sides = [ontology.entities for ontology in ontologies]
         read = read_mappings(Path(mappings), reading, sides)
         report_repairs(Path(mappings).name, 0, read.skipped_lines)
-        entities = {**sides[1], **sides[0]}
-        asserted = [*read.asserted, *read.asserted_of_literals]
+        entities, asserted = {**sides[1], **sides[0]}, [*read.asserted, *read.asserted_of_literals]
         _require_some_ends(asserted, entities, Path(mappings))
+
         checker = _Checker(sides, entities, read.prefixes)
         edges = [edge for m in read.asserted for edge in class_edges(m, entities)]
-        both = Graphs(draft.database, list(dict.fromkeys(given.graph for given in inputs)))
         with stage(f"Checked {len(asserted):,} mappings"):
-            before = Axioms.read(both)
+            before = Axioms.of(*ontologies)
             faults = [
                 *checker.dangling(asserted, both),
                 *checker.clashes(before, before.plus(edges)),
@@ -86,7 +83,7 @@ def check(
         if reasoner:
             with stage("Ran HermiT without the mappings, and with them"):
                 faults += checker.reasoned(Reasoner(both), read.asserted, edges)
-        writer.publish()
+        transaction.publish()
     return sorted(faults, key=lambda fault: not fault.is_new)
 
 
@@ -107,7 +104,7 @@ def _require_some_ends(mappings: Sequence[Mapping], known: Entities, path: Path)
 
 
 def _is_something_else(iri: str, graphs: Graphs) -> bool:
-    return iri == _THING or is_literal(iri) or graphs.describes(iri)
+    return iri == _THING or is_literal(iri) or graphs.has(NamedNode(iri))
 
 
 @dataclass(frozen=True)

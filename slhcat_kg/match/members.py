@@ -1,20 +1,18 @@
 """Candidate pairs by the names of their members."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from itertools import islice
 
 import numpy as np
-from pyoxigraph import NamedNode
 
 from slhcat_kg.language.terms import words_of
 from slhcat_kg.match.names import Likeness
-from slhcat_kg.model.iris import name_from_iri
-from slhcat_kg.store.graphs import Graphs
+from slhcat_kg.model.ontology import Ontology
 
 MemberNames = Mapping[str, Sequence[str]]  # by class
 
-_FEWEST = 3
+_FEWEST, _MOST = 3, 3000
 _ENOUGH = 10  # members, for full weight
 _CLEAR_COSINE = 0.1
 _SETTLED = 0.5  # how much a rival counts that has a namesake of its own
@@ -22,20 +20,13 @@ _CLASSES_PER_FEATURE = 200  # a word that more classes share would pair everythi
 _CANDIDATES = 5
 
 
-def member_names(graphs: Graphs, classes: Iterable[str]) -> MemberNames:
-    found = {}
-    for iri in classes:
-        labels: dict[str, list[str]] = defaultdict(list)
-        for _, member, label in graphs.rows("match/members", **{"class": NamedNode(iri)}):
-            labels[member] += [label] if label else []
-        if labels:
-            # In an IRI such as …/city:oslo, what stands before the colon is not the name.
-            names = (
-                min(t, default=re.sub(r"^(\w+:)+(?=\w)", "", name_from_iri(m)))
-                for m, t in labels.items()
-            )
-            found[iri] = sorted(names)
-    return found
+def member_names(ontology: Ontology, classes: Iterable[str]) -> MemberNames:
+    samples = ((iri, islice(ontology.facts.member_names(iri), _MOST)) for iri in classes)
+    # In an IRI such as …/city:oslo, what stands before the colon is not the name.
+    named = (
+        (iri, sorted(re.sub(r"^(\w+:)+(?=\w)", "", n) for n in names)) for iri, names in samples
+    )
+    return {iri: names for iri, names in named if names}
 
 
 def alike_in_members(

@@ -10,9 +10,9 @@ from pyoxigraph import NamedNode, RdfFormat, Triple, serialize
 
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Mapping, Scope
+from slhcat_kg.model.structure import Edge
 from slhcat_kg.model.vocabulary import BUILT_IN, SUBCLASS_OF, TYPE, term
 from slhcat_kg.store.graphs import Graphs
-from slhcat_kg.store.ontology.axioms import Edge
 
 _PROPERTY_KINDS = {term("owl:ObjectProperty"), term("owl:DatatypeProperty")}
 

@@ -1,25 +1,19 @@
 """Choosing among the candidates, from the best down."""
 
 from collections.abc import Callable, Container, Iterator, Sequence
-from typing import NamedTuple
 
 from slhcat_kg.formats.display import printable
 from slhcat_kg.match.candidates import Candidate
 from slhcat_kg.model.mapping import Relation
-from slhcat_kg.model.prediction import Decision, Unmapped
+from slhcat_kg.model.prediction import Decision, Status
 from slhcat_kg.model.progress import log
 from slhcat_kg.model.settings import Matching
-from slhcat_kg.model.verdicts import CURATOR, Ruling, relation_of
-from slhcat_kg.store.ontology.axioms import Axioms, Edge
+from slhcat_kg.model.structure import Edge
+from slhcat_kg.model.verdicts import Ruling, relation_of
+from slhcat_kg.store.ontology.axioms import Axioms
 from slhcat_kg.store.ontology.coherence import Coherence
 
 _NEARLY_TIED = 0.06
-
-
-class Choice(NamedTuple):
-    candidate: Candidate
-    decision: Decision
-    relation: Relation | None = None  # None if the pair is left out
 
 
 def select(
@@ -29,7 +23,7 @@ def select(
     settings: Matching,
     label: Callable[[str], str],
     ruling: Ruling,
-) -> Iterator[Choice]:
+) -> Iterator[tuple[Candidate, Decision]]:
     """A class is equivalent to its best free partner, and close to those nearly tied with it."""
 
     def quoted(iri: str) -> str:
@@ -50,7 +44,8 @@ def select(
         if verdict.is_equivalence:
             best |= dict.fromkeys(ends, candidate)
         relation = Relation.CLOSE if verdict.predicate == Relation.CLOSE else relation_of(verdict)
-        yield Choice(candidate, Decision(candidate.target, 1.0, CURATOR, "accepted"), relation)
+        accepted = Decision.of(Status.ACCEPTED, candidate.target, 1.0, "accepted")
+        yield candidate, accepted._replace(relation=relation)
 
     for candidate in strong:
         if (ends := (candidate.source, candidate.target)) in verdicts:
@@ -58,7 +53,7 @@ def select(
         rivals, edges = [best[iri] for iri in ends if iri in best], _edges(candidate)
         taken = rivals and f"{quoted(rivals[0].source)} is matched with {quoted(rivals[0].target)}"
         if ruling.overrules(*ends):
-            yield _left_out(candidate, Unmapped.REJECTED, f"not {quoted(candidate.target)}")
+            yield _left_out(candidate, Status.REJECTED, f"not {quoted(candidate.target)}")
         # If both ends have partners, one more pair would only tie two good mappings together.
         elif taken and (
             settings.one_to_one
@@ -66,9 +61,9 @@ def select(
             or (rivals[0].source, rivals[0].target) in verdicts
             or rivals[0].score - candidate.score > _NEARLY_TIED
         ):
-            yield _left_out(candidate, Unmapped.TAKEN, taken)
+            yield _left_out(candidate, Status.TAKEN, taken)
         elif clash := coherence.clash(edges):
-            yield _left_out(candidate, Unmapped.CLASH, f"with it, {clash.describe(quoted)}")
+            yield _left_out(candidate, Status.CLASH, f"with it, {clash.describe(quoted)}")
         else:
             for iri in ends:
                 best.setdefault(iri, candidate)
@@ -86,11 +81,15 @@ def _edges(candidate: Candidate) -> list[Edge]:
     return [(candidate.source, candidate.target), (candidate.target, candidate.source)]
 
 
-def _chosen(candidate: Candidate, relation: Relation, remark: str = "") -> Choice:
+def _chosen(
+    candidate: Candidate, relation: Relation, remark: str = ""
+) -> tuple[Candidate, Decision]:
     reason = candidate.reason + remark
-    decision = Decision(candidate.target, candidate.score, candidate.method, reason)
-    return Choice(candidate, decision, relation)
+    decision = Decision(
+        candidate.target, candidate.score, candidate.method, reason, relation=relation
+    )
+    return candidate, decision
 
 
-def _left_out(candidate: Candidate, why: Unmapped, reason: str) -> Choice:
-    return Choice(candidate, Decision.unmapped(why, reason))
+def _left_out(candidate: Candidate, why: Status, reason: str) -> tuple[Candidate, Decision]:
+    return candidate, Decision.unmapped(why, reason)

@@ -1,11 +1,19 @@
 """All that an ontology says of one entity, free of its syntax, its order and its blank nodes."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-_NONE: frozenset[str] = frozenset()
+from slhcat_kg.model.mapping import Scope
+from slhcat_kg.model.vocabulary import NOT_ENTITIES, iri_of
+
+if TYPE_CHECKING:
+    from slhcat_kg.model.ontology import Ontology
+
+_NONE: frozenset[Any] = frozenset()
+_TERMS_MERGED = iri_of("obo:IAO_0000227")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,3 +59,47 @@ class Entity:
 
 
 Entities: TypeAlias = Mapping[str, Entity]  # by IRI, in the order of IRIs
+
+
+def entities_of(ontology: "Ontology") -> Entities:
+    axioms = defaultdict(list)
+    for iri, axiom in ontology.facts.axioms():
+        axioms[iri].append(axiom)
+    replaced, superseded, consider, absorbed, status = map(
+        ontology.related, ("replacedBy", "supersededBy", "consider", "alternativeId", "status")
+    )
+
+    def entity(iri: str) -> Entity:
+        own = ontology.all_labels(iri)
+        best = [text for text in own if text[:2] == own[0][:2]]
+        labels = _frozen(text.value for text in best)
+        by_scope = {scope: texts.get(iri, ()) for scope, texts in ontology.scoped_synonyms.items()}
+        others = [*own, *(text for texts in by_scope.values() for text in texts)]
+        others = [text for text in others if text.value not in labels]
+        exact = {text.value for text in (*own, *by_scope[Scope.EQUAL]) if not text.is_foreign}
+        return Entity(
+            label=best[0].value if best else ontology.labels[iri].text,
+            is_property=iri in ontology.properties,
+            labels=labels,
+            synonyms=_frozen(exact - labels),
+            loose_synonyms=_frozen({t.value for t in others if not t.is_foreign} - exact),
+            translations=_frozen(f"{t.value}@{t.language}" for t in others if t.is_foreign),
+            definitions=_frozen(ontology.definitions.get(iri, ())),
+            parents=_frozen(
+                p for p in ontology.parents.get(iri, ()) if not p.startswith(NOT_ENTITIES)
+            ),
+            equivalents=_frozen(ontology.equivalents.get(iri, ())),
+            axioms=_frozen(axioms.get(iri, ())),
+            obsolete=iri in ontology.retired,
+            merged=_TERMS_MERGED in status.get(iri, ()),
+            replaced_by=_frozen([*replaced.get(iri, ()), *superseded.get(iri, ())]),
+            consider=_frozen(consider.get(iri, ())),
+            absorbed=_frozen(absorbed.get(iri, ())),
+        )
+
+    return {iri: entity(iri) for iri in sorted(ontology.classes | ontology.properties)}
+
+
+def _frozen(values: Iterable[Any]) -> frozenset[Any]:
+    """Most sets are empty, and an empty set takes as much memory as one of four."""
+    return frozenset(values) or _NONE

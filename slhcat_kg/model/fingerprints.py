@@ -1,30 +1,28 @@
-"""Names for cached results, which change whenever anything that went into them does."""
+"""Keys for cached results, which change whenever anything that went into them does."""
 
 import hashlib
+import re
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
 from slhcat_kg.model.bundled import ONTOLOGIES, PACKAGE, QUERIES
 
-_LIBRARIES = "gensim nltk numpy onnxruntime pyoxigraph scikit-learn spacy torch transformers"
+_IMPORT = re.compile(r"(?m)^ *from slhcat_kg([\w.]*) import (\([^)]*\)|.*)")
+_LIBRARIES = {  # those whose releases may change a result, by the name that they are imported as
+    **{name: name for name in ("gensim", "nltk", "numpy", "onnxruntime", "pyoxigraph", "spacy")},
+    **{"sklearn": "scikit-learn", "torch": "torch", "transformers": "transformers"},
+}
 
 
-def fingerprint(*parts: object) -> str:
-    """Of `parts`, by their `repr`, and of the software at work on them."""
-    return hashlib.sha256(repr((own_code(), _libraries(), parts)).encode()).hexdigest()[:32]
+def fingerprint(module: str, *parts: object) -> str:
+    """Of `parts`, by their `repr`, and of the software that `module` runs on them."""
+    return hashlib.sha256(repr((_software(module), parts)).encode()).hexdigest()[:32]
 
 
-@cache
-def own_code() -> str:
-    """The version number would miss an edited table or a checkout between releases."""
-    patterns = (PACKAGE, "*/**/*.py"), (ONTOLOGIES, "*.*"), (QUERIES, "**/*.rq")
-    return "".join(of_folder(folder, pattern) for folder, pattern in patterns)
-
-
-def of_folder(folder: Path, pattern: str = "**/*") -> str:
+def of_folder(folder: Path) -> str:
     digest = hashlib.sha256()
-    for path in sorted(filter(Path.is_file, folder.glob(pattern))):
+    for path in sorted(filter(Path.is_file, folder.rglob("*"))):
         digest.update(repr(path.relative_to(folder).parts).encode())
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
@@ -32,6 +30,25 @@ def of_folder(folder: Path, pattern: str = "**/*") -> str:
 
 
 @cache
-def _libraries() -> list[str]:
-    """Builds for a GPU and for a processor, such as 2.7.0+cpu, count as one."""
-    return [version(name).partition("+")[0] for name in _LIBRARIES.split()]
+def _software(module: str) -> str:
+    """The module, all of ours that it imports, and the data and libraries that those name.
+
+    A version number would miss an edited table, or a checkout between releases.
+    """
+    sources: dict[str, str] = {}
+    pending = [module.removeprefix("slhcat_kg")]
+    while pending:
+        place = PACKAGE.joinpath(*(name := pending.pop()).split("."))
+        path = place / "__init__.py" if place.is_dir() else place.with_suffix(".py")
+        if name not in sources and path.is_file():
+            sources[name] = path.read_text("utf-8")
+            for package, names in _IMPORT.findall(sources[name]):
+                pending += [package, *(f"{package}.{n}" for n in re.findall(r"\b[a-z]\w*", names))]
+    code = "".join(sources[name] for name in sorted(sources))
+    data = [path for path in ONTOLOGIES.iterdir() if f'"{path.name}"' in code]
+    data += [p for p in QUERIES.glob("*/*.rq") if f'"{p.parent.name}/{p.stem}"' in code]
+    imported = set(re.findall(r"(?m)^ *(?:from|import) (\w+)", code))
+    # Builds for a GPU and for a processor, such as 2.7.0+cpu, count as one.
+    versions = [version(_LIBRARIES[n]).partition("+")[0] for n in _LIBRARIES if n in imported]
+    content = b"".join([(code + repr(versions)).encode(), *map(Path.read_bytes, sorted(data))])
+    return hashlib.sha256(content).hexdigest()

@@ -3,6 +3,8 @@
 import re
 from urllib.parse import quote, unquote
 
+from pyoxigraph import Literal, NamedNode
+
 from slhcat_kg.model.vocabulary import PREFIXES
 
 # In these namespaces a slash or a hash belongs to the name: AC/DC_album.
@@ -25,6 +27,16 @@ def escaped(iri: str) -> str:
     """
     start, hash_sign, rest = _ILLEGAL_IN_IRI.sub(lambda bad: quote(bad[0]), iri).partition("#")
     return start + hash_sign + rest.replace("#", "%23")
+
+
+def referred_to(value: object) -> str:
+    """The IRI that an RDF term names. OBO ontologies often name a term in text, as DOID:4."""
+    if not isinstance(value, Literal):
+        return value.value if isinstance(value, NamedNode) else ""
+    text = value.value.strip()
+    if re.fullmatch(r"https?://[\w.-]+/[!-~]*", text):
+        return escaped(text)
+    return escaped(obo_iri(text)) if re.fullmatch(r"[A-Za-z][\w.-]*[:_][ -~]+", text) else ""
 
 
 def literal_iri(text: str) -> str:

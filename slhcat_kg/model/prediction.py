@@ -1,12 +1,21 @@
 """What a method makes of each class of the source."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from slhcat_kg.model.mapping import Mapping, Relation
 
-class Unmapped(StrEnum):
-    """Why a class gets no mapping."""
+
+class Status(StrEnum):
+    """Who decided on a class's mapping, or why it has none."""
+
+    PREDICTED = "predicted"
+    LABELLED = "label"  # the user's own labels give it
+    ACCEPTED = "curator"  # a verdict gives it
+    CORRECTED = "correction"  # it follows the verdict on another class
 
     TOPIC = "topic"
     HOUSEKEEPING = "housekeeping"
@@ -30,22 +39,73 @@ class Evidence(NamedTuple):
 
 
 class Decision(NamedTuple):
-    """The outcome for one source class."""
+    """The outcome for one source class. Thousands of classes may share one."""
 
     target: str | None
     confidence: float
-    method: str  # the rule that decided or, without a target, an `Unmapped` reason
+    method: str  # the rule that decided, to show
     reason: str
+    status: Status = Status.PREDICTED
+    relation: Relation = Relation.SUBCLASS
 
     @classmethod
-    def unmapped(cls, why: Unmapped, reason: str) -> "Decision":
-        return cls(None, 0.0, why.value, reason)
+    def of(cls, status: Status, target: str | None, confidence: float, reason: str) -> "Decision":
+        """One that no rule made."""
+        return cls(target, confidence, status.value, reason, status)
+
+    @classmethod
+    def unmapped(cls, why: Status, reason: str) -> "Decision":
+        return cls.of(why, None, 0.0, reason)
 
     @classmethod
     def following(cls, evidence: Evidence) -> "Decision":
         if evidence.target is None:
-            return cls.unmapped(Unmapped.NO_CLASS, evidence.reason)
+            return cls.unmapped(Status.NO_CLASS, evidence.reason)
         return cls(evidence.target, evidence.score, evidence.source, evidence.reason)
+
+    @property
+    def is_given(self) -> bool:
+        """By a person, and so final."""
+        return self.status in (Status.LABELLED, Status.ACCEPTED)
+
+
+class Prediction(NamedTuple):
+    """A source class, the evidence about it, and what was decided."""
+
+    iri: str
+    label: str
+    decision: Decision
+    evidence: Sequence[Evidence] = ()
+    root_phrases: Sequence[str] = ()  # the most specific first
+    language: str | None = None  # the label's
+    also: Sequence[Decision] = ()  # further partners, which only `match` gives
+    withheld: Decision | None = None  # for a clash, which a verdict on another class may lift
+
+    @property
+    def status(self) -> Status:
+        return self.decision.status
+
+    @property
+    def candidates(self) -> list[str]:
+        """The chosen class, then the others that were proposed, by the evidence behind them."""
+        support: Counter[str] = Counter()
+        for found in self.evidence:
+            if found.target:
+                support[found.target] += round(100 * found.score)
+        chosen = [self.decision.target] if self.decision.target else []
+        return list(dict.fromkeys([*chosen, *(iri for iri, _ in support.most_common())]))
+
+    @property
+    def mappings(self) -> list[Mapping]:
+        return [
+            Mapping(self.iri, d.relation, d.target, round(d.confidence, 3), method=d.method)
+            for d in (self.decision, *self.also)
+            if d.target
+        ]
+
+    def deciding(self, **changes: object) -> "Prediction":
+        """With these fields of its decision changed."""
+        return self._replace(decision=self.decision._replace(**changes))  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True, slots=True)

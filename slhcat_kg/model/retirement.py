@@ -1,19 +1,28 @@
-"""Classes that are retired by a convention, where no axiom says that they are deprecated."""
+"""Which entities are retired, by a flag or by a convention."""
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
+from slhcat_kg.model.facts import Facts
 from slhcat_kg.model.iris import local_name, obo_curie
 
 _MARK = re.compile(
     r"(?i:(obsolete|deprecated)(\s*[:.]|\s+[-–]\s)|.*[(\[](obsolete|deprecated)[)\]])"
     r"|(OBSOLETE|DEPRECATED)[ _].*[a-z]|obsolete_"
 )
-_HOLDER = re.compile(
+_HOLDER = re.compile(r"(?i)_?(obsolete|deprecated|retired)[ _-]?(class|concept|term|entity)[ _\d]*")
+_HOLDER_IF_ROOT = re.compile(
     r"(?i)_?(obsolete|deprecated"
-    r"|(obsolete|deprecated|retired)[ _-]?(class(es)?|concepts?|terms?|entity|entities)[ _\d]*)"
+    r"|(obsolete|deprecated|retired)[ _-]?(classes|concepts|terms|entities)[ _\d]*)"
 )
+
+
+def flagged(facts: Facts, of: str | None = None) -> Iterator[str]:
+    yield from facts.typed("deprecated", of)
+    yield from (iri for iri, _ in facts.values("supersededBy", of))
+    for facet, marks in ("deprecated", ("true", "1")), ("status", ("retired_concept",)):
+        yield from (iri for iri, mark in facts.values(facet, of) if mark.value.lower() in marks)
 
 
 def is_marked_retired(iri: str, label: str) -> bool:
@@ -26,9 +35,13 @@ def is_marked_retired(iri: str, label: str) -> bool:
     return bool(is_obo_style or _MARK.match(label))
 
 
-def holds_retired(iri: str, label: str = "") -> bool:
-    """Whether this is the class under which an ontology keeps its retired classes."""
-    return bool(_HOLDER.fullmatch(label) or _HOLDER.fullmatch(local_name(iri)))
+def holds_retired(iri: str, label: str, is_root: bool) -> bool:
+    """Whether this is the class under which an ontology keeps its retired classes.
+
+    Under "Ships", "Retired classes" is an ordinary heading.
+    """
+    patterns = (_HOLDER, _HOLDER_IF_ROOT) if is_root else (_HOLDER,)
+    return any(p.fullmatch(name) for p in patterns for name in (label, local_name(iri)))
 
 
 def retired_by_convention(
@@ -39,7 +52,7 @@ def retired_by_convention(
     """
     suspects = [(iri, label) for iri, label in labels if _has_hint(label + iri)]
     suspects += [(iri, "") for iri in set().union(*parents.values()) if _has_hint(iri)]
-    holders = {iri for iri, label in suspects if holds_retired(iri, label)}
+    holders = {iri for iri, label in suspects if holds_retired(iri, label, not parents.get(iri))}
     children = defaultdict(list)
     for child, above in parents.items() if holders else ():
         for parent in above:

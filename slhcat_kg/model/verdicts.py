@@ -2,18 +2,17 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from collections.abc import Mapping as Map
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from slhcat_kg.model.mapping import Mapping, Relation, Scope
+from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.progress import counted, log
 from slhcat_kg.model.reading import LoadedFile
 from slhcat_kg.model.vocabulary import iri_of
 
-CURATOR = "curator"  # the method of a mapping that a verdict gave
-CORRECTION = "correction"  # and of one that follows the verdict on another class
 NO_TERM = iri_of("sssom:NoTermFound")  # as an object: no class of the target fits
 VERSION_PREFIX = "sha256:"
 _UNUSED_LISTED = 5
@@ -22,6 +21,21 @@ _UNUSED_LISTED = 5
 class Unused(NamedTuple):
     verdict: Mapping
     why: str
+
+
+IsUnder = Callable[[str, str], bool]
+
+
+def forbids(verdict: Mapping, value: str, is_under: IsUnder) -> bool:
+    """Whether a verdict rules out a partner for its subject. Every command goes by this.
+
+    A rejection holds for its pair, whatever the predicate. And what is not under a class is not
+    under one of its subclasses either.
+    """
+    return verdict.negated and (
+        value == verdict.object
+        or (verdict.scope is Scope.NARROWER and is_under(value, verdict.object))
+    )
 
 
 class RowVerdicts(NamedTuple):
@@ -50,11 +64,10 @@ class Ruling:
     accepted: Map[str, Sequence[Mapping]]
     rejected: Map[str, Sequence[Mapping]]
     unused: Sequence[Unused]
+    is_under: IsUnder
 
     @classmethod
-    def of(
-        cls, verdicts: Iterable[Mapping], source: Container[str], target: Container[str]
-    ) -> "Ruling":
+    def of(cls, verdicts: Iterable[Mapping], source: Container[str], target: Ontology) -> "Ruling":
         accepted, rejected, unused = defaultdict(list), defaultdict(list), []
         for written in _on_classes(list(verdicts)):
             is_reversed = written.subject not in source and written.object in source
@@ -69,7 +82,7 @@ class Ruling:
                 accepted[verdict.subject].append(verdict)
             else:
                 unused.append(Unused(written, "it is neither a subclass nor an equivalence"))
-        return cls(dict(accepted), dict(rejected), unused)
+        return cls(dict(accepted), dict(rejected), unused, target.is_under)
 
     def mappings(self) -> list[Mapping]:
         """One for each accepted pair."""
@@ -77,10 +90,14 @@ class Ruling:
         ranked = sorted(verdicts, key=lambda v: (v.subject, v.object, v.scope is Scope.EQUAL))
         return list({(v.subject, v.object): v for v in ranked}.values())
 
+    def forbids(self, subject: str, value: str | None) -> bool:
+        rejections = self.rejected.get(subject, ())
+        return value is not None and any(forbids(v, value, self.is_under) for v in rejections)
+
     def overrules(self, subject: str, value: str) -> bool:
         """A class with an accepted partner gets no other, unless that one is only close."""
         is_settled = any(v.predicate != Relation.CLOSE for v in self.accepted.get(subject, ()))
-        return is_settled or any(v.object == value for v in self.rejected.get(subject, ()))
+        return is_settled or self.forbids(subject, value)
 
 
 def relation_of(verdict: Mapping) -> Relation:

@@ -32,6 +32,7 @@ def term(curie: str) -> NamedNode:
 
 
 BUILT_IN = tuple(PREFIXES[prefix] for prefix in ("rdf", "rdfs", "owl", "xsd"))
+NOT_ENTITIES = (*BUILT_IN, PREFIXES["oboInOwl"])
 
 TYPE = term("rdf:type")
 LABEL = term("rdfs:label")

@@ -1,33 +1,35 @@
 """What accepting, rejecting and correcting mean for the rows of the decisions file."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.mapping import Mapping, Relation, Scope
-from slhcat_kg.model.prediction import Evidence
-from slhcat_kg.model.verdicts import NO_TERM
+from slhcat_kg.model.mapping import Mapping, Relation
+from slhcat_kg.model.prediction import Prediction
+from slhcat_kg.model.verdicts import NO_TERM, forbids
 from slhcat_kg.review.edits import Wanted, merged
-from slhcat_kg.review.run_index import Entry, RunIndex
+from slhcat_kg.review.run_index import RunIndex
 
 _RUNNERS_UP = 5
 
 
-def runners_up(evidence: Iterable[Evidence], winner: str | None) -> list[str]:
-    """The other classes that were proposed, those with the most behind them first."""
-    support: Counter[str] = Counter()
-    for found in evidence:
-        if found.target and found.target != winner:
-            support[found.target] += round(100 * found.score)
-    return [iri for iri, _ in support.most_common(_RUNNERS_UP)]
+def runners_up(predictions: Iterable[Prediction]) -> list[str]:
+    """For classes with one result, the other candidates, by all the evidence behind them."""
+    first, *others = predictions
+    evidence = [found for one in (first, *others) for found in one.evidence]
+    candidates = first._replace(evidence=evidence).candidates
+    return [iri for iri in candidates if iri != first.decision.target][:_RUNNERS_UP]
 
 
 def judged(
-    run_index: RunIndex, sheet: VerdictSheet, entries: Sequence[Entry], verdict: str, typed: str
+    run_index: RunIndex,
+    sheet: VerdictSheet,
+    entries: Sequence[Prediction],
+    verdict: str,
+    typed: str,
 ) -> tuple[str, Wanted]:
     """`entries` have one result. `typed` is the right class, for a correction."""
-    old, name = entries[0].outcome.target, run_index.targets.name
+    old, name = entries[0].decision.target, run_index.targets.name
     if verdict == "correct":
         new = run_index.targets.find(typed)
         said = f"{'Accepted' if new == old else 'Corrected to'} {name(new)}"
@@ -41,21 +43,21 @@ def judged(
     is_under = run_index.targets.hierarchy.is_under
     for iri in (entry.iri for entry in entries if new):
         # An earlier correction gives way, but not another partner that `match` has found.
-        others = {e.outcome.target for e in run_index.by_iri[iri] if new != NO_TERM} - {old}
+        others = {e.decision.target for e in run_index.by_iri[iri] if new != NO_TERM} - {old}
         wanted[iri] = [
             row
             for row in wanted[iri]
             if (
-                row.negated
-                and not (row.scope is Scope.NARROWER and is_under(new or "", row.object))
+                not forbids(row, new or "", is_under)
+                if row.negated
+                else row.object in {new, *others}
             )
-            or (not row.negated and row.object in {new, *others})
         ]
     return said, wanted
 
 
-def _rows(run_index: RunIndex, entry: Entry, new: str | None) -> Iterator[Mapping]:
-    old, relation = entry.outcome.target, entry.outcome.relation
+def _rows(run_index: RunIndex, entry: Prediction, new: str | None) -> Iterator[Mapping]:
+    old, relation = entry.decision.target, entry.decision.relation
 
     def row(kind: Relation, value: str, negated: bool = False) -> Mapping:
         labels = entry.label, run_index.targets.label(value)

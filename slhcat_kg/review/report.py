@@ -11,8 +11,8 @@ from jinja2 import Environment, PackageLoader
 from slhcat_kg.formats.files import replacing, require_writable
 from slhcat_kg.formats.mappings.alignment import Alignment
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.prediction import Status
 from slhcat_kg.model.risk import KEEP, LIKELY
-from slhcat_kg.model.verdicts import CORRECTION
 from slhcat_kg.review import wording
 from slhcat_kg.review.tally import Tally, histogram
 from slhcat_kg.store.inputs.plan import FileName
@@ -55,7 +55,12 @@ def _of_alignment(alignment: Alignment) -> dict[str, Any]:
             Counter((m.object, m.confidence or 0, m.method) for m in mappings),
             Counter(why.value for why in unmapped.values()),
         ),
-        "followers": [mapping for mapping in mappings if mapping.method == CORRECTION],
+        "followers": [
+            m
+            for one in alignment.predictions
+            if one.status is Status.CORRECTED
+            for m in one.mappings
+        ],
         "doubtful": nsmallest(_ROWS, mappings, key=lambda mapping: mapping.confidence or 0),
     }
 

@@ -9,9 +9,11 @@ from pyoxigraph import NamedNode
 
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Statement
+from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.verdicts import version_of
 from slhcat_kg.model.vocabulary import LABEL, SUBCLASS_OF
 from slhcat_kg.store.graphs import Graphs
+from slhcat_kg.store.ontology.facts import ontology_in
 from slhcat_kg.store.reader import Reader
 
 _SIDES = "source", "target"
@@ -57,17 +59,18 @@ class RiskList:
         )
 
 
-def releases_of(reader: Reader, iri: str) -> tuple[Graphs, Graphs]:
+def releases_of(reader: Reader, iri: str) -> list[Ontology]:
     """The old and the new release of the ontology that has the entity."""
     pairs = [(_graphs(reader, f"{s}-old"), _graphs(reader, f"{s}-new")) for s in _SIDES]
     node = NamedNode(iri)
     # One ontology may declare the other's classes, in order to link to them.
-    return max(
+    graphs = max(
         pairs,
         key=lambda pair: [
             any(g.has(node, link) for g in pair) for link in (LABEL, SUBCLASS_OF, None)
         ],
     )
+    return list(map(ontology_in, graphs))
 
 
 def _graphs(reader: Reader, role: str) -> Graphs:

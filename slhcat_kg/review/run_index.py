@@ -4,41 +4,20 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from collections.abc import Mapping as Map
 from dataclasses import dataclass
-from sys import intern
 from typing import NamedTuple
 
-from slhcat_kg.align.own_labels import LABELLED
 from slhcat_kg.model.iris import name_from_iri, search_key
-from slhcat_kg.model.mapping import Mapping, Relation
-from slhcat_kg.model.prediction import Unmapped
+from slhcat_kg.model.mapping import Mapping
+from slhcat_kg.model.prediction import Prediction, Status
 from slhcat_kg.model.progress import stage
 from slhcat_kg.model.verdicts import NO_TERM, version_of
 from slhcat_kg.review.tally import Tally
 from slhcat_kg.review.targets import Targets
 from slhcat_kg.store.catalog import INPUT_ROLES
-from slhcat_kg.store.labels import read_labels
 from slhcat_kg.store.reader import Reader
-from slhcat_kg.store.results import stored_mappings
-from slhcat_kg.store.target import read_target
+from slhcat_kg.store.results import read_prediction, read_predictions
 
-_WORTH_ASKING = Unmapped.NO_EVIDENCE, Unmapped.LOW_CONFIDENCE, Unmapped.REJECTED
-
-
-class Outcome(NamedTuple):
-    target: str | None
-    relation: Relation
-    confidence: float
-    method: str  # or why there is no mapping
-    reason: str
-    phrase: str  # the root word, if the name has one
-
-
-class Entry(NamedTuple):
-    """A mapping, or a class without any."""
-
-    iri: str
-    label: str
-    outcome: Outcome
+_WORTH_ASKING = Status.NO_EVIDENCE, Status.LOW_CONFIDENCE, Status.REJECTED
 
 
 class Group(NamedTuple):
@@ -46,15 +25,15 @@ class Group(NamedTuple):
 
     key: str
     target: str | None
-    entries: Sequence[Entry]  # the least certain first
+    entries: Sequence[Prediction]  # the least certain first
 
 
 @dataclass(frozen=True)
 class RunIndex:
     key: str
-    entries: Sequence[Entry]  # by label
+    entries: Sequence[Prediction]  # by label
     names: Sequence[str]  # for each of them, to search in
-    by_iri: Map[str, Sequence[Entry]]
+    by_iri: Map[str, Sequence[Prediction]]
     groups: Map[tuple[str, str | None], Group]
     targets: Targets
     tally: Tally
@@ -71,24 +50,21 @@ class RunIndex:
     @classmethod
     def read(cls, reader: Reader) -> "RunIndex":
         run = reader.latest_run()
-        is_matching = run.is_matching
         with stage("Read the latest run"):
-            named = sorted(
-                ((search_key(e.label), e) for e in _entries(reader, is_matching)), key=_by_name
-            )
+            named = sorted(((search_key(e.label), e) for e in _entries(reader)), key=_by_name)
         entries = [entry for _, entry in named]
         by_iri, groups = defaultdict(list), defaultdict(list)
         for entry in entries:
             by_iri[entry.iri].append(entry)
-        for entry in sorted(entries, key=lambda entry: entry.outcome.confidence):
-            target, _, _, method, _, phrase = entry.outcome
-            if (target and method != LABELLED) or method in _WORTH_ASKING:
-                groups[phrase or entry.iri, target].append(entry)
-        outcomes = [entry.outcome for entry in entries]
+        for entry in sorted(entries, key=lambda entry: entry.decision.confidence):
+            target, (root_word,) = entry.decision.target, entry.root_phrases or [entry.iri]
+            if (target and entry.status is not Status.LABELLED) or entry.status in _WORTH_ASKING:
+                groups[root_word, target].append(entry)
+        decisions = [entry.decision for entry in entries]
         tally = Tally.of(
             len(by_iri),
-            Counter((o.target, o.confidence, o.method) for o in outcomes if o.target),
-            Counter(outcome.method for outcome in outcomes if not outcome.target),
+            Counter((o.target, o.confidence, o.method) for o in decisions if o.target),
+            Counter(decision.method for decision in decisions if not decision.target),
         )
         stored = reader.catalog.graphs
         return cls(
@@ -97,14 +73,14 @@ class RunIndex:
             [name for name, _ in named],
             dict(by_iri),
             {key: Group(*key, alike) for key, alike in groups.items()},
-            Targets(read_target(reader.graphs("target")), tally.targets),
+            Targets(reader.ontology("target").in_use, tally.targets),
             tally,
             run.annotations,
             tuple(
                 version_of(file for iri in run.graphs(role) for file in stored[iri].files)
                 for role in INPUT_ROLES
             ),
-            is_matching,
+            run.is_matching,
         )
 
     def lacks(self, verdict: Mapping) -> bool:
@@ -114,7 +90,7 @@ class RunIndex:
             return verdict.object not in target and verdict.object != NO_TERM
         return verdict.object not in source or verdict.subject not in target
 
-    def search(self, text: str) -> Sequence[Entry]:
+    def search(self, text: str) -> Sequence[Prediction]:
         """Those with all its words. The very name comes first, then the shorter names."""
         if found := self.by_iri.get(text.strip().strip("<>")):
             return found
@@ -129,27 +105,18 @@ class RunIndex:
         return [self.entries[place] for place in ranked]
 
 
-def _by_name(named: tuple[str, Entry]) -> tuple[str, str, str]:
+def explained_from(reader: Reader, entry: Prediction) -> Prediction:
+    """With its evidence, which is too much to keep for every class."""
+    return (read_prediction(reader, entry.iri) or entry)._replace(decision=entry.decision)
+
+
+def _by_name(named: tuple[str, Prediction]) -> tuple[str, str, str]:
     name, entry = named
-    return name, entry.iri, entry.outcome.target or ""
+    return name, entry.iri, entry.decision.target or ""
 
 
-def _entries(reader: Reader, is_matching: bool) -> Iterator[Entry]:
-    evidence = reader.graphs("evidence")
-    outcomes = {
-        node: Outcome(
-            target and intern(target), Relation.SUBCLASS, float(score or 0), how, why, phrase or ""
-        )
-        for node, how, why, phrase, target, score in evidence.rows("results/outcomes")
-    }
-    decided = {iri: outcomes[node] for iri, node in evidence.rows("results/decided")}
-    # A decision names one class and no relation, but `match` may give a class several partners.
-    mappings = reader.graphs("mappings")
-    special = {iri for iri, _ in mappings.rows("hierarchy/equivalents")}
-    for iri, label in read_labels(reader.graphs("source"), decided).items():
-        if not (decided[iri].target and (is_matching or iri in special)):
-            yield Entry(iri, label.text, decided[iri])
-            continue
-        for m in stored_mappings(mappings, iri):
-            outcome = Outcome(m.object, m.relation, m.confidence or 0, m.method, *decided[iri][-2:])
-            yield Entry(iri, label.text, outcome)
+def _entries(reader: Reader) -> Iterator[Prediction]:
+    """One for each mapping, and for each class without any."""
+    for prediction in read_predictions(reader, reader.ontology("source")):
+        yield prediction
+        yield from (prediction._replace(decision=other) for other in prediction.also)

@@ -6,8 +6,8 @@ from heapq import nsmallest
 
 from slhcat_kg.formats.display import abbreviated
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.hierarchy import Target
 from slhcat_kg.model.iris import name_from_iri
+from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.verdicts import NO_TERM
 from slhcat_kg.review.wording import class_name
 
@@ -15,7 +15,7 @@ _SUGGESTED = 12
 
 
 class Targets:
-    def __init__(self, hierarchy: Target, direct: Mapping[str, int]) -> None:
+    def __init__(self, hierarchy: Ontology, direct: Mapping[str, int]) -> None:
         self.hierarchy, self.direct = hierarchy, direct
         self.below: Counter[str] = Counter()  # the mappings to each class or to one under it
         for iri, count in direct.items():
@@ -23,7 +23,7 @@ class Targets:
         self._children: dict[str, list[str]] = defaultdict(list)
         self._by_name: dict[str, set[str]] = defaultdict(set)
         for iri in sorted(hierarchy.labels, key=lambda iri: (-self.below[iri], self.name(iri))):
-            for parent in hierarchy.parents[iri] or [""]:
+            for parent in hierarchy.parents.get(iri, [""]):
                 self._children[parent].append(iri)
             for name in (self.name(iri), self.label(iri), abbreviated(iri)):
                 self._by_name[name.casefold()].add(iri)

@@ -11,9 +11,8 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pyoxigraph
-from pyoxigraph import NamedNode, Triple
+from pyoxigraph import NamedNode
 
-from slhcat_kg.formats.ontologies.rdf_writer import as_statements
 from slhcat_kg.model.reading import LoadedFile
 from slhcat_kg.store.catalog import GraphRecord, Snapshot
 from slhcat_kg.store.graphs import Graphs
@@ -47,17 +46,14 @@ class Draft:
             )
         self.earlier = [s for s in snapshots if not self._surplus(s)][-1:]
 
-    def add(self, graph: str, triples: Iterable[Triple]) -> None:
-        self.add_statements(graph, as_statements(triples))
-
-    def add_statements(self, graph: str, statements: Iterable[str], revision: str = "") -> None:
+    def add(self, graph: str, statements: Iterable[str], revision: str = "") -> None:
         self.settle()
         add_statements(self.database, NamedNode(graph), statements)
         self.record(graph, [], revision)
 
     def record(self, graph: str, files: list[LoadedFile], revision: str = "") -> None:
         """Note that the graph is complete."""
-        [[count]] = Graphs(self.database, [graph]).rows("hierarchy/size")
+        [[count]] = Graphs(self.database, [graph]).rows("ontology/size")
         self.graphs[graph] = GraphRecord(graph, revision or uuid.uuid4().hex, int(count), files)
         self.is_written = True
 

@@ -1,8 +1,9 @@
 """Runs the bundled queries on chosen graphs of a database."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from string import Template
 from typing import Any, cast
 
 import pyoxigraph
@@ -13,8 +14,17 @@ from slhcat_kg.model.bundled import QUERIES
 WORK = "urn:slhcat-kg:work#"  # the vocabulary of working graphs
 
 
+Lists = Mapping[str, Iterable[NamedNode]]
+
+
+def query_text(name: str, lists: Lists | None = None) -> str:
+    """`lists` are filled in for the query's $names, where a binding cannot hold several terms."""
+    terms = {key: " ".join(map(str, nodes)) for key, nodes in (lists or {}).items()}
+    return Template(_text_of(name)).safe_substitute(terms) if terms else _text_of(name)
+
+
 @cache
-def query_text(name: str) -> str:
+def _text_of(name: str) -> str:
     return (QUERIES / f"{name}.rq").read_text("utf-8")
 
 
@@ -25,10 +35,10 @@ class Graphs:
     database: pyoxigraph.Store
     iris: Sequence[str]
 
-    def terms(self, query: str, **bindings: Any) -> Iterator[Any]:
+    def terms(self, query: str, lists: Lists | None = None, /, **bindings: Any) -> Iterator[Any]:
         """The solutions of queries/`query`.rq, each a sequence of RDF terms."""
         solutions = self.database.query(
-            query_text(query),
+            query_text(query, lists),
             default_graph=[NamedNode(iri) for iri in self.iris],
             substitutions={Variable(name): value for name, value in bindings.items()},
         )
@@ -58,9 +68,6 @@ class Graphs:
             if any(Graphs(self.database, [iri]).has(predicate=p) for p in predicates)
         ]
         return Graphs(self.database, iris)
-
-    def describes(self, iri: str) -> bool:
-        return self.has(NamedNode(iri))
 
 
 def materialise(

@@ -11,11 +11,13 @@ from pyoxigraph import Literal, NamedNode, Variable
 
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import obo_iri
+from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.progress import log
 from slhcat_kg.model.vocabulary import PREFIXES
 from slhcat_kg.store.catalog import INPUT_ROLES, RESULT_ROLES, Catalog, Comparison, Run
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs.plan import graph_iri
+from slhcat_kg.store.ontology.facts import ontology_in
 from slhcat_kg.store.queries import (
     Results,
     bad_query,
@@ -65,6 +67,9 @@ class Reader:
     def graphs(self, *roles: str) -> Graphs:
         run = self.latest_run()
         return Graphs(self.database, [iri for role in roles for iri in run.graphs(role)])
+
+    def ontology(self, role: str) -> Ontology:
+        return ontology_in(self.graphs(role))
 
     def query(self, query: str, graphs: Sequence[str], bindings: Mapping[str, str]) -> Results:
         """`query` is SPARQL, a file of it or a name."""

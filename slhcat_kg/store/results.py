@@ -1,117 +1,136 @@
-"""Writing a run's mappings and reasons into the store, and reading mappings back."""
+"""The stored form of a run: its predictions as graphs, which all that shows a run reads back."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
-from typing import Any, Protocol
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from sys import intern
+from typing import Any
 
-from pyoxigraph import BlankNode, Literal, NamedNode
+from pyoxigraph import Literal, NamedNode
 
+from slhcat_kg import __version__
 from slhcat_kg.formats.mappings import owl
+from slhcat_kg.formats.mappings.alignment import Alignment
+from slhcat_kg.formats.mappings.decisions import Decisions
 from slhcat_kg.model.iris import search_key
-from slhcat_kg.model.mapping import Mapping, Relation
-from slhcat_kg.model.prediction import Decision, Evidence
-from slhcat_kg.model.vocabulary import term
-from slhcat_kg.store.catalog import Run
-from slhcat_kg.store.draft import Draft
-from slhcat_kg.store.graphs import Graphs
-from slhcat_kg.store.threads import load_in_parallel
+from slhcat_kg.model.labels import Label
+from slhcat_kg.model.lookups import label_of
+from slhcat_kg.model.mapping import Relation
+from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.prediction import Decision, Evidence, Prediction, Status
+from slhcat_kg.model.progress import stage
+from slhcat_kg.store.catalog import INPUT_ROLES, Run
+from slhcat_kg.store.reader import Reader
+from slhcat_kg.store.transaction import Transaction
 
-PHRASE_SEPARATOR = "\n"
+_PHRASE_SEPARATOR = "\n"
 _FEW = 400_000  # mappings, above which one load takes both cores and memory enough
+_STATUSES = {status.value: status for status in Status}  # each is stored in the place of a rule
 
 
-class Case(Protocol):
-    """A source class, and what became of it."""
-
-    @property
-    def iri(self) -> str: ...
-    @property
-    def name(self) -> str: ...
-    @property
-    def phrases(self) -> Sequence[str]: ...
-    @property
-    def evidence(self) -> Sequence[Evidence]: ...
-    @property
-    def decision(self) -> Decision | None: ...
+def described(
+    transaction: Transaction, run: Run, settings: str, decisions: Decisions | None
+) -> Run:
+    """With its header, which has no time and no folder, so that it is the same anywhere."""
+    header = [("sssom:mapping_tool", "slhcat-kg"), ("sssom:mapping_tool_version", __version__)]
+    for role, end in zip(INPUT_ROLES, ("subject", "object"), strict=True):
+        files = [file for iri in run.graphs(role) for file in transaction.record(iri).files]
+        versions = transaction.ontology(*run.graphs(role)).facts.versions()
+        header += [(f"slhcat:{role}File", f"{file.name} sha256:{file.sha256}") for file in files]
+        header += [(f"sssom:{end}_source_version", version) for version in versions]
+    header.append(("slhcat:settings", settings))
+    if decisions:
+        header.append(("slhcat:decisionsFile", f"{decisions.path.name} sha256:{decisions.sha256}"))
+    revisions = {iri: transaction.record(iri).revision for iri in (*run.sources, run.target)}
+    return replace(run, input_revisions=revisions, annotations=header)
 
 
 def add_results(
-    draft: Draft,
-    run: Run,
-    mappings: Sequence[Mapping],
-    cases: Iterable[Case],
-    mended: Iterable[tuple[str, str]] = (),
-    revision: str = "",
+    transaction: Transaction, run: Run, alignment: Alignment, target: Ontology, revision: str = ""
 ) -> None:
     content = {
-        "mappings": owl.statements(mappings),
-        "evidence": _reasons(cases),
-        "repairs": (owl.edge(child, "rdfs:subClassOf", parent) for child, parent in mended),
+        "mappings": owl.statements(alignment.mappings),
+        "evidence": _reasons(alignment.predictions),
+        "repairs": (owl.edge(child, "rdfs:subClassOf", p) for child, p in target.mended_edges),
     }
-    jobs = [
-        partial(draft.add_statements, run.namespace + role, statements, revision)
-        for role, statements in content.items()
+    with stage("Stored the mappings and their evidence"):
+        results = {run.namespace + role: statements for role, statements in content.items()}
+        transaction.add(results, revision, at_once=len(alignment.mappings) < _FEW)
+
+
+def read_predictions(reader: Reader, source: Ontology) -> list[Prediction]:
+    """Those of the latest run. Of their evidence and root phrases, they have only the root word."""
+    evidence = reader.graphs("evidence")
+    decisions = {node: _decision(*row) for node, *row in evidence.rows("results/decisions")}
+    special = {iri for (iri,) in reader.graphs("mappings").rows("results/more-than-a-subclass")}
+    predictions = []
+    for iri, node in evidence.rows("results/decided"):
+        decision, root_word = decisions[node]
+        label = source.labels.get(iri) or Label(label_of(source, iri))
+        found = Prediction(iri, label.text, decision, (), root_word, label.language)
+        predictions.append(_with_mappings(reader, found) if iri in special else found)
+    return sorted(predictions, key=lambda prediction: prediction.iri)
+
+
+def read_prediction(reader: Reader, iri: str) -> Prediction | None:
+    """That of one class, with all its evidence."""
+    graphs, bound = reader.graphs("evidence"), {"class": NamedNode(iri)}
+    for _, node in graphs.terms("results/decided", **bound):
+        [(_, *row)] = graphs.rows("results/decisions", decision=node)
+        phrases = [text for _, text in graphs.rows("results/root-phrases", **bound)]
+        evidence = [
+            Evidence(source, target, float(score), why, phrase or "")
+            for _, source, target, score, why, phrase in graphs.rows("results/evidence", **bound)
+        ]
+        label = label_of(reader.ontology("source"), iri)
+        root_phrases = phrases[0].split(_PHRASE_SEPARATOR) if phrases else []
+        found = Prediction(iri, label, _decision(*row)[0], evidence, root_phrases)
+        return _with_mappings(reader, found)
+    return None
+
+
+def _decision(
+    rule: str, reason: str, root_word: str | None, target: str | None, score: str | None
+) -> tuple[Decision, tuple[str, ...]]:
+    status = _STATUSES.get(rule, Status.PREDICTED)
+    decision = Decision(target and intern(target), float(score or 0), rule, reason, status)
+    return decision, (root_word,) if root_word else ()
+
+
+def _with_mappings(reader: Reader, found: Prediction) -> Prediction:
+    """A stored decision names one class and no relation."""
+    own = found.decision
+    rows = reader.graphs("mappings").rows("results/mappings", **{"class": NamedNode(found.iri)})
+    decisions = [
+        Decision(
+            target,
+            float(score),
+            rule,
+            own.reason,
+            _STATUSES.get(rule, Status.PREDICTED),
+            Relation(relation),
+        )
+        for _, relation, target, score, rule in sorted(rows)
     ]
-    if len(mappings) < _FEW:
-        load_in_parallel(jobs)
-    else:
-        for job in jobs:
-            job()
+    decisions.sort(key=lambda decision: decision.target != own.target)
+    return found._replace(decision=decisions[0], also=decisions[1:]) if decisions else found
 
 
-def remove_results(draft: Draft, run: Run, classes: Iterable[str]) -> None:
-    """Those of a few classes. `add_results` must follow, even if it has nothing to add."""
-    mappings, evidence = (NamedNode(run.namespace + role) for role in ("mappings", "evidence"))
-    find = draft.database.quads_for_pattern
-
-    def remove(subject: Any, graph: NamedNode) -> list[Any]:
-        quads = list(find(subject, None, None, graph))
-        for quad in quads:
-            draft.database.remove(quad)
-        return [quad.object for quad in quads]
-
-    draft.settle()
-    reasons = set()
-    for node in map(NamedNode, classes):
-        axioms = [quad.subject for quad in find(None, term("owl:annotatedSource"), node, mappings)]
-        for subject in (node, *axioms):
-            remove(subject, mappings)
-        reasons |= {value for value in remove(node, evidence) if isinstance(value, BlankNode)}
-    for reason in reasons:
-        if next(find(None, None, reason, evidence), None) is None:
-            remove(reason, evidence)
-
-
-def stored_mappings(graphs: Graphs, iri: str | None = None) -> list[Mapping]:
-    rows = graphs.rows("results/mappings", **({"class": NamedNode(iri)} if iri else {}))
-    return [
-        Mapping(subject, Relation(relation), target, float(confidence), method=method)
-        for subject, relation, target, confidence, method in sorted(rows, key=_firmest_first)
-    ]
-
-
-def _firmest_first(row: Sequence[str]) -> tuple[str, bool, str]:
-    subject, relation, target, *_ = row
-    return subject, relation == Relation.CLOSE, target
-
-
-def _reasons(cases: Iterable[Case]) -> Iterator[str]:
+def _reasons(predictions: Iterable[Prediction]) -> Iterator[str]:
     """Thousands of classes have the same reasons, and share one node for each."""
     nodes: dict[tuple[Evidence | Decision, str], str] = {}
-    for case in cases:
-        assert case.decision is not None
-        said = [f"slhcat:name {Literal(search_key(case.name))}"]
-        if case.phrases:
-            said.append(f"slhcat:rootPhrases {Literal(PHRASE_SEPARATOR.join(case.phrases))}")
-        root_word = case.phrases[-1] if case.phrases else ""
-        reasons: list[tuple[Evidence | Decision, str]] = [(case.decision, root_word)]
-        for key in reasons + [(found, found.phrase) for found in case.evidence]:
+    for one in predictions:
+        said = [f"slhcat:name {Literal(search_key(one.label))}"]
+        if one.root_phrases:
+            said.append(f"slhcat:rootPhrases {Literal(_PHRASE_SEPARATOR.join(one.root_phrases))}")
+        root_word = one.root_phrases[-1] if one.root_phrases else ""
+        reasons: list[tuple[Evidence | Decision, str]] = [(one.decision, root_word)]
+        for key in reasons + [(found, found.phrase) for found in one.evidence]:
             if (node := nodes.get(key)) is None:
                 node = nodes[key] = f"_:r{len(nodes)}"
                 fields = (f"slhcat:{name} {value}" for name, value in _fields(*key).items())
                 yield f"{node} {' ; '.join(fields)} .\n"
             said.append(f"slhcat:{'decision' if key is reasons[0] else 'evidence'} {node}")
-        yield f"{NamedNode(case.iri)} {' ; '.join(said)} .\n"
+        yield f"{NamedNode(one.iri)} {' ; '.join(said)} .\n"
 
 
 def _fields(reason: Evidence | Decision, phrase: str) -> dict[str, Any]:

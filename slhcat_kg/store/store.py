@@ -11,6 +11,7 @@ from urllib.parse import unquote
 import portalocker
 import pyoxigraph
 
+from slhcat_kg.formats.ontologies.rdf_writer import as_statements
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import local_name
 from slhcat_kg.model.reading import Reading
@@ -19,6 +20,7 @@ from slhcat_kg.store.catalog import Catalog, GraphRecord, Snapshot
 from slhcat_kg.store.draft import SNAPSHOT_PREFIX
 from slhcat_kg.store.inputs.plan import (
     FileName,
+    Input,
     RdfInput,
     as_file,
     named_graph,
@@ -29,7 +31,7 @@ from slhcat_kg.store.queries import Results
 from slhcat_kg.store.reader import Reader
 from slhcat_kg.store.remote.endpoint import Endpoint
 from slhcat_kg.store.remote.subtree import root_iri, subtree_of
-from slhcat_kg.store.transaction import Writer
+from slhcat_kg.store.transaction import Transaction
 
 _CATALOG, _WRITE_LOCK, _READ_LOCK = "catalog.json", "write.lock", "read.lock"
 _CACHE = "stage-cache"
@@ -65,11 +67,10 @@ class Store:
         with tempfile.TemporaryDirectory() as scratch:
             paths = [as_file(file, Path(scratch), "graph") for file in files]
             inputs = plan_inputs(paths, graph)
-            with self.writing() as writer:
-                reading = Reading(skip_bad_lines, prefixes or {}, umls, base=base)
-                draft = writer.draft_with(inputs, reading)
-                writer.publish()
-        return [draft.graphs[given.graph] for given in inputs]
+            reading = Reading(skip_bad_lines, prefixes or {}, umls, base=base)
+            with self.transaction(inputs, reading) as transaction:
+                transaction.publish()
+                return [transaction.record(given.graph) for given in inputs]
 
     def load_subtree(
         self,
@@ -83,12 +84,11 @@ class Store:
         """Put what lies under `root`, at an endpoint or in dumps, in a graph named after it."""
         root = root_iri(root)
         iri = named_graph(graph or unquote(local_name(root)))
-        with self.writing() as writer:
-            triples = subtree_of(origin, root, depth, reading)
-            draft = writer.draft_with([], Reading(), without=[iri])
-            draft.add(iri, triples)
-            writer.publish()
-        return draft.graphs[iri]
+        with self.transaction() as transaction:
+            transaction.replace([iri])
+            transaction.add({iri: as_statements(subtree_of(origin, root, depth, reading))})
+            transaction.publish()
+            return transaction.record(iri)
 
     @contextmanager
     def query(
@@ -114,7 +114,9 @@ class Store:
             yield Reader(database, catalog)
 
     @contextmanager
-    def writing(self) -> Iterator[Writer]:
+    def transaction(
+        self, inputs: Sequence[Input] = (), reading: Reading | None = None
+    ) -> Iterator[Transaction]:
         """Nothing changes unless the block calls `publish`."""
         is_new = not self.folder.exists()
         with self._blaming_store("written"):
@@ -127,16 +129,18 @@ class Store:
                     problem = "the store is locked: another process is writing to it"
                     hint = "wait for that process, or choose another --store"
                     raise InputError(problem, hint=hint, path=self.folder) from error
-                writer = Writer(self.folder / _CATALOG, self.cache)
+                transaction = Transaction(
+                    self.folder / _CATALOG, self.cache, inputs, reading or Reading()
+                )
                 try:
-                    self._remove_unused_snapshots(writer)
+                    self._remove_unused_snapshots(transaction)
                     for abandoned in self.cache.glob("*.part"):
                         abandoned.unlink()
-                    yield writer
+                    yield transaction
                 finally:
-                    writer.close()
-                    self._remove_unused_snapshots(writer)
-                    if is_new and not self.exists() and not writer.checkpoints():
+                    transaction.close()
+                    self._remove_unused_snapshots(transaction)
+                    if is_new and not self.exists() and not transaction.checkpoints():
                         shutil.rmtree(self.folder, ignore_errors=True)
 
     def _require_own_folder(self) -> None:
@@ -147,9 +151,11 @@ class Store:
                 "holds other files, and no slhcat-kg store", hint=hint, path=self.folder
             )
 
-    def _remove_unused_snapshots(self, writer: Writer) -> None:
+    def _remove_unused_snapshots(self, transaction: Transaction) -> None:
         """While somebody reads, old snapshots are left for the next writer to remove."""
-        used = {snapshot.folder for snapshot in (*self.catalog().snapshots, *writer.checkpoints())}
+        used = {
+            snapshot.folder for snapshot in (*self.catalog().snapshots, *transaction.checkpoints())
+        }
         with (self.folder / _READ_LOCK).open("a") as file, suppress(portalocker.LockException):
             portalocker.lock(file, portalocker.LOCK_EX | portalocker.LOCK_NB)
             for path in self.folder.glob(SNAPSHOT_PREFIX + "[0-9a-f]" * 12 + "*"):

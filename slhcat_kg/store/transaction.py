@@ -1,37 +1,103 @@
-"""The holder of a store's write lock: loading what has changed, resuming, and publishing."""
+"""One command's work on a store: load the inputs, add results, and publish all of it or nothing."""
 
 import shutil
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from pyoxigraph import NamedNode
 
-from slhcat_kg.formats.ontologies.rdf_reader import read_rdf
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.progress import log, stage
+from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.progress import log, report_repairs, stage
 from slhcat_kg.model.reading import LoadedFile, Reading
-from slhcat_kg.store.catalog import Catalog, Comparison, Run, Snapshot
+from slhcat_kg.store.cache import Cache
+from slhcat_kg.store.catalog import Catalog, Comparison, GraphRecord, Run, Snapshot
 from slhcat_kg.store.draft import Draft
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs.loading import load_file
 from slhcat_kg.store.inputs.plan import Input, reader_version
-from slhcat_kg.store.patch import Patch
+from slhcat_kg.store.ontology.facts import ontology_in
 from slhcat_kg.store.threads import load_in_parallel
 
 _WORTH_SAVING = 10_000  # triples; fewer are loaded again at once
 
 
-class Writer:
-    def __init__(self, catalog_path: Path, cache: Path) -> None:
+class Transaction:
+    """An input is loaded when it is first needed, unless the store has it as it is now."""
+
+    def __init__(
+        self, catalog_path: Path, cache_folder: Path, inputs: Sequence[Input], reading: Reading
+    ) -> None:
         self._catalog_path, self._folder = catalog_path, catalog_path.parent
-        self._checkpoint_path = cache / "loaded.json"
-        self.catalog = Catalog.read(catalog_path) if catalog_path.is_file() else Catalog()
-        self._draft: Draft | None = None
+        self._checkpoint_path = cache_folder / "loaded.json"
+        self._inputs = {given.graph: given for given in reversed(inputs)}  # the first one counts
+        self._reading = reading
+        self._replaced: set[str] = set()
+        self._reported: set[str] = set()
+        self._ontologies: dict[tuple[str, ...], Ontology] = {}
         self._saved: Snapshot | None = None
-        self._patches: list[Patch] = []
+        self._has_results = False
+        self.catalog = Catalog.read(catalog_path) if catalog_path.is_file() else Catalog()
+        self.cache = Cache(cache_folder / "results")
+
+    def replace(self, graphs: Iterable[str], unless_at: str | None = None) -> bool:
+        """Leave out these graphs, to add them anew, unless they all have that revision already.
+
+        It must come before all else. Returns whether they are to be added.
+        """
+        assert "_draft" not in vars(self)
+        records = {iri: self.catalog.graphs.get(iri) for iri in graphs}
+        if all(record and record.revision == unless_at for record in records.values()):
+            return False
+        self._replaced.update(records)
+        return True
+
+    def graphs(self, *iris: str) -> Graphs:
+        self._load([self._inputs[iri] for iri in dict.fromkeys(iris) if iri in self._inputs])
+        return Graphs(self._draft.database, list(dict.fromkeys(iris)))
+
+    def ontology(self, *iris: str) -> Ontology:
+        if iris not in self._ontologies:
+            files = [path for i in iris if i in self._inputs for path, _ in self._inputs[i].files]
+            path = files[0] if len(files) == 1 else None
+            self._ontologies[iris] = ontology_in(self.graphs(*iris), path)
+        return self._ontologies[iris]
+
+    def record(self, iri: str) -> GraphRecord:
+        self.graphs(iri)
+        return self._draft.graphs[iri]
+
+    def load_all(self) -> None:
+        self.graphs(*reversed(self._inputs))
+
+    def add(
+        self, results: Mapping[str, Iterable[str]], revision: str = "", at_once: bool = False
+    ) -> None:
+        """Statements in Turtle, by their graph. Adding them `at_once` takes more memory."""
+        self.load_all()
+        if not self._has_results:  # so that a rerun can replace them without deleting
+            self._draft.keep_as_earlier_snapshot()
+            self._has_results = True
+        jobs = [partial(self._draft.add, *pair, revision) for pair in results.items()]
+        for some in [jobs] if at_once else [[job] for job in jobs]:
+            load_in_parallel(some)
+
+    def publish(self, result: Run | Comparison | None = None) -> None:
+        self.load_all()
+        draft, catalog = self._draft, self.catalog.after(result)
+        draft.settle()
+        if draft.is_written or draft.graphs != catalog.graphs:
+            catalog = replace(catalog, snapshots=[*draft.earlier, draft.snapshot()])
+        catalog.write(self._catalog_path)
+        self._checkpoint_path.unlink(missing_ok=True)
+
+    def close(self) -> None:
+        self._ontologies.clear()
+        if "_draft" in vars(self):
+            self._draft.close()
 
     def checkpoints(self) -> list[Snapshot]:
         """What a run had loaded when it was stopped, unless that is damaged."""
@@ -40,110 +106,53 @@ class Writer:
             return [snapshot for snapshot in snapshots if snapshot.open(self._folder) is not None]
         return []
 
-    def holds(self, inputs: Sequence[Input], reading: Reading) -> bool:
-        graphs = self.catalog.graphs
-        return all(given.is_loaded_as(graphs.get(given.graph), reading) for given in inputs)
-
-    def revision_of(self, graphs: Collection[str]) -> str | None:
-        """The one that they all have."""
-        records = [self.catalog.graphs.get(iri) for iri in graphs]
-        revisions = {record.revision if record else None for record in records}
-        return revisions.pop() if len(revisions) == 1 else None
-
-    def draft_with(
-        self, inputs: Sequence[Input], reading: Reading, without: Collection[str] = ()
-    ) -> Draft:
-        """Start a draft that holds the present content of `inputs`, loading only what changed."""
-        inputs = list({given.graph: given for given in reversed(inputs)}.values())[::-1]
+    @cached_property
+    def _draft(self) -> Draft:
         snapshots = [*self.checkpoints(), *self.catalog.snapshots]
-        graphs = {iri: record for iri, record in self.catalog.graphs.items() if iri not in without}
-        patched, missing = [], []
-        for given in inputs:
-            records = (snapshot.graphs.get(given.graph) for snapshot in reversed(snapshots))
-            if record := next((r for r in records if given.is_loaded_as(r, reading)), None):
-                graphs[given.graph] = record
-            elif found := self._patch_for(given, reading):
-                patched.append((given, *found))
-            else:
-                graphs.pop(given.graph, None)
-                missing.append(given)
+        left_out = {*self._replaced, *self._inputs}
+        graphs = {iri: record for iri, record in self.catalog.graphs.items() if iri not in left_out}
+        for iri, given in self._inputs.items():
+            records = (snapshot.graphs.get(iri) for snapshot in reversed(snapshots))
+            if record := next((r for r in records if given.is_loaded_as(r, self._reading)), None):
+                graphs[iri] = record
+        return Draft(self._folder, snapshots, graphs)
 
-        self._draft = draft = Draft(self._folder, snapshots, graphs)
-        self._patches = [patch for _, patch, _ in patched]
-        for given, patch, file in patched:
-            with stage(f"Updated {file.name}"):
-                draft.settle()
-                patch.apply(draft.database)
-                draft.record(given.graph, [file])
-            self._save_progress(draft, [given])
+    def _load(self, inputs: Sequence[Input]) -> None:
+        missing = [given for given in inputs if given.graph not in self._draft.graphs]
         small = sorted(filter(Input.is_small, missing), key=Input.size, reverse=True)
-        load_in_parallel(partial(_load, draft, given, reading) for given in small)
-        self._save_progress(draft, small)
+        load_in_parallel(partial(self._load_one, given) for given in small)
+        self._save_progress(small)
         # The largest comes last, so that no load waits for its compaction.
-        large = sorted(filter(Input.is_rdf, missing), key=Input.size)
-        for given in [*large, *missing]:
-            if given.graph not in draft.graphs:
-                _load(draft, given, reading)
-                self._save_progress(draft, [given])
+        for given in [*sorted(filter(Input.is_rdf, missing), key=Input.size), *missing]:
+            if given.graph not in self._draft.graphs:
+                self._load_one(given)
+                self._save_progress([given])
         for given in inputs:
-            for (imported,) in Graphs(draft.database, [given.graph]).rows("hierarchy/imports"):
-                log.warning("%s imports %s, which is not read", given.files[0][0].name, imported)
-        return draft
+            if given.graph not in self._reported:
+                self._reported.add(given.graph)
+                self._report(given)
 
-    def draft_without(self, left_out: Collection[str]) -> Draft:
-        """The draft, or another if it has these graphs. Nothing may have been written to that."""
-        assert self._draft is not None
-        graphs = {iri: record for iri, record in self._draft.graphs.items() if iri not in left_out}
-        if graphs != self._draft.graphs:
-            assert not self._draft.is_written
-            self._draft.close()
-            self._draft = Draft(self._folder, self.catalog.snapshots, graphs)
-        return self._draft
-
-    def draft_to_amend(self) -> Draft | None:
-        """A draft that has the published results too, unless files would be loaded anew for it."""
-        assert self._draft is not None
-        if self._draft.graphs == self.catalog.graphs:
-            self._draft.earlier = list(self.catalog.snapshots[:-1])
-            return self._draft
-        published, patched = self.catalog.graphs, {patch.graph.value for patch in self._patches}
-        if any(r != published.get(i) for i, r in self._draft.graphs.items() if i not in patched):
-            return None
-        without = self._draft.snapshot()
-        self._draft.close()
-        self._draft = draft = Draft(self._folder, self.catalog.snapshots, published)
-        for patch in self._patches:
-            patch.apply(draft.database)
-        draft.graphs |= without.graphs
-        draft.earlier = [without]
-        return draft
-
-    def publish(self, result: Run | Comparison | None = None) -> None:
-        assert self._draft is not None
+    def _load_one(self, given: Input) -> None:
+        files: list[LoadedFile] = []
         self._draft.settle()
-        catalog = self.catalog.after(result)
-        if self._draft.is_written or self._draft.graphs != catalog.graphs:
-            catalog = replace(catalog, snapshots=[*self._draft.earlier, self._draft.snapshot()])
-        catalog.write(self._catalog_path)
-        self._checkpoint_path.unlink(missing_ok=True)
+        with stage(f"Loaded {', '.join(path.name for path, _ in given.files)}"):
+            for path, sha256 in given.files:
+                base = given.base_of(path, self._reading)
+                reading = replace(self._reading, base=base or self._reading.base)
+                repairs = load_file(self._draft.database, path, NamedNode(given.graph), reading)
+                file = repairs.of_file(path.name, sha256, base)
+                files.append(replace(file, reader_version=reader_version(path)))
+            self._draft.record(given.graph, files)
 
-    def close(self) -> None:
-        if self._draft is not None:
-            self._draft.close()
+    def _report(self, given: Input) -> None:
+        for file in self._draft.graphs[given.graph].files:
+            report_repairs(file.name, file.encoded_iris, file.skipped_lines)
+        for (imported,) in Graphs(self._draft.database, [given.graph]).rows("ontology/imports"):
+            log.warning("%s imports %s, which is not read", given.files[0][0].name, imported)
 
-    def _patch_for(self, given: Input, reading: Reading) -> tuple[Patch, LoadedFile] | None:
-        record, (path, sha256) = self.catalog.graphs.get(given.graph), given.files[0]
-        is_one_rdf_file = len(given.files) == 1 and given.is_rdf()
-        if not is_one_rdf_file or record is None or record.triples < _WORTH_SAVING:
-            return None
-        with stage(f"Compared {path.name} with the store"):
-            compare = partial(Patch.between, self.catalog.snapshots[-1].open(self._folder), record)
-            patch, repairs = read_rdf(path, compare, skip_bad_lines=reading.skip_bad_lines)
-        return (patch, repairs.of_file(path.name, sha256)) if patch else None
-
-    def _save_progress(self, draft: Draft, loaded: Sequence[Input]) -> None:
-        if sum(draft.graphs[given.graph].triples for given in loaded) >= _WORTH_SAVING:
-            draft.snapshot_in_background(self._keep_checkpoint)
+    def _save_progress(self, loaded: Sequence[Input]) -> None:
+        if sum(self._draft.graphs[given.graph].triples for given in loaded) >= _WORTH_SAVING:
+            self._draft.snapshot_in_background(self._keep_checkpoint)
 
     def _keep_checkpoint(self, snapshot: Snapshot) -> None:
         self._checkpoint_path.parent.mkdir(exist_ok=True)
@@ -151,16 +160,3 @@ class Writer:
         superseded, self._saved = self._saved, snapshot
         if superseded:  # it holds on to the files that compaction has replaced since
             shutil.rmtree(self._folder / superseded.folder)
-
-
-def _load(draft: Draft, given: Input, reading: Reading) -> None:
-    files: list[LoadedFile] = []
-    draft.settle()
-    with stage(f"Loaded {', '.join(path.name for path, _ in given.files)}"):
-        for path, sha256 in given.files:
-            base = given.base_of(path, reading)
-            options = replace(reading, base=base or reading.base)
-            repairs = load_file(draft.database, path, NamedNode(given.graph), options)
-            file = repairs.of_file(path.name, sha256, base)
-            files.append(replace(file, reader_version=reader_version(path)))
-        draft.record(given.graph, files)

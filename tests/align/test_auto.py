@@ -8,7 +8,7 @@ from slhcat_kg.align.evidence.spelling import guess_by_spelling
 from slhcat_kg.align.lexicon.tables import Tables
 from slhcat_kg.align.weighing import weigh
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.prediction import Evidence, Unmapped
+from slhcat_kg.model.prediction import Evidence, Status
 from tests.helpers import DBO, classes_by_name, iri
 
 BARE = {
@@ -47,9 +47,9 @@ def test_a_few_bare_names_get_good_answers(aligned):
     alignment = aligned([*BARE, "1987 establishments in Peru", "Films and actors", "Qzxv"])
     assert classes_by_name(alignment) == BARE
     assert alignment.unmapped == {
-        iri("1987 establishments in Peru"): Unmapped.NO_CLASS,
-        iri("Films and actors"): Unmapped.NO_CLASS,
-        iri("Qzxv"): Unmapped.NO_EVIDENCE,
+        iri("1987 establishments in Peru"): Status.NO_CLASS,
+        iri("Films and actors"): Status.NO_CLASS,
+        iri("Qzxv"): Status.NO_EVIDENCE,
     }
 
 
@@ -77,7 +77,7 @@ PLAYERS = "Zorblax players"
 )
 def test_context_tells_the_sport(aligned, store, given, origin):
     assert classes_by_name(aligned(**given))[PLAYERS] == "BaseballPlayer"
-    assert origin in explain(PLAYERS, store=store)[0].reason
+    assert origin in explain(PLAYERS, store=store)[0].decision.reason
     assert classes_by_name(aligned(**given, without=["field", "members"]))[PLAYERS] == "Athlete"
 
 
@@ -119,7 +119,7 @@ def test_spelling_is_learnt_only_from_enough_names():
 def test_min_confidence_trades_coverage(aligned):
     alignment = aligned(["Lakes", PLAYERS], min_confidence=0.9)
     assert classes_by_name(alignment) == {"Lakes": "Lake"}
-    assert alignment.unmapped == {iri(PLAYERS): Unmapped.LOW_CONFIDENCE}
+    assert alignment.unmapped == {iri(PLAYERS): Status.LOW_CONFIDENCE}
 
 
 def test_own_labels_are_final_and_teach_other_names(aligned):

@@ -8,7 +8,7 @@ import pytest
 from slhcat_kg.align import Settings, align, explain
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Relation
-from slhcat_kg.model.prediction import Unmapped
+from slhcat_kg.model.prediction import Status
 from tests.helpers import DBO, classes_by_name, decisions, hierarchy, iri
 
 
@@ -27,8 +27,8 @@ def test_accepted_rejected_and_corrected(judged, method):
     found = judged(verdicts, [name for name, _ in verdicts], method=method, min_confidence=0.99)
     assert classes_by_name(found) == {"Alpine lakes": "Lake", "Jazz albums": "Song"}
     assert {(m.method, m.confidence) for m in found.mappings} == {("curator", 1)}
-    assert found.unmapped == {iri("Zoos"): Unmapped.REJECTED}
-    assert explain("Jazz albums")[0].reason == "corrected from Album"
+    assert found.unmapped == {iri("Zoos"): Status.REJECTED}
+    assert explain("Jazz albums")[0].decision.reason == "corrected from Album"
 
 
 def test_a_rejection_falls_back_on_the_runner_up_but_not_on_a_subclass():
@@ -59,7 +59,7 @@ def test_a_correction_flows_to_the_descendants_that_share_the_mistake(judged, sk
         "Colour laser printers",
     }
     assert found["Ink printers"] == "Artist"
-    assert "Printers" in explain("Colour laser printers")[0].reason
+    assert "Printers" in explain("Colour laser printers")[0].decision.reason
 
 
 def test_a_correction_reaches_unknown_names_below_and_beside(judged):
@@ -116,7 +116,7 @@ def test_prefixes_in_a_file_beside_the_verdicts_count():
     for namespace, rule in ("http://elsewhere.org/", "lexicon"), ("http://example.org/", "curator"):
         Path("decisions.sssom.yml").write_text(f"curie_map:\n  my: {namespace}\n")
         align(source, decisions=decisions(("my:Lakes", "River")))
-        assert explain("Lakes")[0].rule == rule
+        assert explain("Lakes")[0].decision.method == rule
 
 
 def test_verdicts_on_vanished_classes_are_kept_and_reported(cli):

@@ -10,7 +10,7 @@ from slhcat_kg.align import align, explain
 from slhcat_kg.match import check
 from slhcat_kg.model import bundled
 from slhcat_kg.model.mapping import Relation
-from slhcat_kg.model.prediction import Unmapped
+from slhcat_kg.model.prediction import Status
 from tests.helpers import classes_by_name, decisions, hierarchy, iri, turtle
 
 NAMES = ["Animals", "Persons", "Writers", "Poets", "Buildings", "Museums", "Lakes", "Places"]
@@ -46,7 +46,7 @@ def test_the_sources_disjointness_makes_an_equivalence_a_subclass(axioms):
     alignment = aligned_without_faults(path, reasoner=bool(shutil.which("java")))
     assert classes_by_name(alignment)["Buildings"] == "Building"
     assert equivalents(alignment) == {"Museums", "Lakes"}
-    assert "which are disjoint" in explain("Buildings")[0].reason
+    assert "which are disjoint" in explain("Buildings")[0].decision.reason
 
 
 def test_no_equivalence_makes_a_class_the_same_as_its_parent():
@@ -68,7 +68,7 @@ def test_nothing_is_mapped_to_a_class_that_can_have_no_members():
     body = ":Lake rdfs:subClassOf :Land , :Water . :Land owl:disjointWith :Water . "
     target = turtle(Path("b.ttl"), body + ":River a owl:Class ; rdfs:subClassOf :Water .")
     alignment = aligned_without_faults(source(["Lakes of Peru", "Rivers of Peru"]), target)
-    assert alignment.unmapped == {iri("Lakes of Peru"): Unmapped.CLASH}
+    assert alignment.unmapped == {iri("Lakes of Peru"): Status.CLASH}
 
 
 FAMILY = [("Poets of Peru", "Museums in Peru"), ("Painters of Peru", "Museums in Peru")]
@@ -76,8 +76,8 @@ FAMILY = [("Poets of Peru", "Museums in Peru"), ("Painters of Peru", "Museums in
 
 def test_one_of_two_mappings_that_clash_is_left_out_with_its_reason():
     alignment = aligned_without_faults(source(edges=FAMILY))
-    assert alignment.unmapped == {iri("Museums in Peru"): Unmapped.CLASH}
-    assert "Museum at 0.95, but" in explain("Museums in Peru")[0].reason
+    assert alignment.unmapped == {iri("Museums in Peru"): Status.CLASH}
+    assert "Museum at 0.95, but" in explain("Museums in Peru")[0].decision.reason
 
 
 def test_links_that_clash_excuse_no_mappings_that_do():

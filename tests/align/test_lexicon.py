@@ -7,7 +7,7 @@ from slhcat_kg.align.lexicon.tables import Tables
 from slhcat_kg.formats.tables.lexicon import read_lexicon
 from slhcat_kg.model import bundled
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.store.target import load_target
+from slhcat_kg.store.inputs.loading import load_target
 from tests.helpers import classes_by_name, shared, turtle
 
 

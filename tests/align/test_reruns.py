@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 
 from benchmarks import generate
-from slhcat_kg.align import Settings, align, explain, memory, names
+from slhcat_kg.align import Settings, align, explain, names
+from slhcat_kg.align.predictor import Predictor
+from slhcat_kg.align.settings import deciding
 from slhcat_kg.language import parser
 from slhcat_kg.model import bundled, fingerprints
 from slhcat_kg.store import Store
@@ -57,27 +59,20 @@ def test_each_rerun_redoes_only_what_it_must(stages):
     first = explain("Benfica players")
     assert stages(out="out.sssom.tsv") == stages() == {"Recalled", "Wrote"}
     assert_as_if_fresh()
-    assert stages(min_confidence=0.92) == {"Recalled", "Looked", "Stored", "Kept", "Wrote"}
+    assert stages(min_confidence=0.92) == {"Recalled", "Stored", "Wrote"}
     assert_as_if_fresh(min_confidence=0.92)
-    assert stages() == {"Recalled", "Looked", "Stored", "Wrote"}
+    assert stages() == {"Recalled", "Stored", "Wrote"}
     assert explain("Benfica players") == first
 
 
-def test_new_verdicts_amend_the_store(stages, store):
+def test_new_verdicts_need_no_new_predictions(stages, store):
     stages()
     lakes, albums = (
         f"http://example.org/category/{name}" for name in ("Lakes_of_Finland", "Albums")
     )
     for verdicts in [(lakes, "River")], [(lakes, "not Lake"), (albums, "Album")], []:
         path = decisions(*verdicts)
-        assert stages(decisions=path) == {
-            "Recalled",
-            "Applied",
-            "Looked",
-            "Amended",
-            "Kept",
-            "Wrote",
-        }
+        assert stages(decisions=path) == {"Recalled", "Applied", "Stored", "Wrote"}
         assert_as_if_fresh(decisions=path)
     assert len(store.catalog().snapshots[0].graphs) == 2  # so a new result still deletes nothing
 
@@ -117,44 +112,57 @@ def test_a_graph_that_is_loaded_anew_is_aligned_anew(store):
         assert classes_by_name(align(graphs=["mine"])) == {name: name}
 
 
-def test_other_tables_or_another_model_in_the_same_folder_have_another_key(tmp_path, monkeypatch):
-    model, tables = tmp_path / "model", shutil.copytree(bundled.ONTOLOGIES, tmp_path / "tables")
-    model.mkdir()
-    monkeypatch.setattr(fingerprints, "ONTOLOGIES", tables)
-    monkeypatch.setattr(fingerprints, "own_code", fingerprints.own_code.__wrapped__)
-    keys = []
-    for changed in (None, None, model / "weights", tables / "lexicon.tsv"):
-        if changed:
-            changed.write_text("other")
-        keys.append(memory.key_of([], Settings(encoder=str(model))))
-    assert keys[0] == keys[1]
-    assert len(set(keys)) == 3
+@pytest.mark.parametrize(
+    ("changed", "matters"),
+    [
+        ("model/weights", True),
+        ("ontologies/lexicon.tsv", True),
+        ("queries/ontology/closure.rq", True),
+        ("slhcat_kg/align/evidence/inheritance.py", True),
+        ("slhcat_kg/align/paper/classifier.py", True),
+        ("slhcat_kg/model/structure.py", True),
+        ("slhcat_kg/store/ontology/facts.py", True),
+        ("ontologies/risk-weights.toml", False),
+        ("slhcat_kg/review/state.py", False),
+        ("slhcat_kg/cli/impact.py", False),
+        ("slhcat_kg/evolve/diff.py", False),
+        ("slhcat_kg/match/run.py", False),
+    ],
+)
+def test_a_key_changes_with_all_that_decides_and_nothing_else(monkeypatch, changed, matters):
+    Path("model").mkdir()
+    for name in ("PACKAGE", "ONTOLOGIES", "QUERIES"):
+        original = getattr(bundled, name)
+        copy = shutil.copytree(original, original.name, ignore=shutil.ignore_patterns("*.pyc"))
+        monkeypatch.setattr(fingerprints, name, Path(copy))
+    monkeypatch.setattr(fingerprints, "_software", fingerprints._software.__wrapped__)
+
+    def key():
+        return fingerprints.fingerprint(Predictor.__module__, deciding(Settings(encoder="model")))
+
+    before = key()
+    assert Path(changed).exists() or changed == "model/weights"
+    with Path(changed).open("a") as file:
+        file.write("# more")
+    assert (key() != before) == matters
 
 
 @pytest.mark.parametrize("damage", [lambda b: b[: len(b) // 2], lambda b: b"", lambda b: b[::-1]])
 def test_a_damaged_cache_is_done_again(stages, store, damage):
     stages()
     first = Path("out.ttl").read_bytes()
-    for path in store.cache.iterdir():
+    for path in filter(Path.is_file, store.cache.rglob("*")):
         path.write_bytes(damage(path.read_bytes()))
     assert "Consulted" in stages()
     assert Path("out.ttl").read_bytes() == first
 
 
-def test_a_few_changed_classes_are_patched_in(stages, tmp_path):
-    files = generate.generate(tmp_path, 3500, 100)
-    stages(files)
-    files[0].write_text(files[0].read_text().replace('#label> "', '#label> "Lakes of ', 5))
-    assert {"Updated", "Amended"} <= stages(files)
-    assert_as_if_fresh(files)
-
-
-def test_patch_after_patch_with_blank_nodes(stages, store):
+def test_a_large_source_that_changes_again_and_again(stages, store):
     names, source = [f"Lakes of Land {n}" for n in range(100)], Path("a.ttl")
     filler = "".join(f":s :p :o{n} .\n" for n in range(10_000))
     for version, least in enumerate([0, 0, 0, 0.99, 0.99]):
         hierarchy(source, names, extra=f"{filler} :s :q [ :version {version} ] .")
-        assert ("Updated" in stages([source], min_confidence=least)) == (version > 0)
+        assert "Loaded" in stages([source], min_confidence=least)
         assert select(store, "SELECT ?v { [] <http://example.org/version> ?v }") == [
             (str(version),)
         ]

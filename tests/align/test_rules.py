@@ -7,7 +7,7 @@ from slhcat_kg.align.evidence import SOURCES
 from slhcat_kg.align.lexicon.tables import Tables
 from slhcat_kg.align.paper.rules import resolve
 from slhcat_kg.model.iris import local_name
-from slhcat_kg.model.prediction import Evidence, Unmapped
+from slhcat_kg.model.prediction import Evidence, Status
 from tests.helpers import DBO, classes_by_name, iri, shared
 
 PAPER = {
@@ -109,7 +109,7 @@ def test_a_class_about_its_parents_members_inherits_nothing(aligned):
         ({"ner": "Work", "inheritance": "MusicalWork", "similarity": "Album"}, ("Album", "rule-2")),
         ({"ner": "Place", "inheritance": "Album", "similarity": "Album"}, ("Album", "rule-3")),
         ({"ner": "Place", "inheritance": "Album", "similarity": "Film"}, ("Place", "rule-4")),
-        ({"inheritance": "Album", "similarity": "Film"}, (None, Unmapped.NO_EVIDENCE)),
+        ({"inheritance": "Album", "similarity": "Film"}, (None, Status.NO_EVIDENCE)),
     ],
 )
 def test_rules_1_to_4(dbpedia, votes, expected):
@@ -123,8 +123,8 @@ def test_topics_and_housekeeping_are_left_out(aligned):
     topics = ["Irrawaddy River", "Ottawa Senators", "1990s in Peru", "Theatre in Peru"]
     admin = ["Lake stubs", "Stub-Class lake articles", "Wikipedia categories named after lakes"]
     alignment = aligned([*sets, *topics, *admin], skos=True)
-    assert alignment.unmapped == {iri(name): Unmapped.TOPIC for name in topics} | {
-        iri(name): Unmapped.HOUSEKEEPING for name in admin
+    assert alignment.unmapped == {iri(name): Status.TOPIC for name in topics} | {
+        iri(name): Status.HOUSEKEEPING for name in admin
     }
 
 

@@ -6,8 +6,8 @@ import pytest
 
 from slhcat_kg.align import align
 from slhcat_kg.model.iris import local_name
-from slhcat_kg.model.prediction import Unmapped
-from slhcat_kg.store.target import load_target
+from slhcat_kg.model.prediction import Status
+from slhcat_kg.store.inputs.loading import load_target
 from tests.helpers import EX, ROOT, decisions, hierarchy, iri, shared, turtle
 
 OTHER = "https://other.example/"
@@ -62,7 +62,7 @@ def test_the_tutorials_shop_goes_to_schema_org_alone():
 
 
 def housekeeping(alignment):
-    return {local_name(i) for i, why in alignment.unmapped.items() if why is Unmapped.HOUSEKEEPING}
+    return {local_name(i) for i, why in alignment.unmapped.items() if why is Status.HOUSEKEEPING}
 
 
 @pytest.mark.parametrize("skos", [False, True])

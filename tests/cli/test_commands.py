@@ -10,6 +10,7 @@ import pytest
 import rdflib
 
 from slhcat_kg.align.evidence import SOURCES
+from slhcat_kg.model.reading import Reading
 from slhcat_kg.store.queries import named_queries
 from tests.helpers import folder_content, hierarchy, iri, links_in, shared
 
@@ -191,7 +192,7 @@ def test_each_fault_gives_one_message_and_changes_nothing(cli, earlier_run, tmp_
 
 
 def test_a_locked_store(cli, earlier_run, store):
-    with store.writing():
+    with store.transaction([], Reading()):
         done = cli("align", "good.ttl", "--out", "out.ttl")
         assert cli("query", "graphs").status == 0
     assert done.status == 2

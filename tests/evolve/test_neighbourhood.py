@@ -103,7 +103,7 @@ def test_labels_on_random_graphs(seed, radius):
 def test_labels_on_mondo_and_doid():
     releases = [shared(f"data/evolution/mondo-doid/{name}") for name in ("2019-07", "2020-08")]
     source, target = (
-        [load_ontology(folder / f"{side}.obo.gz") for folder in releases]
+        [load_ontology(folder / f"{side}.obo.gz").entities for folder in releases]
         for side in ("source", "target")
     )
     alignments = [read_mappings(folder / "alignment.sssom.tsv") for folder in releases]

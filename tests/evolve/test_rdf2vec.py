@@ -12,6 +12,7 @@ from slhcat_kg.evolve.risk.neighbourhood import Neighbourhood
 from slhcat_kg.evolve.risk.situation import Situation
 from slhcat_kg.evolve.step import Step
 from slhcat_kg.model.settings import FORECASTING_METHODS, PAPER_PREFIX, Link
+from slhcat_kg.store.cache import Cache
 from slhcat_kg.store.inputs.loading import load_ontology, read_mappings
 from tests.evolve.worlds import QUICK, obo, series, sssom, step_of
 from tests.helpers import random_edges
@@ -47,8 +48,10 @@ def test_every_edge_is_as_likely_as_its_siblings():
 
 def situation(new_source):
     source = {"S:0": "a", "S:1": "b; is_a: S:0", "S:2": "c; is_a: S:0"}
-    releases = [load_ontology(obo("s.obo", terms)) for terms in (source, source | new_source)]
-    target = load_ontology(obo("t.obo", {"T:0": "a"}))
+    releases = [
+        load_ontology(obo("s.obo", terms)).entities for terms in (source, source | new_source)
+    ]
+    target = load_ontology(obo("t.obo", {"T:0": "a"})).entities
     step = Step.of(releases, [target, target], read_mappings(sssom("a.tsv", [("S:0", "T:0")])))
     return Situation(step, Neighbourhood(step, 3, Link))
 
@@ -56,21 +59,22 @@ def situation(new_source):
 def test_an_added_class_has_the_mean_of_its_old_neighbours():
     renamed = {"S:1": "x; is_a: S:0", "S:2": "y; is_a: S:0"}
     present = situation(renamed | {"S:3": "z; is_a: S:1; is_a: S:2", "S:4": "w; is_a: S:3"})
-    one, two, added, below = Space(present.step, QUICK, Path("cache")).of_changes(present)
+    one, two, added, below = Space(present.step, QUICK, Cache(Path("cache"))).of_changes(present)
     assert one.shape == (16,)
     assert not np.allclose(one, two)
     assert np.allclose(added, (one + two) / 2)
     assert np.allclose(below, added)
 
 
-def test_vectors_are_cached_by_content_and_survive_a_damaged_file():
-    present, cache = situation({"S:1": "x; is_a: S:0"}), Path("cache")
+def test_vectors_are_cached_by_content_and_survive_a_damaged_file(caplog):
+    caplog.set_level("INFO", "slhcat_kg")
+    present, cache = situation({"S:1": "x; is_a: S:0"}), Cache(Path("cache"))
     first = Space(present.step, QUICK, cache).of_changes(present)
-    [file] = cache.iterdir()
-    written = file.stat().st_ino
+    assert "Recalled the vectors" not in caplog.text
     Space(situation({"S:9": "new; is_a: S:0"}).step, QUICK, cache)
-    assert [path.stat().st_ino for path in cache.iterdir()] == [written]
-    file.write_bytes(file.read_bytes()[:150])
+    assert "Recalled the vectors" in caplog.text
+    for file in filter(Path.is_file, cache.folder.rglob("*")):
+        file.write_bytes(file.read_bytes()[:150])
     assert np.array_equal(Space(present.step, QUICK, cache).of_changes(present), first)
     other = Space(present.step, replace(QUICK, seed=1), cache).of_changes(present)
     assert not np.array_equal(other, first)

@@ -35,7 +35,7 @@ xref: BFO:0000050
 @pytest.mark.parametrize("text", [TEXT, "\ufeff" + TEXT.replace("\n", "\r\n")])
 def test_terms_become_owl(text):
     Path("organs.OBO").write_bytes(text.encode())
-    ontology = load_ontology(Path("organs.OBO"))
+    ontology = load_ontology(Path("organs.OBO")).entities
     heart, gone = ontology[OBO + "T_1"], ontology[OBO + "T_2"]
     assert (heart.label, heart.synonyms, heart.loose_synonyms) == ("heart", {"cor"}, {"ticker"})
     assert heart.definitions == {'A "pump".'}
@@ -63,5 +63,5 @@ def test_an_address_in_an_xref_may_hold_escapes(store):
 
 def test_a_real_file_that_a_strict_parser_refuses():
     """Its twin, mondo-doid/2019-07, is read by the test of the neighbourhood labels."""
-    ontology = load_ontology(shared("data/evolution/oncotree-doid/2018-12/target.obo.gz"))
+    ontology = load_ontology(shared("data/evolution/oncotree-doid/2018-12/target.obo.gz")).entities
     assert sum(not entity.is_property for entity in ontology.values()) == 4263

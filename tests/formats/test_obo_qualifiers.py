@@ -10,9 +10,9 @@ from slhcat_kg.evolve.changes import compare
 from slhcat_kg.formats.ontologies.obo import obo_triples
 from slhcat_kg.match import check
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.store.inputs.loading import load_ontology, temporary_graphs
+from slhcat_kg.store.inputs.loading import load_ontology, load_target, temporary_graphs
 from slhcat_kg.store.ontology.axioms import Axioms
-from slhcat_kg.store.target import load_target
+from slhcat_kg.store.ontology.facts import ontology_in
 from tests.evolve.worlds import OBO, obo, sssom
 from tests.helpers import HEADER, select, shared
 
@@ -150,14 +150,16 @@ def fishes(path="fishes.obo", in_sharks="T:cartilage"):
 
 def test_a_conditional_axiom_is_no_edge():
     path = fishes()
-    assert not any(e.parents or e.equivalents for e in load_ontology(path).values())
+    assert not any(e.parents or e.equivalents for e in load_ontology(path).entities.values())
     assert not any(load_target(path).parents.values())
     with temporary_graphs([path]) as graphs:
-        assert Axioms.read(graphs) == Axioms([], [(OBO + "T_bone", OBO + "T_cartilage")])
+        assert Axioms.of(ontology_in(graphs)) == Axioms([], [(OBO + "T_bone", OBO + "T_cartilage")])
 
 
 def test_a_changed_conditional_parent_is_a_change_but_no_move():
-    [change] = compare(load_ontology(fishes()), load_ontology(fishes("new.obo", "T:rod")))
+    [change] = compare(
+        load_ontology(fishes()).entities, load_ontology(fishes("new.obo", "T:rod")).entities
+    )
     part = f"(intersectionOf ((<{OBO}RO_1> some <{OBO}T_shark>), <{OBO}T_ray>))"
     assert (change.entity, change.kind) == (OBO + "T_ray", "restrictions")
     assert change.added == (f"{part} subClassOf <{OBO}T_rod>",)
@@ -185,7 +187,9 @@ def test_the_reasoner_heeds_conditions_and_counts():
 
 
 def test_a_real_file_says_of_its_classes_what_its_owl_twin_does():
-    ours, twin = (load_ontology(shared(f"data/published/ro.{kind}.gz")) for kind in ("obo", "owl"))
+    ours, twin = (
+        load_ontology(shared(f"data/published/ro.{kind}.gz")).entities for kind in ("obo", "owl")
+    )
     axioms = [(iri, a) for iri, e in ours.items() if not e.is_property for a in e.axioms]
     assert sum(" only " in axiom.text for _, axiom in axioms) == 11
     assert [axiom.text for iri, axiom in axioms if axiom not in twin[iri].axioms] == []

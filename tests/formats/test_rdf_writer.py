@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from slhcat_kg.formats.mappings import owl
 from slhcat_kg.formats.mappings.alignment import Alignment
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.hierarchy import Label
+from slhcat_kg.model.labels import Label
 
 TEXT = st.text(
     st.characters(codec="utf-8", exclude_categories=["Cc", "Cn"]) | st.sampled_from("\t\r\n")

@@ -17,14 +17,14 @@ RDF = 'xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"'
 def test_the_content_tells_the_syntax(syntax, suffix):
     path = Path("a" + suffix)
     path.write_bytes(b"\xef\xbb\xbf" + serialize(parse(TURTLE, RdfFormat.TURTLE), format=syntax))
-    [(iri, entity)] = load_ontology(path).items()
+    [(iri, entity)] = load_ontology(path).entities.items()
     assert (iri, entity.label, entity.parents) == (EX + "A", "Café", {EX + "B"})
 
 
 def test_json_ld_with_a_named_graph():
     node = {"@id": "A", "@type": "http://www.w3.org/2002/07/owl#Class"}
     Path("a.json").write_text(json.dumps({"@context": {"@base": EX}, "@id": "g", "@graph": [node]}))
-    assert list(load_ontology(Path("a.json"))) == [EX + "A"]
+    assert list(load_ontology(Path("a.json")).entities) == [EX + "A"]
 
 
 @pytest.mark.parametrize(
@@ -43,4 +43,4 @@ def test_json_ld_with_a_named_graph():
 def test_what_is_not_read_is_named(text, message):
     Path("a.owl").write_text(text)
     with pytest.raises(InputError, match=rf"a\.owl: .*{message}"):
-        load_ontology(Path("a.owl"))
+        len(load_ontology(Path("a.owl")).entities)

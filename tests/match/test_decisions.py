@@ -4,7 +4,7 @@ from pathlib import Path
 
 from slhcat_kg.match import match
 from slhcat_kg.model.mapping import Relation
-from slhcat_kg.model.prediction import Unmapped
+from slhcat_kg.model.prediction import Status
 from tests.helpers import decisions
 
 OURS, THEIRS = "urn:slhcat-kg:source:", "urn:slhcat-kg:target:"
@@ -26,7 +26,7 @@ def test_verdicts_win():
         (OURS + "Operas", Relation.SUBCLASS, THEIRS + "show", "curator"),
         (OURS + "Zoos", Relation.EQUIVALENT, THEIRS + "zoo", "names"),
     ]
-    assert found.unmapped == {OURS + "Films": Unmapped.REJECTED}
+    assert found.unmapped == {OURS + "Films": Status.REJECTED}
     assert [unused.verdict.subject for unused in found.unused_verdicts] == [OURS + "Gone"]
 
 

@@ -79,7 +79,7 @@ def test_a_near_tie_is_only_close_and_passes_the_check(suffix):
     target = ontology("t", {"c": "liver", "b": "hepar"}, 't:b skos:altLabel "liver" .')
     found = match(source, target, out=f"m.{suffix}")
     assert relations(found) == {("a", "c"): Relation.EQUIVALENT, ("a", "b"): Relation.CLOSE}
-    assert explain("liver")[0].mapping.relation is Relation.EQUIVALENT
+    assert explain("liver")[0].decision.relation is Relation.EQUIVALENT
     assert check(f"m.{suffix}", source=source, target=target) == []
     reference = turtle(Path("ref.ttl"), PREFIXES + "s:a owl:equivalentClass t:b, t:c .")
     assert evaluate(f"m.{suffix}", reference).f1 == 1
@@ -129,7 +129,7 @@ def test_a_clash_is_left_out_with_its_reason(cli, store):
     assert 'Left out chair = chair: with it, "chair" would lie under' in done.err
     assert "Mapped 2 of 3 classes" in done.err
     [chair] = explain("chair", store=store)
-    assert (chair.mapping, chair.rule) == (None, "clashes with disjointness")
+    assert (chair.mappings, chair.status) == ([], "clashes with disjointness")
     assert len(select(store, "SELECT * { ?a owl:equivalentClass ?b }")) == 2
     assert evaluate("m.sssom.tsv", "m.rdf").f1 == evaluate("m.rdf", "m.ttl").f1 == 1
     assert cli("export", "--out", "all.ttl").status == 0

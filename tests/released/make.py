@@ -28,7 +28,7 @@ from slhcat_kg.review.app import create_app
 from slhcat_kg.review.journal import Journal
 from slhcat_kg.review.state import Desk
 from slhcat_kg.store import Store
-from slhcat_kg.store.target import load_target
+from slhcat_kg.store.inputs.loading import load_target
 
 ARCHIVE = Path(__file__).resolve().with_name(f"{__version__}.tar.xz")
 PROJECT = Path("/tmp/project")

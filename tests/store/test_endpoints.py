@@ -31,6 +31,12 @@ def dump_text():
         f':page{n} dct:subject <{CATEGORY}Zorbles> ; a dbo:Canal ; rdfs:label "A \\"{n}\\"" .'
         for n in range(130)
     ]
+    xl = "http://www.w3.org/2008/05/skos-xl#"
+    lines += [
+        f"<{CATEGORY}Quarbles> skos:broader <{CATEGORY}Water> ; "
+        f'<{xl}altLabel> [ <{xl}literalForm> "Glaciers"@en, "Gletscher"@de ] .',
+        f"<{CATEGORY}Dams> skos:broader <{CATEGORY}Water> ; dct:isReplacedBy <{CATEGORY}Nature> .",
+    ]
     return HEADER + "\n".join(lines)
 
 
@@ -75,14 +81,17 @@ def test_a_subtree_gives_the_same_mappings_from_a_server_and_from_the_dump(cli, 
     found = []
     for name, origin in ("remote", f"--endpoint={server}"), ("local", dump):
         done = cli("load", origin, "--root", "Category:Water", "--depth", 2, "--store", name)
-        assert "154 classes and 130 members" in done.err
+        assert "156 classes and 130 members" in done.err
         store = Store(name)
-        triples = select(store, "SELECT * { ?s ?p ?o }", graphs=["Water"])
+        triples = select(
+            store, "SELECT * { ?s ?p ?o FILTER (isIRI(?s) && !isBlank(?o)) }", graphs=["Water"]
+        )
         found.append((sorted(triples), align(graphs=["Water"], store=store).mappings))
     assert found[0] == found[1]
     targets = {m.subject.removeprefix(CATEGORY): m.object.removeprefix(DBO) for m in found[0][1]}
     assert (targets["Lakes_of_Région_149"], targets["Zorbles"]) == ("Lake", "Canal")
-    assert not {"Islands_of_Région_1", "Nature"} & targets.keys()
+    assert targets["Quarbles"] == "Glacier"
+    assert not {"Islands_of_Région_1", "Nature", "Dams"} & targets.keys()
 
 
 def test_select_is_whole_and_in_order_past_the_row_cap(server):

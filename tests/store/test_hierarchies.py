@@ -1,10 +1,9 @@
 import pytest
 
-from slhcat_kg.model.hierarchy import Label
-from slhcat_kg.store.inputs.loading import temporary_graphs
+from slhcat_kg.model.labels import Label
+from slhcat_kg.store.inputs.loading import load_target, temporary_graphs
+from slhcat_kg.store.ontology.facts import ontology_in
 from slhcat_kg.store.ontology.members import Member, Members
-from slhcat_kg.store.source import read_source
-from slhcat_kg.store.target import load_target
 from tests.helpers import DBO, EX, shared, turtle
 
 
@@ -12,14 +11,14 @@ from tests.helpers import DBO, EX, shared, turtle
 def read(tmp_path, dbpedia):
     def run(body):
         with temporary_graphs([turtle(tmp_path / "source.ttl", body)]) as graphs:
-            source = read_source(graphs, dbpedia)
-            samples = Members(graphs, source, dbpedia).of_each(list(source.labels))
+            source = ontology_in(graphs).beside(dbpedia)
+            samples = Members(source, dbpedia).of_each(list(source.labels))
             return source, {iri: m for iri, m in zip(source.labels, samples, strict=True) if m}
 
     return run
 
 
-def test_caligraph_layout(read):
+def test_caligraph_layout(read, dbpedia):
     source, members = read("""
         :Lake a owl:Class ; rdfs:subClassOf owl:Thing, dbo:Lake, <http://schema.org/Place> .
         :Restriction_site a owl:Class ; rdfs:subClassOf :Lake, :RestrictionHasValue_1, [] .
@@ -28,7 +27,7 @@ def test_caligraph_layout(read):
         :Saimaa a owl:NamedIndividual, :Lake .""")
     assert list(source.labels) == [EX + "Lake", EX + "Restriction_site"]
     assert source.parents[EX + "Restriction_site"] == [EX + "Lake"]
-    assert source.links == {EX + "Lake": [DBO + "BodyOfWater", DBO + "Lake"]}
+    assert source.links_to(dbpedia) == {EX + "Lake": [DBO + "BodyOfWater", DBO + "Lake"]}
     assert members == {EX + "Lake": [Member([EX + "Lake"], [])]}
 
 
@@ -67,15 +66,17 @@ def test_defects_of_a_target_are_mended(tmp_path):
             :Zine rdfs:subClassOf :Periodicl .""",
         )
     )
-    assert target.rejected == {EX + "Periodicl", EX + "prov:Entity"}
+    assert target.whole.classes - target.classes == {EX + "Periodicl", EX + "prov:Entity"}
     assert target.ancestors[EX + "Novel"] == {EX + "Book", EX + "Work"}
     assert target.parents[EX + "Zine"] == [EX + "Work"]
-    assert target.parents[EX + "Holiday"] == []
+    assert EX + "Holiday" in target.classes - target.parents.keys()
 
 
 def test_the_real_dbpedia_ontology():
     target = load_target(shared("data/dbpedia/dbo_2026-08-20.ttl"))
-    assert target.rejected == {DBO + n for n in ("Infrastucture", "prov:Entity", "prov:Revision")}
+    assert target.whole.classes - target.classes == {
+        DBO + n for n in ("Infrastucture", "prov:Entity", "prov:Revision")
+    }
     assert len(target.labels) == 787
     for specific, general in (("LightNovel", "Work"), ("Hospital", "Building"), ("Anime", "Work")):
         assert target.is_under(DBO + specific, DBO + general)

@@ -1,8 +1,8 @@
 import pytest
 
 from slhcat_kg.store.inputs.loading import temporary_graphs
+from slhcat_kg.store.ontology.facts import ontology_in
 from slhcat_kg.store.ontology.members import Member, Members
-from slhcat_kg.store.source import read_source
 from tests.helpers import DBO, EX, turtle
 
 
@@ -13,7 +13,7 @@ def members(tmp_path, dbpedia):
     body += "<http://example.org/G%C3%B3rnik_Zabrze> a :Small, dbo:SoccerClub, [] ;"
     body += f'dct:subject "{DBO}Lake", "not a {DBO}River" .'
     with temporary_graphs([turtle(tmp_path / "a.ttl", body)]) as graphs:
-        yield Members(graphs, read_source(graphs, dbpedia), dbpedia)
+        yield Members(ontology_in(graphs).beside(dbpedia), dbpedia)
 
 
 def test_samples_are_bounded_and_in_the_order_asked_for(members):

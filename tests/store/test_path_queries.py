@@ -12,9 +12,9 @@ from slhcat_kg.model.bundled import QUERIES
 from slhcat_kg.model.mapping import Relation
 from slhcat_kg.model.vocabulary import SUBCLASS_OF
 from slhcat_kg.store.graphs import materialise
+from slhcat_kg.store.inputs.loading import load_target
 from slhcat_kg.store.ontology.axioms import Axioms
-from slhcat_kg.store.source import asserted_ancestors
-from slhcat_kg.store.target import load_target
+from slhcat_kg.store.ontology.facts import ontology_in
 from tests.helpers import EX, distances, random_edges, select, turtle
 
 seeded = pytest.mark.parametrize("seed", range(8))
@@ -73,14 +73,14 @@ def test_siblings(seed):
 
 
 @seeded
-def test_ancestors(seed):
+def test_asserted_ancestors(seed):
     nodes, edges = random_edges(seed)
     same, under = edges[:5], edges[5:]
     triples = [(a, SUBCLASS_OF.value, b) for a, b in under]
     triples += [(a, Relation.EQUIVALENT.value, b) for a, b in same]
-    source = materialise("test", triples)
+    source = ontology_in(materialise("test", triples)).facts
     for node in nodes:
-        assert set(asserted_ancestors(source, node)) == set(distances(node, edges + reverse(same)))
+        assert set(source.asserted_ancestors(node)) == set(distances(node, edges + reverse(same)))
 
 
 @seeded

@@ -77,9 +77,9 @@ import sys
 from pathlib import Path
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.store import Store
-from slhcat_kg.store.inputs import plan_inputs
-with Store().writing() as writer:
-    writer.draft_with(plan_inputs([Path("a.ttl")]), Reading())
+from slhcat_kg.store.inputs.plan import plan_inputs
+with Store().transaction(plan_inputs([Path("a.ttl")]), Reading()) as transaction:
+    transaction.load_all()
     print(flush=True)
     sys.stdin.read()
 """

@@ -16,7 +16,7 @@ def housekeeping_among(context: Context, cases: Sequence[Case]) -> set[Case]:
     pattern = _patterns("housekeeping.txt")
     named = {c for c in cases if not c.title.is_list and pattern.search(c.name[:500])}
     others = {case for case in named if not is_from_wiki(case.iri)}
-    is_marked = context.graphs.has(None, *FROM_WIKIPEDIA)
+    is_marked = context.members.graphs.has(None, *FROM_WIKIPEDIA)
     if is_marked or any(_is_only_on_wikipedia(case.name[:500]) for case in others):
         return named
     return named - others

@@ -17,7 +17,7 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
     waiting = {case.iri: case for case in cases}
     edges, nearest = [], {}
     for case in cases:
-        for target in context.source.links.get(case.iri, ()):
+        for target in context.links.get(case.iri, ()):
             edges.append((case.iri, target))
             nearest[case.iri, target] = "the source's own link"
         for parent in context.parents(case):

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from slhcat_kg.language.words import phrase_key
 from slhcat_kg.model import bundled
-from slhcat_kg.model.hierarchy import Target
 from slhcat_kg.model.iris import local_name, name_from_iri
+from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.vocabulary import PREFIXES
-from slhcat_kg.store.target import load_target
+from slhcat_kg.store.inputs.loading import load_target
 
 
 class Bridge(NamedTuple):
@@ -18,7 +18,7 @@ class Bridge(NamedTuple):
     senses: Mapping[str, str]  # from the name of a WordNet synset
 
     @classmethod
-    def to(cls, target: Target, by_name: Mapping[str, str]) -> "Bridge":
+    def to(cls, target: Ontology, by_name: Mapping[str, str]) -> "Bridge":
         """Empty if the target is a release of DBpedia, or a part of one."""
         is_dbpedias = [i.startswith(PREFIXES["dbo"]) for i in target.labels if target.owns(i)]
         if 2 * sum(is_dbpedias) > len(is_dbpedias):
@@ -33,7 +33,9 @@ class Bridge(NamedTuple):
         for iri in sorted(dbpedia.labels, key=dbpedia.depth):
             name = local_name(iri)
             own = [] if name in false_friends else [name_from_iri(iri), dbpedia.labels[iri].text]
-            above = [classes[parent] for parent in dbpedia.parents[iri] if parent in classes]
+            above = [
+                classes[parent] for parent in dbpedia.parents.get(iri, ()) if parent in classes
+            ]
             named = iri if target.owns(iri) else first([*own, *table["classes"].get(name, ())])
             if found := named or target.deepest(above):
                 classes[iri] = found
@@ -42,6 +44,6 @@ class Bridge(NamedTuple):
 
 
 @cache
-def _knowledge() -> tuple[dict[str, Any], Target]:
+def _knowledge() -> tuple[dict[str, Any], Ontology]:
     table = tomllib.loads((bundled.ONTOLOGIES / "other-names.toml").read_text("utf-8"))
     return table, load_target(bundled.DBPEDIA)

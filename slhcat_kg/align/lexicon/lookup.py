@@ -18,8 +18,8 @@ from slhcat_kg.formats.tables.lexicon import (
 from slhcat_kg.language.words import phrase_key
 from slhcat_kg.model.bundled import LEXICON, ONTOLOGIES
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.hierarchy import Target
 from slhcat_kg.model.iris import local_name
+from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.vocabulary import PREFIXES
 
 _UNSURE = 0.8
@@ -57,7 +57,7 @@ class _Rows:
 
 
 class Lexicon:
-    def __init__(self, path: Path | None, target: Target, tables: Tables) -> None:
+    def __init__(self, path: Path | None, target: Ontology, tables: Tables) -> None:
         self._path, self._target, self._by_name = path, target, tables.by_name
         self._bridge = tables.bridge.classes
         fields = read_fields(ONTOLOGIES / "fields.tsv")

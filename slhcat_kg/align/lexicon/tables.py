@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from slhcat_kg.align.lexicon.bridge import Bridge
 from slhcat_kg.language.words import phrase_key
 from slhcat_kg.model.bundled import ONTOLOGIES
-from slhcat_kg.model.hierarchy import Target
 from slhcat_kg.model.iris import name_from_iri
+from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.vocabulary import iri_of
 
 
@@ -25,7 +25,7 @@ class Tables:
     bridge: Bridge
 
     @classmethod
-    def for_target(cls, target: Target) -> "Tables":
+    def for_target(cls, target: Ontology) -> "Tables":
         data = tomllib.loads((ONTOLOGIES / "dbpedia-tables.toml").read_text("utf-8"))
 
         def present(curies: str) -> list[str]:
@@ -63,14 +63,14 @@ class Tables:
         )
 
 
-def _other_names(target: Target, iri: str) -> list[str]:
+def _other_names(target: Ontology, iri: str) -> list[str]:
     """Synonyms, and each half of a name such as BarOrPub."""
     halves = re.split(r"\s+or\s+", name_from_iri(iri), flags=re.IGNORECASE)
     is_whole = len(halves) == 2 and " " not in halves[0]
     return [*target.synonyms.get(iri, ()), *(halves if is_whole else ())]
 
 
-def _schema_org_terms(target: Target, names: str) -> Iterator[str]:
+def _schema_org_terms(target: Ontology, names: str) -> Iterator[str]:
     roots = [
         f"{scheme}://schema.org/{name}" for name in names.split() for scheme in ("http", "https")
     ]

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from slhcat_kg.model.hierarchy import Target
+from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.progress import track
 from slhcat_kg.model.settings import Method, Training
 
@@ -19,7 +19,7 @@ class Parts(NamedTuple):
     language_model: Any
     tokenizer: Any
     classes: list[str]
-    target: Target
+    target: Ontology
     settings: Training
 
 

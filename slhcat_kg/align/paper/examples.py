@@ -7,9 +7,8 @@ from dataclasses import dataclass
 
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.align.evidence.siblings import Family, families
-from slhcat_kg.align.own_labels import LABELLED
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.prediction import Example, Unmapped
+from slhcat_kg.model.prediction import Example, Status
 
 CONFIDENT = 0.5
 FEWEST_EXAMPLES = 10
@@ -32,7 +31,7 @@ def distant_examples(context: Context, held_out: Collection[str] = ()) -> Exampl
     chance = random.Random(context.settings.seed)
     # The user's own labels all go to the training side, below.
     labelled = {
-        c.iri for c in context.cases.values() if c.decision and c.decision.method == LABELLED
+        c.iri for c in context.cases.values() if c.decision and c.decision.status == Status.LABELLED
     }
     held_out = labelled.union(held_out)
     cases = [case for case in context.cases.values() if case.iri not in held_out]
@@ -109,7 +108,7 @@ def _add_siblings(
     for pool in pools:
         while pool and added < _SIBLINGS_PER_EXAMPLE:
             sibling = pool.pop()
-            is_open = sibling.decision is None or sibling.decision.method == Unmapped.NO_EVIDENCE
+            is_open = sibling.decision is None or sibling.decision.status == Status.NO_EVIDENCE
             if sibling not in training and (is_open or sibling.target == case.target):
                 training[sibling] = case.target
                 added += 1

@@ -7,7 +7,6 @@ import torch
 from transformers import AutoModel, AutoModelForMaskedLM, AutoTokenizer
 
 from slhcat_kg.align.case import Case, Context, Tools, names_of
-from slhcat_kg.align.own_labels import LABELLED
 from slhcat_kg.align.paper import saved
 from slhcat_kg.align.paper.bert import BertClassifier
 from slhcat_kg.align.paper.classifier import Classifier, Parts, best_device
@@ -18,7 +17,7 @@ from slhcat_kg.align.paper.training import train
 from slhcat_kg.align.paper.verbalizer import related_words
 from slhcat_kg.language.hub import from_hub
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.prediction import Decision, Evidence, Unmapped
+from slhcat_kg.model.prediction import Decision, Evidence, Status
 from slhcat_kg.model.progress import log, stage
 from slhcat_kg.model.settings import Method, Settings
 
@@ -91,9 +90,9 @@ def classify(classifier: Classifier, cases: Sequence[Case]) -> None:
 
 
 def _is_open(decision: Decision | None) -> bool:
-    if decision is None or decision.method == Unmapped.NO_EVIDENCE:
+    if decision is None or decision.status == Status.NO_EVIDENCE:
         return True
-    return decision.target is not None and decision.method != LABELLED
+    return decision.target is not None and decision.status != Status.LABELLED
 
 
 def _decide(case: Case, probabilities: dict[str, float], method: str) -> None:

@@ -134,7 +134,7 @@ class PromptClassifier(Classifier):
 
     def _path_to(self, iri: str) -> list[str]:
         path = [iri]
-        while parents := [p for p in self.target.parents[path[0]] if p not in path]:
+        while parents := [p for p in self.target.parents.get(path[0], ()) if p not in path]:
             path.insert(0, parents[0])
         return path
 

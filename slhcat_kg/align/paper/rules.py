@@ -8,8 +8,8 @@ from slhcat_kg.align.case import Context, names_of
 from slhcat_kg.align.evidence import gather
 from slhcat_kg.align.lexicon.tables import Tables
 from slhcat_kg.align.names import decide_by_name
-from slhcat_kg.model.hierarchy import Target
-from slhcat_kg.model.prediction import Decision, Evidence, Unmapped
+from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.prediction import Decision, Evidence, Status
 
 
 def decide_by_rules(context: Context) -> None:
@@ -20,7 +20,7 @@ def decide_by_rules(context: Context) -> None:
         case.decision = resolve(case.evidence, context.target, context.tables)
 
 
-def resolve(evidence: Sequence[Evidence], target: Target, tables: Tables) -> Decision:
+def resolve(evidence: Sequence[Evidence], target: Ontology, tables: Tables) -> Decision:
     """The confidences only rank the rules, by how much agreement each asks for."""
     lexical_type = next((found for found in evidence if found.source == "wordnet"), None)
     predictions = _predictions(allowed_by_rule_1(evidence, target, tables), target)
@@ -40,11 +40,11 @@ def resolve(evidence: Sequence[Evidence], target: Target, tables: Tables) -> Dec
     if lexical_type:
         return Decision(lexical_type.target, 0.55, "rule-1", lexical_type.reason)
     reason = f"the sources disagree: {said}" if said else "no source proposes a class"
-    return Decision.unmapped(Unmapped.NO_EVIDENCE, reason)
+    return Decision.unmapped(Status.NO_EVIDENCE, reason)
 
 
 def allowed_by_rule_1(
-    evidence: Sequence[Evidence], target: Target, tables: Tables
+    evidence: Sequence[Evidence], target: Ontology, tables: Tables
 ) -> list[Evidence]:
     """A root word that is a person or a group leaves only the classes of that kind."""
     types = {found.target for found in evidence if found.source == "wordnet"}
@@ -56,7 +56,7 @@ def allowed_by_rule_1(
     ]
 
 
-def _predictions(evidence: Sequence[Evidence], target: Target) -> dict[str, str]:
+def _predictions(evidence: Sequence[Evidence], target: Ontology) -> dict[str, str]:
     """One class per method. In the hierarchy: siblings, then the nearest, then the deepest."""
 
     def best(source: str) -> str | None:

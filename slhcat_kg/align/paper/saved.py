@@ -20,7 +20,7 @@ from slhcat_kg.formats.files import require_writable
 from slhcat_kg.language.hub import require_vocabulary
 from slhcat_kg.language.resources import cause_of
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.hierarchy import Target
+from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.settings import Method, Training
 
 FORMAT_VERSION = 1
@@ -67,7 +67,7 @@ def save(classifier: Classifier, folder: Path) -> None:
         raise InputError(f"cannot be written: {error}", path=folder) from error
 
 
-def load(folder: Path, target: Target) -> Classifier:
+def load(folder: Path, target: Ontology) -> Classifier:
     try:
         description = json.loads((folder / _DESCRIPTION).read_bytes())
         if description["format_version"] != FORMAT_VERSION:
@@ -88,7 +88,7 @@ def load(folder: Path, target: Target) -> Classifier:
     return classifier.to(best_device())
 
 
-def _untrained(folder: Path, description: dict[str, Any], target: Target) -> Classifier:
+def _untrained(folder: Path, description: dict[str, Any], target: Ontology) -> Classifier:
     config = AutoConfig.from_pretrained(folder, local_files_only=True)
     tokenizer = AutoTokenizer.from_pretrained(folder, local_files_only=True)
     require_vocabulary(tokenizer)
@@ -99,19 +99,21 @@ def _untrained(folder: Path, description: dict[str, Any], target: Target) -> Cla
     return BertClassifier(parts) if is_bert else PromptClassifier(parts, description["words"])
 
 
-def _fits(description: dict[str, Any], target: Target) -> bool:
+def _fits(description: dict[str, Any], target: Ontology) -> bool:
     if description["target"] == _fingerprint(target):
         return True
     # Release 0.1.0, which wrote no version, counted in classes that a target now leaves out.
     absent = {iri for iri in description["classes"] if iri not in target}
+    left_out = target.whole.classes - target.classes
     return (
         "tool_version" not in description
-        and bool(target.rejected)
-        and absent <= target.rejected
+        and bool(left_out)
+        and absent <= left_out
         and len(absent) < len(description["classes"])
     )
 
 
-def _fingerprint(target: Target) -> str:
+def _fingerprint(target: Ontology) -> str:
     """Of the classes and their parents, so that a release that changes neither still fits."""
-    return hashlib.sha256(json.dumps(sorted(target.parents.items())).encode()).hexdigest()
+    parents = [(iri, target.parents.get(iri, [])) for iri in target.labels]
+    return hashlib.sha256(json.dumps(parents).encode()).hexdigest()

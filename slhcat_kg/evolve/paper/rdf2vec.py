@@ -3,9 +3,6 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Mapping
-from contextlib import suppress
-from functools import partial
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,10 +11,10 @@ from slhcat_kg.evolve.paper.walks import Graph, Sentences, walk
 from slhcat_kg.evolve.risk.neighbourhood import links_of
 from slhcat_kg.evolve.risk.situation import Situation
 from slhcat_kg.evolve.step import Step
-from slhcat_kg.formats.files import replacing
 from slhcat_kg.model.fingerprints import fingerprint
 from slhcat_kg.model.progress import stage
 from slhcat_kg.model.settings import Forecasting
+from slhcat_kg.store.cache import Cache
 
 Vectors = NDArray[np.float32]
 
@@ -33,20 +30,18 @@ def graph_of(step: Step) -> Graph:
 class Space:
     """Vectors of two trainings cannot be compared, so one space serves to learn and to predict."""
 
-    def __init__(self, step: Step, settings: Forecasting, cache: Path) -> None:
+    def __init__(self, step: Step, settings: Forecasting, cache: Cache) -> None:
         graph = graph_of(step)
         self._rows = {iri: row for row, iri in enumerate(graph.words[: graph.entities])}
         edges = hashlib.sha256(graph.edges.tobytes()).hexdigest()
-        key = fingerprint(settings.embedding, settings.seed, graph.words, edges)
-        path = cache / f"rdf2vec-{key}.npy"
-        with suppress(OSError, ValueError, EOFError):
-            self._vectors: Vectors = np.load(path)
-            return
-        with stage(f"Embedded {graph.entities:,} entities"):
-            self._vectors = _train(graph, settings)
-        cache.mkdir(exist_ok=True)
-        with replacing([path]) as write:
-            write(path, partial(np.save, arr=self._vectors))
+        key = fingerprint(__name__, settings.embedding, settings.seed, graph.words, edges)
+
+        def embed() -> bytes:
+            with stage(f"Embedded {graph.entities:,} entities"):
+                return _train(graph, settings).astype("<f4").tobytes()
+
+        vectors = np.frombuffer(cache.remembered(key, "the vectors", embed), "<f4")
+        self._vectors: Vectors = vectors.reshape(graph.entities, -1)
 
     def of_changes(self, situation: Situation) -> Vectors:
         """An entity that the space lacks gets the mean of its nearest neighbours that it has."""

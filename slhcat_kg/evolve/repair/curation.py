@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from slhcat_kg.evolve.step import Step
 from slhcat_kg.model.mapping import Mapping, Scope, Statement
-from slhcat_kg.model.verdicts import NO_TERM, VERSION_PREFIX, RowVerdicts, Unused
+from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.verdicts import NO_TERM, VERSION_PREFIX, RowVerdicts, Unused, forbids
 
 Pair = frozenset[str]
 
@@ -24,17 +25,25 @@ class Overruling(NamedTuple):
 
 
 class Curation:
-    """`versions` name the new releases. A verdict that names its row bears on no other."""
+    """`versions` name the new `releases`. A verdict that names its row bears on no other."""
 
     def __init__(
-        self, step: Step, verdicts: Sequence[Mapping] = (), versions: Set[str] = frozenset()
+        self,
+        step: Step,
+        verdicts: Sequence[Mapping],
+        versions: Set[str],
+        releases: Sequence[Ontology],
     ) -> None:
-        self._step, self._versions = step, versions
+        self._step, self._versions, self._releases = step, versions, releases
         on_pairs = [step.located(verdict) for verdict in verdicts if not verdict.about]
         self._accepted = {pair_of(v): v for v in on_pairs if not v.negated}
         self._rejected = {
             pair_of(v): v for v in on_pairs if v.negated and pair_of(v) not in self._accepted
         }
+        self._rejections = defaultdict(list)  # by each end, as seen from it
+        for verdict in self._rejected.values():
+            self._rejections[verdict.subject].append(verdict)
+            self._rejections[verdict.object].append(verdict.turned_round())
         alike = defaultdict(list)
         for verdict in verdicts:
             if verdict.about:
@@ -58,7 +67,12 @@ class Curation:
         """Whether `new` may not be proposed in the place of `old`."""
         own, pair = self._on_rows.get(old.statement), pair_of(new)
         is_refused_here = own is not None and pair in map(pair_of, own.refusals)
-        return is_refused_here or pair in self._rejected or pair in self._given_up
+        rejections = self._rejections.get(new.subject, ())
+        is_forbidden = any(forbids(verdict, new.object, self._is_under) for verdict in rejections)
+        return is_refused_here or is_forbidden or pair in self._given_up
+
+    def _is_under(self, specific: str, general: str) -> bool:
+        return any(o.in_use.is_under(specific, general) for o in self._releases if general in o)
 
     def _apply_to_rows(self) -> None:
         rows = {mapping.statement for mapping in self._step.mappings}

@@ -1,7 +1,7 @@
 """The repairs that need no judgement: a retired end has one successor, which brings no fault."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from collections.abc import Mapping as Map
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,7 +12,9 @@ from slhcat_kg.evolve.wording import named
 from slhcat_kg.model.entity import Entities
 from slhcat_kg.model.iris import vocabulary_of
 from slhcat_kg.model.mapping import Mapping, MappingSet
-from slhcat_kg.store.ontology.axioms import Axioms, Edge, class_edges
+from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.structure import Edge
+from slhcat_kg.store.ontology.axioms import Axioms, class_edges
 from slhcat_kg.store.ontology.coherence import Coherence
 
 Rows = Map[int, Mapping]  # by the place in `step.mappings`
@@ -28,8 +30,7 @@ class Repair:
 @dataclass(frozen=True)
 class Repairer:
     step: Step
-    releases: Sequence[Entities]  # the new ones, whole, as `check` reads them
-    read_axioms: Callable[[], Axioms]
+    releases: Sequence[Ontology]  # the new ones, whole, as `check` reads them
 
     def repairs(self, alignment: MappingSet, curation: Curation) -> dict[int, Repair]:
         """For the rows that the curator has left open.
@@ -108,7 +109,7 @@ class Repairer:
     def _faults(self, standing: Sequence[Mapping], new: Rows) -> Iterator[tuple[int, str]]:
         if proposed := [edge for row in new.values() for edge in self._edges(row)]:
             axioms = self._axioms.plus(edge for row in standing for edge in self._edges(row))
-            coherence = Coherence(axioms, self.releases, proposed)
+            coherence = Coherence(axioms, [release.classes for release in self.releases], proposed)
             for number, row in new.items():
                 if fault := coherence.admit(self._edges(row)):
                     yield number, fault.describe(self._named)
@@ -121,11 +122,11 @@ class Repairer:
 
     @cached_property
     def _axioms(self) -> Axioms:
-        return self.read_axioms()
+        return Axioms.of(*self.releases)
 
     @cached_property
     def _entities(self) -> Entities:
-        return {**self.releases[1], **self.releases[0]}
+        return {**self.releases[1].entities, **self.releases[0].entities}
 
 
 def moved(mapping: Mapping, end: End, iri: str) -> Mapping:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from slhcat_kg.evolve.paper.rdf2vec import Space, Vectors
 from slhcat_kg.evolve.risk.auto import Auto
 from slhcat_kg.evolve.risk.situation import LabelledStep, Situation
 from slhcat_kg.model.settings import PAPER_PREFIX, Forecasting
+from slhcat_kg.store.cache import Cache
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Forecaster:
     history: Sequence[LabelledStep]
     present: Situation
     settings: Forecasting
-    cache: Path
+    cache: Cache
     embedded: Situation | None = None  # what RDF2Vec is trained on, if not the present
 
     def predict(self, method: str) -> Forecast:

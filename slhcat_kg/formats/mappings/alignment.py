@@ -1,8 +1,9 @@
 """The result of `align` or `match`, as values, triples and files."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Mapping as Map
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
@@ -14,10 +15,10 @@ from slhcat_kg.formats.kinds import FileKind
 from slhcat_kg.formats.mappings import owl
 from slhcat_kg.formats.mappings.files import check_mapping_outputs, output_kind, write_mappings
 from slhcat_kg.formats.ontologies.rdf_writer import to_rdflib, triples_in, write_turtle
-from slhcat_kg.model.hierarchy import Label
+from slhcat_kg.model.labels import Label
 from slhcat_kg.model.mapping import Mapping
-from slhcat_kg.model.prediction import Unmapped
-from slhcat_kg.model.reading import LoadedFile
+from slhcat_kg.model.prediction import Prediction, Status
+from slhcat_kg.model.progress import stage
 from slhcat_kg.model.verdicts import Unused
 
 if TYPE_CHECKING:
@@ -26,12 +27,25 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Alignment:
-    mappings: Sequence[Mapping]  # in the order of their subjects' IRIs
-    unmapped: dict[str, Unmapped]
-    labels: dict[str, Label]  # of both ends of every mapping
-    annotations: Sequence[tuple[str, str]]
-    files: Sequence[LoadedFile]
+    predictions: Sequence[Prediction]  # in the order of their IRIs
+    target_labels: Map[str, Label]
+    annotations: Sequence[tuple[str, str]]  # the header
     unused_verdicts: Sequence[Unused] = ()
+
+    @cached_property
+    def mappings(self) -> list[Mapping]:
+        return [mapping for prediction in self.predictions for mapping in prediction.mappings]
+
+    @cached_property
+    def unmapped(self) -> dict[str, Status]:
+        return {one.iri: one.status for one in self.predictions if not one.decision.target}
+
+    @cached_property
+    def labels(self) -> dict[str, Label]:
+        """Of both ends of every mapping."""
+        used = {iri: self.target_labels[iri] for iri in sorted({m.object for m in self.mappings})}
+        mapped = (one for one in self.predictions if one.decision.target)
+        return used | {one.iri: Label(one.label, one.language) for one in mapped}
 
     def triples(self, skos: bool = False) -> Iterator[Triple]:
         return triples_in(self._statements(skos))
@@ -68,7 +82,8 @@ class Alignment:
         as_rdf: Callable[[], Iterable[str]] | None = None,
     ) -> None:
         """If one file fails, none changes. `as_rdf` gives RDF files other statements than these."""
-        paths = [Path(name) for name in names]
+        if not (paths := [Path(name) for name in names]):
+            return
         check_mapping_outputs(paths)
 
         def fill(file: IO[bytes], path: Path) -> None:
@@ -77,7 +92,7 @@ class Alignment:
             else:
                 write_mappings(file, path, self.rows(skos), about=self._metadata())
 
-        with replacing(paths) as write:
+        with stage(f"Wrote {', '.join(map(str, paths))}"), replacing(paths) as write:
             for path in paths:
                 write(path, partial(fill, path=path))
 

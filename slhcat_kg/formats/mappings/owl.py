@@ -10,8 +10,8 @@ from pyoxigraph import Literal, NamedNode, parse
 from slhcat_kg.formats.mappings.triples import plain_triple
 from slhcat_kg.formats.ontologies.rdf_writer import in_turtle
 from slhcat_kg.model.bundled import ONTOLOGIES
-from slhcat_kg.model.hierarchy import Label
 from slhcat_kg.model.iris import name_from_iri
+from slhcat_kg.model.labels import Label
 from slhcat_kg.model.mapping import Mapping, Relation
 from slhcat_kg.model.vocabulary import BUILT_IN, CLASS, term
 
@@ -33,6 +33,13 @@ def declaration(iri: str, label: Label, is_class: bool = True) -> str:
 
 def edge(subject: str, curie: str, value: str) -> str:
     return f"{in_turtle(subject)} {curie} {in_turtle(value)} .\n"
+
+
+def disjointness(classes: Sequence[str]) -> Iterator[str]:
+    if len(classes) == 2:
+        yield edge(classes[0], "owl:disjointWith", classes[1])
+    elif len(classes) > 2:
+        yield f"[] a owl:AllDisjointClasses ; owl:members ({' '.join(map(in_turtle, classes))}) .\n"
 
 
 def declarations(mappings: Sequence[Mapping]) -> Iterator[str]:

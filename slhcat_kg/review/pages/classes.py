@@ -1,17 +1,18 @@
 """Search, and the page of one class of the source."""
 
+from itertools import islice
+
 from flask import Blueprint, abort, render_template, request, url_for
 from werkzeug import Response
 
-from slhcat_kg.align.explain import explanation_of
 from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
+from slhcat_kg.model.prediction import Prediction
 from slhcat_kg.review.edits import Wanted, require_unchanged, verdicts_checksum
 from slhcat_kg.review.judging import judged, runners_up
 from slhcat_kg.review.pages.common import chosen, paged, require_current, save, server_state
-from slhcat_kg.review.run_index import Entry, RunIndex
+from slhcat_kg.review.run_index import RunIndex, explained_from
+from slhcat_kg.review.surroundings import Surroundings
 from slhcat_kg.review.tally import bin_of
-from slhcat_kg.store.ontology.members import titles_of
-from slhcat_kg.store.ontology.surroundings import Surroundings
 
 pages = Blueprint("classes", __name__)
 _MEMBERS = 15
@@ -26,10 +27,10 @@ def search() -> str:
             group = run_index.groups.get((asked["group"], asked.get("target") or None))
             entries = group.entries if group else []
         if method := asked.get("method"):
-            entries = [entry for entry in entries if entry.outcome.method == method]
+            entries = [entry for entry in entries if entry.decision.method == method]
         if (tenth := asked.get("tenth", type=int)) is not None:
             entries = [
-                e for e in entries if e.outcome.target and bin_of(e.outcome.confidence) == tenth
+                e for e in entries if e.decision.target and bin_of(e.decision.confidence) == tenth
             ]
         return render_template(
             "search.html",
@@ -45,15 +46,15 @@ def search() -> str:
 def one() -> str:
     with server_state().alignment() as (reader, run_index):
         entry = _entry(run_index, request.args["iri"], request.args.get("target"))
-        explanation, source = explanation_of(reader, entry.iri), reader.graphs("source")
+        explanation, source = explained_from(reader, entry), reader.ontology("source")
         sheet = server_state().journal.sheet()
         return render_template(
             "class.html",
             run_index=run_index,
             entry=entry,
             explanation=explanation,
-            runners_up=runners_up(explanation.evidence, entry.outcome.target),
-            members=titles_of(source, entry.iri, _MEMBERS + 1),
+            runners_up=runners_up([explanation]),
+            members=list(islice(source.facts.member_names(entry.iri), _MEMBERS + 1)),
             most=_MEMBERS,
             around=Surroundings.of(source, entry.iri),
             verdicts=sheet.on(entry.iri),
@@ -73,9 +74,9 @@ def judge() -> Response:
         said, wanted = judged(run_index, sheet, [entry], *chosen())
         return f"{said} for “{entry.label}”", wanted
 
-    return save(decide, url_for(".one", iri=entry.iri, target=entry.outcome.target))
+    return save(decide, url_for(".one", iri=entry.iri, target=entry.decision.target))
 
 
-def _entry(run_index: RunIndex, iri: str, target: str | None) -> Entry:
+def _entry(run_index: RunIndex, iri: str, target: str | None) -> Prediction:
     entries = run_index.by_iri.get(iri) or abort(404, "the latest run has no such class")
-    return next((entry for entry in entries if entry.outcome.target == target), entries[0])
+    return next((entry for entry in entries if entry.decision.target == target), entries[0])

@@ -29,7 +29,7 @@ def target() -> str:
     with server_state().alignment() as (_, run_index):
         if iri not in run_index.targets.hierarchy and iri not in run_index.targets.direct:
             abort(404, "the target has no such class")
-        page = paged([entry for entry in run_index.entries if entry.outcome.target == iri])
+        page = paged([entry for entry in run_index.entries if entry.decision.target == iri])
         sheet = server_state().journal.sheet()
         return render_template("target.html", run_index=run_index, iri=iri, page=page, sheet=sheet)
 

@@ -3,13 +3,13 @@
 from flask import Blueprint, render_template, request, url_for
 from werkzeug import Response
 
-from slhcat_kg.align.explain import explanation_of
 from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
 from slhcat_kg.model.progress import counted
 from slhcat_kg.review.edits import ConflictError, Wanted
 from slhcat_kg.review.items import open_entries, queue
 from slhcat_kg.review.judging import judged, runners_up
 from slhcat_kg.review.pages.common import chosen, place_in, require_current, save, server_state
+from slhcat_kg.review.run_index import explained_from
 
 pages = Blueprint("queue", __name__)
 _COMING = 10
@@ -24,7 +24,7 @@ def item() -> str:
         at = place_in(items, "at")
         group = items[at].group
         sample = items[at].sample()
-        evidence = [e for entry in sample for e in explanation_of(reader, entry.iri).evidence]
+        explained = [explained_from(reader, entry) for entry in sample]
         above = run_index.targets.path(group.target)[-2:-1] if group.target else []
         return render_template(
             "queue.html",
@@ -32,7 +32,7 @@ def item() -> str:
             item=items[at],
             at=at,
             sample=sample,
-            runners_up=list(dict.fromkeys([*runners_up(evidence, group.target), *above])),
+            runners_up=list(dict.fromkeys([*runners_up(explained), *above])),
             coming=items[at + 1 : at + 1 + _COMING],
             left=len(items),
             waiting=sum(len(entries) for group, entries in items if group.target),
@@ -48,7 +48,7 @@ def judge() -> Response:
     group = run_index.groups.get((form["group"], form["target"] or None))
 
     def decide(sheet: VerdictSheet) -> tuple[str, Wanted]:
-        if not (entries := group and open_entries(group, sheet)):
+        if not (entries := group and open_entries(run_index, group, sheet)):
             raise ConflictError()
         said, wanted = judged(run_index, sheet, entries, *chosen())
         whom = counted(len(entries), "class") if entries[1:] else f"“{entries[0].label}”"

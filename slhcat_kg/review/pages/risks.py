@@ -7,14 +7,14 @@ from werkzeug import Response
 
 from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
 from slhcat_kg.model.iris import is_literal
+from slhcat_kg.model.lookups import is_retired, label_of
 from slhcat_kg.model.risk import LIKELY, REMOVE
 from slhcat_kg.review.edits import Wanted, require_unchanged, verdicts_checksum
 from slhcat_kg.review.pages.common import paged, place_in, require_current, save, server_state
 from slhcat_kg.review.risk_judging import judged, open_options, state_of
 from slhcat_kg.review.risk_list import releases_of
-from slhcat_kg.store.ontology.surroundings import Surroundings
+from slhcat_kg.review.surroundings import Surroundings
 from slhcat_kg.store.reader import Reader
-from slhcat_kg.store.source import is_retired, label_of
 
 pages = Blueprint("risks", __name__)
 
@@ -86,4 +86,4 @@ def judge() -> Response:
 def _label(reader: Reader, iri: str) -> str:
     """As it is now, unless it is retired."""
     old, new = releases_of(reader, iri)
-    return label_of(new if new.describes(iri) and not is_retired(new, iri) else old, iri)
+    return label_of(new if new.facts.describes(iri) and not is_retired(new, iri) else old, iri)

@@ -23,11 +23,12 @@ from slhcat_kg.formats.taxonomies.classes import name_list_triples
 from slhcat_kg.model.entity import Entities
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import MappingSet
+from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.progress import report_repairs
-from slhcat_kg.model.reading import Reading
+from slhcat_kg.model.reading import TARGET_BASE, Reading
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs.umls_join import PLACEHOLDER, as_published, by_label, by_template
-from slhcat_kg.store.ontology.facts import read_ontology
+from slhcat_kg.store.ontology.facts import ontology_in
 
 _MAPPINGS_PER_LOAD = 100_000  # Oxigraph holds all of a bulk load's batch in memory
 
@@ -89,9 +90,15 @@ def temporary_graphs(paths: Sequence[Path], reading: Reading | None = None) -> I
         yield Graphs(database, [graph.value])
 
 
-def load_ontology(path: Path) -> Entities:
-    with temporary_graphs([path]) as graphs:
-        return read_ontology(graphs, path)
+def load_ontology(path: Path, base: str = Reading.base) -> Ontology:
+    """From its file into memory, without touching the user's store."""
+    graph = NamedNode("urn:slhcat-kg:work:file")
+    load_file(database := pyoxigraph.Store(), path, graph, Reading(base=base))
+    return ontology_in(Graphs(database, [graph.value]), path)
+
+
+def load_target(path: Path) -> Ontology:
+    return load_ontology(path, TARGET_BASE).in_use
 
 
 def read_mappings(
@@ -145,7 +152,7 @@ def _umls_source(
     name = name.upper()
     if PLACEHOLDER in how or "://" in how:
         return by_template(name, how if PLACEHOLDER in how else how + PLACEHOLDER, is_known)
-    if ontology := (load_ontology(Path(how)) if how else ontology):
+    if ontology := (load_ontology(Path(how)).entities if how else ontology):
         return by_label(name, ontology)
     return as_published(name, is_known)
 

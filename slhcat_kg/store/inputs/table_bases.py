@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from pyoxigraph import NamedNode
@@ -17,8 +18,10 @@ from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import log
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.vocabulary import LABEL
-from slhcat_kg.store.draft import Draft
 from slhcat_kg.store.inputs.loading import read_mappings
+
+if TYPE_CHECKING:
+    from slhcat_kg.store.transaction import Transaction
 
 _MINTED = "urn:slhcat-kg:minted:"
 
@@ -53,12 +56,13 @@ def reading_for(mappings: Path, sources: Sequence[Path], reading: Reading) -> Re
     return reading
 
 
-def require_apart(draft: Draft, graphs: Sequence[str]) -> None:
+def require_apart(transaction: "Transaction", graphs: Sequence[str]) -> None:
     """Tables that were loaded by different commands have not been compared."""
-    tables = [(iri, f) for iri in graphs for f in draft.graphs[iri].files if f.base]
+    database = transaction.graphs(*graphs).database
+    tables = [(iri, f) for iri in graphs for f in transaction.record(iri).files if f.base]
     seen: dict[str, tuple[str, str, str]] = {}
     for iri, file in tables if len(dict(tables)) > 1 else ():
-        for quad in draft.database.quads_for_pattern(None, LABEL, None, NamedNode(iri)):
+        for quad in database.quads_for_pattern(None, LABEL, None, NamedNode(iri)):
             node, name = str(quad.subject), key_of(str(quad.object))
             graph, other, its_name = seen.setdefault(node, (iri, file.name, name))
             if graph != iri and its_name != name and node.startswith("<" + file.base):

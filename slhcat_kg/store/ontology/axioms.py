@@ -5,15 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from pyoxigraph import NamedNode
-
 from slhcat_kg.model.entity import Entities
 from slhcat_kg.model.mapping import Mapping
-from slhcat_kg.model.vocabulary import SUBCLASS_OF, TYPE, term
-from slhcat_kg.store.graphs import WORK, Graphs, materialise
-
-Edge = tuple[str, str]
-_THING = term("owl:Thing")
+from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.structure import Edge
+from slhcat_kg.model.vocabulary import SUBCLASS_OF, TYPE
+from slhcat_kg.store.graphs import WORK, materialise
 
 
 def class_edges(mapping: Mapping, entities: Entities) -> list[Edge]:
@@ -28,17 +25,10 @@ class Axioms:
     exclusions: Sequence[Sequence[str]]  # the classes of each are disjoint from each other
 
     @classmethod
-    def read(cls, graphs: Graphs) -> "Axioms":
-        groups = defaultdict(set)
-        for group, iri in graphs.rows("hierarchy/exclusions"):
-            groups[group].add(iri)
-        edges = {
-            (child.value, parent.value)
-            for child, parent in graphs.terms("hierarchy/subsumptions")
-            if isinstance(child, NamedNode) and isinstance(parent, NamedNode)
-            if parent not in (child, _THING)
-        }
-        return cls(sorted(edges), sorted({tuple(sorted(g)) for g in groups.values() if len(g) > 1}))
+    def of(cls, *ontologies: Ontology) -> "Axioms":
+        edges = {edge for ontology in ontologies for edge in ontology.subsumptions()}
+        exclusions = {tuple(group) for ontology in ontologies for group in ontology.exclusions}
+        return cls(sorted(edges), sorted(exclusions))
 
     def plus(self, edges: Iterable[Edge]) -> "Axioms":
         return Axioms([*self.edges, *edges], self.exclusions)

@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection, Container, Iterable, Mapping, 
 from functools import cache
 from typing import NamedTuple
 
-from slhcat_kg.store.ontology.axioms import Axioms, Edge
+from slhcat_kg.model.structure import Edge
+from slhcat_kg.store.ontology.axioms import Axioms
 
 _NONE: frozenset[str] = frozenset()
 

@@ -2,12 +2,14 @@
 
 import hashlib
 from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
 from pyoxigraph import BlankNode, Literal, NamedNode
 
 from slhcat_kg.formats.ontologies.rdf_streams import MAX_NESTING
+from slhcat_kg.model.entity import Axiom
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import local_name
 from slhcat_kg.store.graphs import Graphs
@@ -20,6 +22,8 @@ _WORDS = {
     "hasValue": "value",
     "complementOf": "not",
 }
+_LINKING = ("subClassOf", "equivalentTo", "unionOf", "intersectionOf", "disjointUnionOf")
+_OTHER_AXIOMS = ("disjointWith", "domain", "range", "inverseOf", "oneOf")
 _NO_CLASS_THERE = ("onProperty", "hasValue", "oneOf", "onDatatype", "onDataRange")
 
 
@@ -34,6 +38,23 @@ class Expressions:
         for node, predicate, value in self._graphs.terms("ontology/expressions"):
             parts[node].append((local_name(predicate.value), value))
         return dict(parts)
+
+    def axioms(
+        self, values: Callable[[str], Iterable[tuple[str, Any]]]
+    ) -> Iterator[tuple[str, Axiom]]:
+        """Each with the entity that it is about. `values` gives the terms of a facet."""
+        for facet in *_LINKING, *_OTHER_AXIOMS:
+            for iri, value in values(facet):
+                if isinstance(value, BlankNode) or facet in _OTHER_AXIOMS:
+                    text, classes = self.render(value)
+                    yield iri, Axiom(f"{facet} {text}", classes, is_link=facet in _LINKING)
+        for (group,) in self._graphs.terms("ontology/disjoint-groups"):
+            text, classes = self.render(group)
+            axiom = Axiom(f"allDisjoint {text}", classes, is_link=False)
+            yield from ((iri, axiom) for iri in classes)
+        for entity, part, parent in self._graphs.terms("ontology/general-axioms"):
+            (left, some), (right, others) = self.render(part), self.render(parent)
+            yield entity.value, Axiom(f"{left} subClassOf {right}", some | others, is_link=False)
 
     def render(self, node: Any, depth: int = 0) -> tuple[str, frozenset[str]]:
         """The text, and the named classes in it."""

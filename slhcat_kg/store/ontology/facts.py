@@ -1,157 +1,156 @@
-"""A release's entities, whether it is written in OWL, RDFS, SKOS or OBO."""
+"""What graphs say about their entities, in any vocabulary of ontologies/vocabularies.toml."""
 
-import re
+import tomllib
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from pyoxigraph import BlankNode, Literal, NamedNode
+from pyoxigraph import Literal, NamedNode
 
-from slhcat_kg.model.entity import Axiom, Entities, Entity
+from slhcat_kg.model.bundled import ONTOLOGIES
+from slhcat_kg.model.entity import Axiom
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.iris import escaped, name_from_iri, obo_iri
-from slhcat_kg.model.retirement import retired_by_convention
-from slhcat_kg.model.vocabulary import BUILT_IN, iri_of
-from slhcat_kg.store.graphs import Graphs
-from slhcat_kg.store.labels import FOREIGN, language_rank
+from slhcat_kg.model.labels import LABELS, Text, best_label
+from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.vocabulary import CLASS, PREFIXES, SUBCLASS_OF, TYPE, term
+from slhcat_kg.store.graphs import Graphs, materialise
 from slhcat_kg.store.ontology.expressions import Expressions
 
-_NOT_ENTITIES = (*BUILT_IN, iri_of("oboInOwl:"))
-_TERMS_MERGED = iri_of("obo:IAO_0000227")
-_LINKING = ("subClassOf", "equivalentTo", "unionOf", "intersectionOf", "disjointUnionOf")
-_OTHER_AXIOMS = ("disjointWith", "domain", "range", "inverseOf", "oneOf")
-_NONE: frozenset[Any] = frozenset()
-
-_Facets = dict[str, list[Any]]
+_HIERARCHY = "subClassOf", "subPropertyOf", "broader"
 
 
-def read_ontology(graphs: Graphs, path: Path | None = None) -> Entities:
-    restrictions = {iri for (iri,) in graphs.rows("hierarchy/restrictions")}
-    is_property: dict[str, bool] = {}
-    for iri, sort in graphs.rows("ontology/entities"):
-        if iri not in restrictions and not iri.startswith(_NOT_ENTITIES):
-            is_property[iri] = is_property.get(iri, True) and sort == "property"
-    if not is_property:
-        hint = "is this the ontology?"
-        raise InputError("the file declares no classes or properties", hint=hint, path=path)
+def ontology_in(graphs: Graphs, path: Path | None = None) -> Ontology:
+    """Nothing is read yet. `path` is the file to name in errors."""
+    return Ontology(StoredFacts(graphs, path))
 
-    facets: dict[str, _Facets] = {iri: {} for iri in sorted(is_property)}
-    for query in ("ontology/texts", "ontology/facts"):
-        for entity, facet, value in graphs.terms(query):
-            if (known := facets.get(entity.value)) is not None:
-                known.setdefault(facet.value, []).append(value)
-    _mend_letter_case(facets, is_property)
-    parents = {
-        iri: {parent.value for parent in known.get("subClassOf", ()) if type(parent) is NamedNode}
-        for iri, known in facets.items()
+
+def graphs_of(ontology: Ontology) -> Graphs:
+    assert isinstance(ontology.facts, StoredFacts)
+    return ontology.facts.graphs
+
+
+def terms_for(section: str, *facets: str) -> list[NamedNode]:
+    """Without `facets`, all of the section."""
+    rows = _table()[section]
+    return list(dict.fromkeys(node for facet in facets or rows for node, _ in rows[facet]))
+
+
+@cache
+def _table() -> dict[str, dict[str, list[tuple[NamedNode, bool]]]]:
+    """Each term, with whether it is reversed."""
+    table = tomllib.loads((ONTOLOGIES / "vocabularies.toml").read_text("utf-8"))
+    prefixes = PREFIXES | table.pop("prefixes")
+
+    def read(written: str) -> tuple[NamedNode, bool]:
+        prefix, _, name = written.removeprefix("^").partition(":")
+        return NamedNode(prefixes.get(prefix, f"{prefix}:") + name), written[0] == "^"
+
+    return {
+        section: {facet: list(map(read, terms)) for facet, terms in rows.items()}
+        for section, rows in table.items()
     }
-    expressions = Expressions(graphs)
-    groups = defaultdict(list)
-    try:
-        for (group,) in graphs.terms("ontology/disjoint-groups"):
-            text, classes = expressions.render(group)
-            for iri in classes:
-                groups[iri].append(Axiom(f"allDisjoint {text}", classes, is_link=False))
-        for entity, part, parent in graphs.terms("ontology/general-axioms"):
-            (left, some), (right, others) = expressions.render(part), expressions.render(parent)
-            axiom = Axiom(f"{left} subClassOf {right}", some | others, is_link=False)
-            groups[entity.value].append(axiom)
-        entities = {
-            iri: _entity(iri, is_property[iri], facets.pop(iri), expressions, groups.get(iri, ()))
-            for iri in list(facets)
+
+
+@dataclass(frozen=True)
+class StoredFacts:
+    """See `model.facts.Facts`."""
+
+    graphs: Graphs
+    path: Path | None = None
+
+    def typed(self, facet: str, of: str | None = None) -> Iterator[str]:
+        for kind in terms_for("types", facet):
+            if self.graphs.has(NamedNode(of) if of else None, TYPE, kind):
+                rows = self.graphs.terms("ontology/typed", {"type": [kind]}, **_bound("entity", of))
+                yield from (entity.value for (entity,) in rows if type(entity) is NamedNode)
+
+    def values(
+        self, facet: str, of: str | None = None, backwards: bool = False
+    ) -> Iterator[tuple[str, Any]]:
+        for link, is_reversed in _table()["links"][facet]:
+            is_turned = is_reversed != backwards
+            bound = _bound("value" if is_turned else "entity", of)
+            for one, other in self._ask("ontology/values", link, **bound):
+                entity, value = (other, one) if is_turned else (one, other)
+                if type(entity) is NamedNode:
+                    yield entity.value, value
+
+    def texts(self, facet: str, of: str | None = None) -> Iterator[tuple[str, Text]]:
+        query = "ontology/entity-values" if facet in LABELS and not of else "ontology/values"
+        is_preferred = facet == LABELS[0]
+        for link in terms_for("texts", facet):
+            has_nodes = False
+            for name in query, "ontology/texts-on-nodes":
+                for entity, text in self._ask(name, link, **_bound("entity", of)):
+                    if type(text) is not Literal:
+                        has_nodes = True
+                    elif (value := text.value).strip():
+                        yield entity.value, Text.of(value, text.language, is_preferred)
+                if not has_nodes:
+                    break
+
+    def describes(self, iri: str) -> bool:
+        return self.graphs.has(NamedNode(iri))
+
+    def versions(self) -> list[str]:
+        return [version for (version,) in self.graphs.rows("ontology/versions")]
+
+    def implied_edges(self) -> Iterator[tuple[str, str]]:
+        return ((child, parent) for child, parent in self.graphs.rows("ontology/implied-edges"))
+
+    def exclusions(self) -> Sequence[Sequence[str]]:
+        groups = defaultdict(set)
+        for group, iri in self.graphs.rows("ontology/exclusions"):
+            groups[group].add(iri)
+        return sorted({tuple(sorted(group)) for group in groups.values() if len(group) > 1})
+
+    def axioms(self) -> Iterator[tuple[str, Axiom]]:
+        try:
+            yield from Expressions(self.graphs).axioms(self.values)
+        except InputError as error:
+            raise InputError(error.problem, path=self.path) from error
+
+    def member_names(self, iri: str) -> Iterator[str]:
+        rows = self.graphs.terms("members/names", **{"class": NamedNode(iri)})
+        for member, alike in groupby(rows, lambda row: row[1].value):
+            labels = ((row[2], row[3] is not None) for row in alike if type(row[2]) is Literal)
+            texts = (
+                Text.of(t.value, t.language, is_first) for t, is_first in labels if t.value.strip()
+            )
+            yield best_label(member, texts).text
+
+    def asserted_ancestors(self, iri: str) -> Iterator[str]:
+        rows = self._with_axioms.rows("ontology/asserted-ancestors", start=NamedNode(iri))
+        return (above for _, above in rows)
+
+    def closure(self, parents: Mapping[str, Sequence[str]]) -> Iterable[Sequence[str]]:
+        triples = [(iri, TYPE.value, CLASS.value) for iri in parents]
+        triples += [(iri, SUBCLASS_OF.value, above) for iri in parents for above in parents[iri]]
+        return materialise("hierarchy", triples).rows("ontology/closure")
+
+    @cached_property
+    def _with_axioms(self) -> Graphs:
+        return self.graphs.using(SUBCLASS_OF, term("owl:equivalentClass"))
+
+    @cached_property
+    def _uses(self) -> Callable[[NamedNode], bool]:
+        return cache(partial(self.graphs.has, None))
+
+    def _ask(self, query: str, link: NamedNode, **bound: NamedNode) -> Iterable[Any]:
+        """A query that would find nothing is not asked."""
+        if not self._uses(link):
+            return ()
+        terms = {
+            "property": [link],
+            "types": terms_for("types"),
+            "links": terms_for("links", *_HIERARCHY),
         }
-    except InputError as error:
-        raise InputError(error.problem, path=path) from error
-    retired = retired_by_convention(((iri, e.label) for iri, e in entities.items()), parents)
-    return entities | {
-        iri: replace(entities[iri], obsolete=True) for iri in retired & parents.keys()
-    }
+        return self.graphs.terms(query, terms, **bound)
 
 
-def _mend_letter_case(facets: dict[str, _Facets], is_property: dict[str, bool]) -> None:
-    """Some releases of DBpedia put Novel under book, which is a property or nothing."""
-    classes = {iri.casefold(): iri for iri in facets if not is_property[iri]}
-    for iri, known in facets.items():
-        for number, parent in enumerate(() if is_property[iri] else known.get("subClassOf", ())):
-            if is_property.get(parent.value, True) and parent.value.casefold() in classes:
-                known["subClassOf"][number] = NamedNode(classes[parent.value.casefold()])
-
-
-def _entity(
-    iri: str, is_property: bool, facets: _Facets, expressions: Expressions, more: Iterable[Axiom]
-) -> Entity:
-    def texts(*names: str) -> list[Literal]:
-        values = (value for name in names for value in facets.get(name, ()))
-        return [value for value in values if isinstance(value, Literal) and value.value.strip()]
-
-    def iris(*names: str) -> frozenset[str]:
-        found = {_reference(value) for name in names for value in facets.get(name, ())}
-        return _frozen(found - {iri, ""})
-
-    own, preferred = texts("preferred", "label"), texts("preferred")
-    labels = _english(preferred) or _english(own) or _frozen({t.value for t in preferred or own})
-    best = min(
-        (text for text in own if text.value in labels),
-        key=lambda text: (language_rank(text.language), text.value),
-        default=Literal(name_from_iri(iri)),
-    )
-    synonyms = _english(own + texts("synonym")) - labels
-    parents, reasons = iris("subClassOf"), [value.value for value in facets.get("reason", ())]
-    return Entity(
-        label=best.value,
-        is_property=is_property,
-        labels=labels,
-        synonyms=synonyms or _NONE,
-        loose_synonyms=_english(texts("loose")) - labels - synonyms or _NONE,
-        translations=_frozen(
-            {
-                f"{text.value}@{text.language}"
-                for text in own + texts("synonym", "loose")
-                if language_rank(text.language) == FOREIGN and text.value not in labels
-            }
-        ),
-        definitions=_frozen(
-            {" ".join(t.value.split()) for t in texts("definition") or texts("comment")}
-        ),
-        parents=_frozen({parent for parent in parents if not parent.startswith(_NOT_ENTITIES)}),
-        equivalents=iris("equivalentTo"),
-        axioms=_frozen({*more, *_axioms(facets, expressions)}),
-        obsolete=any(t.value.lower() in ("true", "1") for t in texts("deprecated"))
-        or "supersededBy" in facets
-        or "Retired_Concept" in reasons,
-        merged=_TERMS_MERGED in reasons,
-        replaced_by=iris("replacedBy", "supersededBy"),
-        consider=iris("consider"),
-        absorbed=iris("absorbed"),
-    )
-
-
-def _axioms(facets: _Facets, expressions: Expressions) -> Iterator[Axiom]:
-    for facet, values in facets.items():
-        for value in values if facet in _LINKING or facet in _OTHER_AXIOMS else ():
-            if isinstance(value, BlankNode) or facet in _OTHER_AXIOMS:
-                text, classes = expressions.render(value)
-                yield Axiom(f"{facet} {text}", classes, is_link=facet in _LINKING)
-
-
-def _reference(value: Any) -> str:
-    """OBO ontologies often name another term in text, as DOID:4 or DOID_4."""
-    if isinstance(value, NamedNode):
-        return value.value
-    if not isinstance(value, Literal):
-        return ""
-    text = value.value.strip()
-    if re.fullmatch(r"https?://[\w.-]+/[!-~]*", text):
-        return escaped(text)
-    return escaped(obo_iri(text)) if re.fullmatch(r"[A-Za-z][\w.-]*[:_][ -~]+", text) else ""
-
-
-def _english(texts: Iterable[Literal]) -> frozenset[str]:
-    return _frozen({text.value for text in texts if language_rank(text.language) < FOREIGN})
-
-
-def _frozen(values: Collection[Any]) -> frozenset[Any]:
-    """Most sets are empty, and an empty set takes as much memory as one of four."""
-    return frozenset(values) if values else _NONE
+def _bound(variable: str, iri: str | None) -> dict[str, NamedNode]:
+    return {variable: NamedNode(iri)} if iri else {}

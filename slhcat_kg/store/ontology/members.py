@@ -5,18 +5,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import groupby, islice
+from itertools import islice
 from typing import NamedTuple
 from urllib.parse import quote
 
 from pyoxigraph import NamedNode
 
-from slhcat_kg.model.hierarchy import Source, Target
 from slhcat_kg.model.iris import escaped, split_iri
+from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.progress import track
 from slhcat_kg.model.vocabulary import TYPE, term
 from slhcat_kg.store.graphs import Graphs
-from slhcat_kg.store.labels import choose_labels
+from slhcat_kg.store.ontology.facts import graphs_of
 from slhcat_kg.store.threads import look_up_in_parallel
 
 _LINKS = TYPE, term("dct:subject")
@@ -29,20 +29,10 @@ class Member(NamedTuple):
     types: list[str]  # the target's
 
 
-def titles_of(graphs: Graphs, iri: str, most: int) -> list[str]:
-    """Of some members of a class."""
-    rows = graphs.terms("members/titles", **{"class": NamedNode(iri)})
-    return [
-        choose_labels((tuple(row)[1:] for row in alike), [member])[member].text
-        for member, alike in islice(groupby(rows, lambda row: row[1].value), most)
-    ]
-
-
 @dataclass(frozen=True)
 class Members:
-    graphs: Graphs
-    source: Source
-    target: Target
+    source: Ontology
+    target: Ontology
 
     def of_each(self, classes: Sequence[str]) -> Iterator[list[Member]]:
         """A sample of the members of each class."""
@@ -71,11 +61,8 @@ class Members:
         return sorted(self._member(classes.value.split(" ")) for _, classes in rows)
 
     def _titles(self, iri: str, most: int) -> list[str]:
-        return (
-            titles_of(self.graphs, iri, most)
-            if self._is_in_a_membership(None, NamedNode(iri))
-            else []
-        )
+        has_any = self._is_in_a_membership(None, NamedNode(iri))
+        return list(islice(self.source.facts.member_names(iri), most)) if has_any else []
 
     def _is_in_a_membership(self, member: NamedNode | None, of: NamedNode | None) -> bool:
         return any(self._memberships.has(member, link, of) for link in _LINKS)
@@ -85,11 +72,15 @@ class Members:
         own = [other for other in distinct if other in self.source.labels]
         return Member(own, [other for other in distinct if other in self.target.labels])
 
+    @property
+    def graphs(self) -> Graphs:
+        return graphs_of(self.source)
+
     @cached_property
     def _first_members(self) -> dict[str, list[str]]:
         found = {}
         for graph in self.graphs.iris:
-            rows = Graphs(self.graphs.database, [graph]).rows("hierarchy/memberships")
+            rows = Graphs(self.graphs.database, [graph]).rows("members/all")
             if members := [member for member, _ in islice(rows, _ROWS_THAT_SHOW_NAMESPACES)]:
                 found[graph] = members
         return found

@@ -1,5 +1,6 @@
 """A class or category with all that lies under it to some depth, and their members."""
 
+import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -7,16 +8,18 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from pyoxigraph import NamedNode, Triple
+from pyoxigraph import BlankNode, NamedNode, Triple
 
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import split_iri
+from slhcat_kg.model.labels import LABELS
 from slhcat_kg.model.progress import log, track
 from slhcat_kg.model.reading import Reading
-from slhcat_kg.model.vocabulary import BROADER, PREFIXES
+from slhcat_kg.model.vocabulary import BROADER, PREFIXES, TYPE
 from slhcat_kg.store.graphs import query_text
 from slhcat_kg.store.inputs.loading import temporary_graphs
 from slhcat_kg.store.inputs.plan import FileName, one_or_many
+from slhcat_kg.store.ontology.facts import terms_for
 from slhcat_kg.store.queries import term_for
 from slhcat_kg.store.remote.endpoint import Endpoint
 from slhcat_kg.store.remote.paging import RemoteQuery
@@ -60,7 +63,8 @@ class _Subtree:
 
     def triples(self, root: str, depth: int) -> list[Triple]:
         classes = self._classes(root, depth)
-        about = [t for t in self._ask("subtree/classes", classes) if _stays_within(t, classes)]
+        said = self._about(classes, terms_for("links"), terms_for("texts"))
+        about = [triple for triple in said if _stays_within(triple, classes)]
         memberships = [
             t for t in self._ask("subtree/memberships", classes) if t.subject not in classes
         ]
@@ -69,7 +73,8 @@ class _Subtree:
             raise InputError(f"there is no class or category {root}", hint=hint)
         members = {t.subject for t in memberships}
         log.info("The subtree has %d classes and %d members", len(classes), len(members))
-        return sorted({*about, *memberships, *self._ask("subtree/members", members)}, key=str)
+        names = self._about(members, [], terms_for("texts", *LABELS))
+        return sorted({*about, *memberships, *names}, key=str)
 
     def _classes(self, root: str, depth: int) -> set[Any]:
         found: set[Any] = {NamedNode(root)}
@@ -84,11 +89,26 @@ class _Subtree:
                 break
         return found
 
+    def _about(
+        self, nodes: Iterable[Any], links: Sequence[NamedNode], texts: Sequence[NamedNode]
+    ) -> Iterator[Triple]:
+        terms = {"links": ", ".join(map(str, [TYPE, *links])), "texts": ", ".join(map(str, texts))}
+        for row in self._rows("subtree/about", nodes, **terms):
+            triple = Triple(row["s"], row["p"], row["o"])
+            if row["form"] is None:
+                yield triple
+            else:  # a server's name for a blank node holds only within one answer
+                node = BlankNode(hashlib.sha256(str(triple).encode()).hexdigest())
+                yield from (Triple(row["s"], row["p"], node), Triple(node, row["form"], row["o"]))
+
     def _ask(self, query: str, nodes: Iterable[Any]) -> Iterator[Triple]:
+        return (Triple(row["s"], row["p"], row["o"]) for row in self._rows(query, nodes))
+
+    def _rows(self, query: str, nodes: Iterable[Any], **terms: str) -> Iterator[Any]:
         names, template = sorted(map(str, nodes)), Template(query_text(query))
         for start in track(range(0, len(names), _BATCH), "Fetching"):
-            text = template.substitute(nodes=" ".join(names[start : start + _BATCH]))
-            yield from (Triple(row["s"], row["p"], row["o"]) for row in self.select(text))
+            batch = " ".join(names[start : start + _BATCH])
+            yield from self.select(template.substitute(nodes=batch, **terms))
 
 
 def _stays_within(triple: Triple, classes: set[Any]) -> bool:
@@ -96,7 +116,8 @@ def _stays_within(triple: Triple, classes: set[Any]) -> bool:
     subject, value = triple.subject, triple.object
     if not isinstance(value, NamedNode) or not isinstance(subject, NamedNode):
         return True
-    if subject in classes and value in classes:
+    is_edge = triple.predicate in terms_for("links", "subClassOf", "broader", "equivalentTo")
+    if not is_edge or (subject in classes and value in classes):
         return True
     is_foreign = split_iri(value.value)[0] != split_iri(subject.value)[0]
     return (

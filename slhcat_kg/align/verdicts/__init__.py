@@ -1,26 +1,25 @@
 """A curator's verdicts, laid over what a method found. So they cost no second run of it."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
-from slhcat_kg.align.curation.flow import flow
-from slhcat_kg.align.curation.revision import Revision
 from slhcat_kg.align.faults import without_faults
-from slhcat_kg.align.findings import Findings
 from slhcat_kg.align.relations import implies_nothing_new
+from slhcat_kg.align.verdicts.flow import flow
+from slhcat_kg.align.verdicts.revision import Revision
 from slhcat_kg.formats.mappings.decisions import Decisions
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.hierarchy import Target
-from slhcat_kg.model.mapping import Mapping, Scope
-from slhcat_kg.model.prediction import Unmapped
+from slhcat_kg.model.mapping import Mapping, Relation, Scope
+from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.prediction import Prediction, Status
 from slhcat_kg.model.progress import log
-from slhcat_kg.model.verdicts import NO_TERM, Ruling
-from slhcat_kg.store.graphs import Graphs
-from slhcat_kg.store.target import read_target
+from slhcat_kg.model.verdicts import NO_TERM, Ruling, Unused
 
 
-def curated(findings: Findings, decisions: Decisions, source: Graphs, ontology: Graphs) -> Findings:
-    target = read_target(ontology)
-    found = {one.iri: one for one in findings.classes}
+def obeying(
+    predictions: Sequence[Prediction], decisions: Decisions, source: Ontology, target: Ontology
+) -> tuple[list[Prediction], Sequence[Unused]]:
+    """With the verdicts that could not be applied."""
+    found = {one.iri: one for one in predictions}
     ruling = Ruling.of(decisions.verdicts, found, target)
     revision = Revision(found, ruling, target)
     final = {iri: _final(ruling, iri, target, decisions) for iri in sorted(ruling.accepted)}
@@ -30,10 +29,12 @@ def curated(findings: Findings, decisions: Decisions, source: Graphs, ontology: 
         revision.reconsider(iri)
     flow(revision, source)
 
-    moved, equal = set(revision.moved()), dict[str | None, str]()
+    moved = set(revision.moved())
+    were_equal = {iri for iri, one in found.items() if one.decision.relation is Relation.EQUIVALENT}
     given = [iri for iri, v in final.items() if v.scope is Scope.EQUAL and v.object != NO_TERM]
-    for iri in [*given, *sorted(findings.equivalents - final.keys() - moved)]:
-        was_safe = not moved and iri in findings.equivalents
+    equal: dict[str | None, str] = {}
+    for iri in [*given, *sorted(were_equal - final.keys() - moved)]:
+        was_safe = not moved and iri in were_equal
         if revision.class_of(iri) not in equal and (
             was_safe or implies_nothing_new(source, target, iri, revision.class_of)
         ):
@@ -41,18 +42,21 @@ def curated(findings: Findings, decisions: Decisions, source: Graphs, ontology: 
         elif iri in final:
             note = "%s:%d: made a subclass, as that equivalence would merge or move other classes"
             log.warning(note, decisions.path.name, final[iri].place)
-    equivalents = frozenset(equal.values())
-    is_changed = bool(moved) or equivalents != findings.equivalents
-    for iri, decision in findings.left_out.items() if is_changed else ():  # its rival may be gone
-        is_untouched = revision.now(iri).decision.method == Unmapped.CLASH
-        if is_untouched and not revision.is_ruled_out(iri, decision.target):
-            revision.revise(iri, decision)
-    classes = [revision.now(iri) for iri in found]
-    findings = replace(findings, classes=classes, equivalents=equivalents, unused=ruling.unused)
-    return without_faults(findings, source, ontology) if is_changed else findings
+    for iri in were_equal.union(equal.values()):
+        is_equal = equal.get(revision.class_of(iri)) == iri
+        relation = Relation.EQUIVALENT if is_equal else Relation.SUBCLASS
+        revision.revise(iri, revision.now(iri).decision._replace(relation=relation))
+
+    is_changed = bool(moved) or set(equal.values()) != were_equal
+    for one in predictions if is_changed else ():  # what it clashed with may be gone
+        is_open = one.withheld and revision.now(one.iri).status is Status.CLASH
+        if one.withheld and is_open and not ruling.forbids(one.iri, one.withheld.target):
+            revision.revise(one.iri, one.withheld)
+    revised = [revision.now(iri) for iri in found]
+    return (without_faults(revised, source, target) if is_changed else revised), ruling.unused
 
 
-def _final(ruling: Ruling, iri: str, target: Target, decisions: Decisions) -> Mapping:
+def _final(ruling: Ruling, iri: str, target: Ontology, decisions: Decisions) -> Mapping:
     """A class gets one mapping. Of several that lie on one path, the deepest says it all."""
     verdicts = ruling.accepted[iri]
     best = max(

@@ -5,37 +5,34 @@ Only the edges around the judged classes are asked of the store, one step at a t
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import cache, partial
+from functools import cache
 
-from slhcat_kg.align.curation.revision import Revision
 from slhcat_kg.align.evidence.inheritance import passes_down
-from slhcat_kg.align.own_labels import LABELLED
-from slhcat_kg.model.prediction import Decision, Evidence, Unmapped
-from slhcat_kg.model.verdicts import CORRECTION
-from slhcat_kg.store.graphs import Graphs
-from slhcat_kg.store.source import children_of, parents_of, with_edges
+from slhcat_kg.align.verdicts.revision import Revision
+from slhcat_kg.model.lookups import neighbours_of
+from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.prediction import Decision, Evidence, Status
 
 _LOSS_PER_STEP, _LEAST = 0.1, 0.5
 _DOUBTFUL = 0.6  # a sibling no surer than this gives way to one verdict; any other takes two
 _SPOKEN_FOR = 3  # mapped siblings, by each verdict: a few odd children of a hub move no others
-_OPEN = Unmapped.NO_EVIDENCE, Unmapped.REJECTED
-_CLOSED = LABELLED, Unmapped.OBSOLETE, Unmapped.HOUSEKEEPING
+_OPEN = Status.NO_EVIDENCE, Status.REJECTED
+_CLOSED = Status.LABELLED, Status.OBSOLETE, Status.HOUSEKEEPING
 
 
-def flow(revision: Revision, source: Graphs) -> None:
+def flow(revision: Revision, source: Ontology) -> None:
     moved, accepted = sorted(revision.moved()), revision.ruling.accepted
     corrected = [iri for iri in moved if iri in accepted and revision.class_of(iri)]
-    spread = _Flow(revision, with_edges(source))
+    spread = _Flow(revision, source)
     spread.downwards(corrected)
     spread.downwards(spread.sideways(corrected))
     spread.disinherit(moved)
 
 
 class _Flow:
-    def __init__(self, revision: Revision, source: Graphs) -> None:
-        self._revision = revision
-        self._children = cache(partial(children_of, source))
-        self._parents = partial(parents_of, source)
+    def __init__(self, revision: Revision, source: Ontology) -> None:
+        self._revision, self._source = revision, source
+        self._children = cache(lambda iri: dict(sorted(neighbours_of(source, iri, below=True))))
         self._settled = set(revision.ruling.accepted)
 
     def downwards(self, starts: Iterable[str]) -> None:
@@ -45,10 +42,12 @@ class _Flow:
         for parent, start in frontier:  # it grows
             above = revision.now(parent).decision
             score = round(max(_LEAST, above.confidence - _LOSS_PER_STEP), 2)
-            reason = f'passed down from "{revision.found[start].name}", after a correction'
+            reason = f'passed down from "{revision.found[start].label}", after a correction'
             for child in self._heirs(parent):
                 if self._shares_mistake(child, start, above.target):
-                    self._follow(child, Evidence(CORRECTION, above.target, score, reason))
+                    self._follow(
+                        child, Evidence(Status.CORRECTED.value, above.target, score, reason)
+                    )
                     frontier.append((child, start))
 
     def sideways(self, corrected: Iterable[str]) -> list[str]:
@@ -92,11 +91,13 @@ class _Flow:
         mistakes = {revision.former_class_of(i) for i in judged if revision.class_of(i) == wanted}
         if wanted is None or votes * 3 < len(judged) * 2 or mistakes == {wanted}:
             return []
-        under = revision.found[parent].name
+        under = revision.found[parent].label
         reason = f'a curator put {votes} of the siblings there that share "{head}", under "{under}"'
-        evidence = Evidence(CORRECTION, wanted, round(votes / (len(judged) + 1), 2), reason)
+        evidence = Evidence(
+            Status.CORRECTED.value, wanted, round(votes / (len(judged) + 1), 2), reason
+        )
         others = [i for i in family if self._may_move(i, wanted) and not self._agrees(i, wanted)]
-        followers = [iri for iri in others if revision.now(iri).decision.method in _OPEN]
+        followers = [iri for iri in others if revision.now(iri).decision.status in _OPEN]
         alike = [iri for iri in others if revision.class_of(iri) in mistakes - {None}]
         for iri in alike if len(alike) <= votes * _SPOKEN_FOR else ():
             if votes > 1 or revision.now(iri).decision.confidence <= _DOUBTFUL:
@@ -106,6 +107,9 @@ class _Flow:
         for iri in followers:
             self._follow(iri, evidence)
         return [iri for iri in followers if revision.found[iri].decision.confidence <= _DOUBTFUL]
+
+    def _parents(self, iri: str) -> list[str]:
+        return sorted(dict(neighbours_of(self._source, iri)))
 
     def _heirs(self, parent: str) -> list[str]:
         revision, title = self._revision, self._revision.title
@@ -117,8 +121,8 @@ class _Flow:
         ]
 
     def _may_move(self, iri: str, wanted: str | None) -> bool:
-        is_final = iri in self._settled or self._revision.now(iri).decision.method in _CLOSED
-        return not (is_final or self._revision.is_ruled_out(iri, wanted))
+        is_final = iri in self._settled or self._revision.now(iri).decision.status in _CLOSED
+        return not (is_final or self._revision.ruling.forbids(iri, wanted))
 
     def _agrees(self, iri: str, wanted: str | None) -> bool:
         return self._revision.target.is_under(self._revision.class_of(iri) or "", wanted or "")
@@ -129,7 +133,7 @@ class _Flow:
         own, mistake = revision.now(iri).decision, revision.found[start].decision
         if not self._may_move(iri, wanted):
             return False
-        if own.method in _OPEN:
+        if own.status in _OPEN:
             return True
         is_alike = revision.title(iri).head == revision.title(start).head
         if self._agrees(iri, wanted):  # it may be rightly more specific, if it has its own reason
@@ -144,4 +148,5 @@ class _Flow:
 
     def _follow(self, iri: str, evidence: Evidence) -> None:
         self._settled.add(iri)
-        self._revision.revise(iri, Decision.following(evidence), evidence)
+        decision = Decision.of(Status.CORRECTED, evidence.target, evidence.score, evidence.reason)
+        self._revision.revise(iri, decision, evidence)

@@ -4,23 +4,21 @@ from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
 
 from slhcat_kg.align.case import names_of
-from slhcat_kg.align.findings import Finding
 from slhcat_kg.align.lexicon.tables import Tables
 from slhcat_kg.align.weighing import weigh
 from slhcat_kg.language.titles import read_title
-from slhcat_kg.model.hierarchy import Target
-from slhcat_kg.model.mapping import Scope
-from slhcat_kg.model.prediction import Decision, Evidence, Unmapped
-from slhcat_kg.model.verdicts import CURATOR, Ruling
+from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.prediction import Decision, Evidence, Prediction, Status
+from slhcat_kg.model.verdicts import Ruling
 
 
 class Revision:
-    def __init__(self, found: Mapping[str, Finding], ruling: Ruling, target: Target) -> None:
+    def __init__(self, found: Mapping[str, Prediction], ruling: Ruling, target: Ontology) -> None:
         self.found, self.ruling, self.target = found, ruling, target
-        self._revised: dict[str, Finding] = {}
-        self.title = cache(lambda iri: read_title(found[iri].name))
+        self._revised: dict[str, Prediction] = {}
+        self.title = cache(lambda iri: read_title(found[iri].label))
 
-    def now(self, iri: str) -> Finding:
+    def now(self, iri: str) -> Prediction:
         return self._revised.get(iri) or self.found[iri]
 
     def class_of(self, iri: str) -> str | None:
@@ -32,42 +30,34 @@ class Revision:
     def moved(self) -> Iterator[str]:
         return (iri for iri in self._revised if self.class_of(iri) != self.former_class_of(iri))
 
-    def is_ruled_out(self, iri: str, value: str | None) -> bool:
-        """What is not under a class is not under one of its subclasses either."""
-        return value is not None and any(
-            value == verdict.object
-            or (verdict.scope is Scope.NARROWER and self.target.is_under(value, verdict.object))
-            for verdict in self.ruling.rejected.get(iri, ())
-        )
-
     def accept(self, iri: str, value: str | None) -> None:
         former = self.former_class_of(iri)
         reason = "accepted" if value == former else f"corrected from {names_of([former])}"
         self.revise(
             iri,
-            Decision(value, 1.0, CURATOR, reason)
+            Decision.of(Status.ACCEPTED, value, 1.0, reason)
             if value
-            else Decision.unmapped(Unmapped.NO_CLASS, "a curator says so"),
+            else Decision.unmapped(Status.NO_CLASS, "a curator says so"),
         )
 
     def reconsider(self, iri: str, disinherited: str | None = None) -> None:
         """If the mapping is rejected, or was inherited in error, the other evidence decides."""
         found = self.now(iri)
         former = found.decision.target
-        is_rejected = self.is_ruled_out(iri, former)
+        is_rejected = self.ruling.forbids(iri, former)
         if not is_rejected and not disinherited:
             return
         left = [
             one
             for one in found.evidence
-            if not self.is_ruled_out(iri, one.target)
+            if not self.ruling.forbids(iri, one.target)
             and (one.source, one.target) != ("inheritance", disinherited)
         ]
         decision = weigh(left, self.target, self._tables)
-        if is_rejected and (not decision.target or self.is_ruled_out(iri, decision.target)):
-            decision = Decision.unmapped(Unmapped.REJECTED, f"not {names_of([former])}")
-        elif self.is_ruled_out(iri, decision.target):
-            decision = Decision.unmapped(Unmapped.NO_EVIDENCE, "a curator rejected what was left")
+        if is_rejected and (not decision.target or self.ruling.forbids(iri, decision.target)):
+            decision = Decision.unmapped(Status.REJECTED, f"not {names_of([former])}")
+        elif self.ruling.forbids(iri, decision.target):
+            decision = Decision.unmapped(Status.NO_EVIDENCE, "a curator rejected what was left")
         elif is_rejected:
             reason = f"{decision.reason}, as a curator rejected {names_of([former])}"
             decision = decision._replace(reason=reason)

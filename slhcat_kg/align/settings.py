@@ -1,0 +1,66 @@
+"""Checking the settings of an alignment, and recording them."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from slhcat_kg.align.evidence import SOURCES
+from slhcat_kg.formats.files import checksum
+from slhcat_kg.language.encoder import encoder_identity
+from slhcat_kg.language.hub import identity
+from slhcat_kg.language.resources import cache_folder
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.settings import Method, Settings, Training
+
+
+def check_settings(settings: Settings, saves: bool) -> None:
+    if settings.method not in list(Method):
+        hint = "the methods are " + ", ".join(Method)
+        raise InputError(f"there is no method called {settings.method!r}", hint=hint)
+    if settings.method in (Method.AUTO, Method.RULES) and (
+        saves or settings.training != Training()
+    ):
+        problem = f"--method {settings.method} trains no model, so training options do not apply"
+        raise InputError(problem, hint="add --method bert or --method prompt")
+    if settings.training.hint and settings.method != Method.PROMPT:
+        raise InputError("only --method prompt takes a hint")
+    if (rate := settings.training.learning_rate) is not None and not rate > 0:
+        raise InputError("the learning rate must be above 0")
+    if unknown := settings.without - SOURCES.keys():
+        hint = "the sources are " + ", ".join(SOURCES)
+        raise InputError(f"there is no source of evidence called {min(unknown)!r}", hint=hint)
+    for name in ("near_exact", "similar", "min_confidence"):
+        if not 0 <= getattr(settings, name) <= 1:
+            raise InputError(f"{name.replace('_', '-')} must be from 0 to 1")
+
+
+def deciding(settings: Settings) -> object:
+    """All that a method's result depends on. The least confidence is applied afterwards."""
+    models = [encoder_identity(settings.encoder), str(cache_folder())]
+    if settings.method in (Method.BERT, Method.PROMPT):
+        models.append(identity(settings.training.model))
+    return recorded(replace(settings, min_confidence=0)), models
+
+
+def recorded(settings: Settings) -> str:
+    """As JSON, with files by name and checksum, and not by folder."""
+    shown: dict[str, Any] = asdict(settings) | {"encoder": _model_name(settings.encoder)}
+    shown["training"]["model"] = _model_name(settings.training.model)
+    is_saved = Path(settings.training.model, "classifier.json").is_file()
+    if settings.method in (Method.AUTO, Method.RULES):
+        del shown["training"]
+    elif is_saved:
+        shown["training"] = {"saved": Path(settings.training.model, "classifier.safetensors")}
+    return json.dumps(shown, default=_plain, sort_keys=True)
+
+
+def _model_name(name: str) -> str:
+    return Path(name).resolve().name if Path(name).is_dir() else name
+
+
+def _plain(value: Path | frozenset[str]) -> str | Sequence[str]:
+    if isinstance(value, Path):
+        return f"{value.name} sha256:{checksum(value)}" if value.is_file() else value.name
+    return sorted(value)

@@ -1,0 +1,38 @@
+"""Questions about one entity, which read nothing else of its ontology."""
+
+from collections.abc import Iterator
+
+from pyoxigraph import NamedNode
+
+from slhcat_kg.model.labels import LABELS, best_label
+from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.retirement import flagged, holds_retired, is_marked_retired
+from slhcat_kg.model.vocabulary import BUILT_IN
+
+
+def label_of(ontology: Ontology, iri: str) -> str:
+    texts = (text for facet in LABELS for _, text in ontology.facts.texts(facet, iri))
+    return best_label(iri, texts).text
+
+
+def is_retired(ontology: Ontology, iri: str) -> bool:
+    return (
+        any(flagged(ontology.facts, iri))
+        or is_marked_retired(iri, label_of(ontology, iri))
+        or any(
+            holds_retired(p, label_of(ontology, p), not any(neighbours_of(ontology, p)))
+            for p, _ in neighbours_of(ontology, iri)
+        )
+    )
+
+
+def neighbours_of(ontology: Ontology, iri: str, below: bool = False) -> Iterator[tuple[str, bool]]:
+    """Its parents, or its children. Each comes with whether a subclass axiom says so."""
+    for facet in "broader", "subClassOf":
+        for _, other in ontology.facts.values(facet, iri, backwards=below):
+            if (
+                type(other) is NamedNode
+                and other.value != iri
+                and not other.value.startswith(BUILT_IN)
+            ):
+                yield other.value, facet == "subClassOf"

@@ -1,0 +1,269 @@
+"""An ontology as every command sees it, whether it is a source or a target.
+
+Entities are identified by their IRIs, as strings. Each part is one table, which is read when it is
+first needed, so a job on a million classes pays only for the parts that it uses.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
+from functools import cached_property
+
+from slhcat_kg.model.defects import foreign_stubs, unusable
+from slhcat_kg.model.entity import Entities, entities_of
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.facts import Facts
+from slhcat_kg.model.iris import local_name, referred_to
+from slhcat_kg.model.labels import LABELS, Label, Labels, Text
+from slhcat_kg.model.mapping import Scope
+from slhcat_kg.model.retirement import flagged, retired_by_convention
+from slhcat_kg.model.structure import Edge, Structure, Table
+
+_SYNONYMS = {
+    Scope.EQUAL: "exact_synonym",
+    Scope.BROADER: "broad_synonym",
+    Scope.NARROWER: "narrow_synonym",
+    Scope.RELATED: "related_synonym",
+}
+
+
+class Ontology:
+    def __init__(self, facts: Facts) -> None:
+        self.facts = facts
+
+    def __contains__(self, iri: object) -> bool:
+        return iri in self.labels
+
+    @property
+    def whole(self) -> "Ontology":
+        """Itself, unless it is a selection."""
+        return self
+
+    # What there is
+
+    @cached_property
+    def classes(self) -> Set[str]:
+        """A parent that is declared nowhere is a class only if it has a label."""
+        return self._structure.classes | (self._structure.undeclared - self._labels.missing)
+
+    @property
+    def concepts(self) -> Set[str]:
+        """Unlike OWL's classes, those of SKOS need not be sets of things."""
+        return self._structure.concepts
+
+    @property
+    def properties(self) -> Set[str]:
+        return self._structure.properties
+
+    @cached_property
+    def retired(self) -> Set[str]:
+        names = ((iri, label.text) for iri, label in self.whole.labels.items())
+        found = retired_by_convention(names, self.whole.parents).union(flagged(self.facts))
+        return {iri for iri in found if iri in self}
+
+    @cached_property
+    def stubs(self) -> Set[str]:
+        """Other vocabularies' classes. A user may choose one, but no method does."""
+        return foreign_stubs(self.whole)
+
+    def owns(self, iri: str) -> bool:
+        return iri in self and iri not in self.stubs
+
+    # Names and definitions
+
+    @property
+    def labels(self) -> Mapping[str, Label]:
+        """Of every entity, in the order of IRIs."""
+        return self._labels.best
+
+    def all_labels(self, iri: str) -> Sequence[Text]:
+        """The best first. Empty where `labels` has only the IRI's local name."""
+        return self._labels.all_of(iri)
+
+    @cached_property
+    def synonyms(self) -> Table:
+        """The other English names that mean the very same thing, second labels included."""
+        found: dict[str, set[str]] = defaultdict(set)
+        exact = self.texts("exact_synonym")
+        for iri, texts in (*self._labels.several.items(), *exact.items()):
+            if iri in self:
+                found[iri] |= {t.value for t in texts if not t.is_foreign} - {self.labels[iri].text}
+        return {iri: sorted(names) for iri, names in found.items() if names}
+
+    @cached_property
+    def scoped_synonyms(self) -> Mapping[Scope, Mapping[str, Sequence[Text]]]:
+        """In every language. A broader synonym names more than its entity does."""
+        return {scope: self.texts(facet) for scope, facet in _SYNONYMS.items()}
+
+    @cached_property
+    def definitions(self) -> Table:
+        """Where there is none, the comments."""
+        texts = self.texts("comment") | self.texts("definition")
+        return {
+            iri: sorted({" ".join(t.value.split()) for t in some}) for iri, some in texts.items()
+        }
+
+    def texts(self, facet: str) -> dict[str, list[Text]]:
+        found = defaultdict(list)
+        for iri, text in self.facts.texts(facet):
+            if iri in self:
+                found[iri].append(text)
+        return dict(found)
+
+    def find(self, name: str) -> str | None:
+        """The class with this IRI or local name, in any letter case, with or without a prefix."""
+        if name in self:
+            return name
+        return (
+            None if "://" in name else self._by_local_name.get(name.rpartition(":")[2].casefold())
+        )
+
+    # The hierarchy
+
+    @cached_property
+    def parents(self) -> Table:
+        """They may form cycles, and may lie in other ontologies."""
+        ones, others = self._structure.superclasses, self._structure.other_parents
+        both = {iri: sorted({*ones[iri], *others[iri]}) for iri in ones.keys() & others.keys()}
+        return {**ones, **others, **both} if ones and others else ones or others
+
+    @cached_property
+    def equivalents(self) -> Table:
+        return self.related("equivalentTo")
+
+    @property
+    def mended_edges(self) -> Sequence[Edge]:
+        """Those whose parent the file spells in the wrong letter case."""
+        return self._structure.mended_edges
+
+    def subsumptions(self) -> set[Edge]:
+        """The edges between named classes that bind a reasoner. An equivalence gives two."""
+        whole = self.whole
+        edges = {(iri, p) for iri, some in self._structure.superclasses.items() for p in some}
+        for iri in whole.equivalents.keys() - self.properties:
+            edges |= {edge for o in whole.equivalents[iri] for edge in [(iri, o), (o, iri)]}
+        return edges.union(self.facts.implied_edges())
+
+    @cached_property
+    def exclusions(self) -> Sequence[Sequence[str]]:
+        """The classes of each are disjoint from each other."""
+        return self.facts.exclusions()
+
+    def related(self, facet: str) -> Table:
+        """The entities that a facet links each to, such as a property's `domain`."""
+        found = defaultdict(set)
+        for iri, value in self.facts.values(facet):
+            if iri in self and (other := referred_to(value)) not in ("", iri):
+                found[iri].add(other)
+        return {iri: sorted(others) for iri, others in found.items()}
+
+    @cached_property
+    def ancestors(self) -> Mapping[str, frozenset[str]]:
+        """For a target only: a source's closure is far too large. Strict, but for cycles."""
+        found = defaultdict(set)
+        for iri, ancestor in self.facts.closure(self.parents):
+            found[iri].add(ancestor)
+        return {iri: frozenset(found[iri]) for iri in self.labels}
+
+    def is_under(self, specific: str, general: str) -> bool:
+        """Whether `specific` is `general` or one of its descendants."""
+        return specific == general or general in self.ancestors.get(specific, ())
+
+    def depth(self, iri: str) -> int:
+        return len(self.ancestors[iri])
+
+    def deepest(self, classes: Iterable[str]) -> str | None:
+        return max(sorted(classes), key=self.depth, default=None)
+
+    def common_ancestor(self, classes: Iterable[str]) -> str | None:
+        """The most specific class that holds all of `classes`."""
+        shared = frozenset.intersection(*(self.ancestors[iri] | {iri} for iri in classes))
+        return self.deepest(shared - self.stubs)
+
+    # Other views of the same
+
+    @cached_property
+    def entities(self) -> Entities:
+        """All parts at once, entity by entity, for comparing releases and matching."""
+        if not self.classes and not self.properties:
+            problem = "the file declares no classes or properties"
+            raise InputError(problem, hint="is this the ontology?", path=self.facts.path)
+        return entities_of(self)
+
+    @cached_property
+    def in_use(self) -> "Ontology":
+        """The classes that may be mapped to: neither retired nor a known kind of defect."""
+        if not (classes := self.classes - self.retired - unusable(self)):
+            problem = "the file has no classes in use"
+            raise InputError(problem, hint="is this the ontology?", path=self.facts.path)
+        return _Selection(self, classes)
+
+    def beside(self, target: "Ontology") -> "Ontology":
+        """The classes to align: all but those that are the target's own."""
+        classes = (self.classes | self._structure.undeclared) - target.whole.classes
+        return _Selection(self, classes)
+
+    def links_to(self, target: "Ontology") -> Table:
+        """The target's classes that this ontology itself names as parents or equivalents."""
+        found = defaultdict(set)
+        for iri, others in (*self.whole.parents.items(), *self.whole.equivalents.items()):
+            if iri in self and (linked := [other for other in others if other in target]):
+                found[iri].update(linked)
+        return {iri: sorted(linked) for iri, linked in found.items()}
+
+    # Reading
+
+    @cached_property
+    def _structure(self) -> Structure:
+        return Structure.read(self.facts)
+
+    @cached_property
+    def _labels(self) -> Labels:
+        parts = self._structure
+        texts = (pair for facet in LABELS for pair in self.facts.texts(facet))
+        return Labels.of(parts.classes | parts.undeclared | parts.properties, texts)
+
+    @cached_property
+    def _by_local_name(self) -> dict[str, str]:
+        own = list(filter(self.owns, self.labels))
+        return {local_name(iri).casefold(): iri for iri in reversed(own)}
+
+
+class _Selection(Ontology):
+    """Some classes of an ontology. An edge leads past a class that is left out, to its parents."""
+
+    def __init__(self, whole: Ontology, classes: Set[str]) -> None:
+        super().__init__(whole.facts)
+        self._whole, self._structure, self._labels = whole, whole._structure, whole._labels
+        self._selected = {iri: label for iri, label in whole.labels.items() if iri in classes}
+        self.classes = self._selected.keys()
+
+    @property
+    def whole(self) -> Ontology:
+        return self._whole
+
+    @property
+    def labels(self) -> Mapping[str, Label]:
+        return self._selected
+
+    @cached_property
+    def concepts(self) -> Set[str]:
+        return self._structure.concepts & self._selected.keys()
+
+    @cached_property
+    def parents(self) -> Table:
+        found = ((iri, self._nearest(iri, some)) for iri, some in self.whole.parents.items())
+        return {iri: some for iri, some in found if some and iri in self._selected}
+
+    @cached_property
+    def entities(self) -> Entities:
+        return {iri: entity for iri, entity in self.whole.entities.items() if iri in self}
+
+    def _nearest(self, iri: str, parents: Sequence[str]) -> Sequence[str]:
+        if all(parent in self._selected for parent in parents):
+            return parents
+        seen, pending = {iri, *parents}, [p for p in parents if p not in self._selected]
+        while pending:
+            new = set(self.whole.parents.get(pending.pop(), ())) - seen
+            seen |= new
+            pending += [parent for parent in new if parent not in self._selected]
+        return sorted(other for other in seen - {iri} if other in self._selected)

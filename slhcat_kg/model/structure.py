@@ -1,0 +1,91 @@
+"""Which entities an ontology has, and which lies directly under which."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence, Set
+from sys import intern
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from pyoxigraph import NamedNode
+
+from slhcat_kg.model.facts import Facts
+from slhcat_kg.model.vocabulary import BUILT_IN, NOT_ENTITIES
+
+Edge = tuple[str, str]  # child and parent
+Table = Mapping[str, Sequence[str]]  # by entity; one with no value is absent
+
+
+class Structure(NamedTuple):
+    classes: set[str]  # SKOS's concepts included
+    concepts: set[str]
+    properties: set[str]
+    undeclared: set[str]  # parents of which nothing says what they are
+    superclasses: Table  # these edges bind a reasoner
+    other_parents: Table  # SKOS's, and those of properties
+    mended_edges: list[Edge]
+
+    @classmethod
+    def read(cls, facts: Facts) -> "Structure":
+        # CaLiGraph gives restrictions names, and uses them as parents.
+        restrictions = {
+            *facts.typed("restriction"),
+            *(iri for iri, _ in facts.values("onProperty")),
+        }
+        owl, skos, of_properties = (
+            _edges(facts.values(facet), restrictions)
+            for facet in ("subClassOf", "broader", "subPropertyOf")
+        )
+
+        def declared(facet: str, children: Table) -> set[str]:
+            iris = {*map(intern, facts.typed(facet)), *children} - restrictions
+            return {iri for iri in iris if not iri.startswith(NOT_ENTITIES)}
+
+        of_owl, concepts = declared("class", owl), declared("concept", skos)
+        classes = of_owl | concepts
+        properties = declared("property", of_properties) - classes
+        mended = _mend_letter_case(owl, classes)
+        undeclared_concepts = _undeclared(skos, classes)
+        return cls(
+            classes,
+            (concepts | undeclared_concepts) - of_owl,
+            properties,
+            (_undeclared(owl, classes) | undeclared_concepts) - properties,
+            {iri: some for iri, some in owl.items() if some},
+            {iri: some for iri, some in (of_properties | skos).items() if some},
+            mended,
+        )
+
+
+def _edges(rows: Iterator[tuple[str, object]], left_out: Set[str]) -> dict[str, list[str]]:
+    """A child is listed even if none of its parents counts."""
+    found: dict[str, list[str]] = defaultdict(list)
+    for child, value in rows:
+        parents = found[intern(child)]  # one string, however many edges
+        parent = value.value if type(value) is NamedNode else child
+        if parent != child and parent not in left_out and not parent.startswith(BUILT_IN):
+            parents.append(intern(parent))
+    return {child: sorted(set(some)) if some[1:] else some for child, some in found.items()}
+
+
+def _undeclared(edges: Table, classes: Set[str]) -> set[str]:
+    """A parent from another site is a link to some other ontology."""
+    return {
+        parent
+        for child, parents in edges.items()
+        for parent in parents
+        if parent not in classes and urlsplit(parent).netloc == urlsplit(child).netloc
+    }
+
+
+def _mend_letter_case(edges: dict[str, list[str]], classes: Set[str]) -> list[Edge]:
+    """Some releases of DBpedia put Novel under book, which is a property or nothing."""
+    unknown = {p: p.casefold() for some in edges.values() for p in some if p not in classes}
+    folded = set(unknown.values())
+    spelt = {iri.casefold(): iri for iri in sorted(i for i in classes if i.casefold() in folded)}
+    real = {written: spelt[key] for written, key in unknown.items() if key in spelt}
+    mended = []
+    for child, parents in edges.items() if real else ():
+        if wrong := [parent for parent in parents if parent in real]:
+            mended += [(child, real[parent]) for parent in wrong if real[parent] != child]
+            parents[:] = sorted({real.get(parent, parent) for parent in parents} - {child})
+    return sorted(mended)
