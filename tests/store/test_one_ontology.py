@@ -39,7 +39,7 @@ def test_aligning_and_matching(files, command):
     classes = classes_by_name(found)
     assert (classes["Zorble"], classes["Liver"]) == ("T1", "T2")
     assert not {"T3", "T4"} & set(classes.values())
-    assert len({"T5", "T6"} & set(classes.values())) == 1
+    assert len({"Person", "Place"} & classes.keys()) == 1  # both would clash
 
 
 def test_checking(files):
