@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,14 +19,15 @@ from slhcat_kg.language.cluster import Cluster
 from slhcat_kg.language.work import Work
 from slhcat_kg.model.fingerprints import fingerprint
 from slhcat_kg.model.prediction import Decision, Prediction, Status
-from slhcat_kg.model.progress import counted, stage
 from slhcat_kg.model.settings import Settings
-from slhcat_kg.model.verdicts import Unused, report_unused
+from slhcat_kg.model.verdicts import Unused
 from slhcat_kg.store import Store
+from slhcat_kg.store.catalog import Run
 from slhcat_kg.store.inputs.origins import Origins
 from slhcat_kg.store.inputs.plan import FileName, RdfInput, as_file, one_or_many
 from slhcat_kg.store.inputs.table_bases import require_apart
 from slhcat_kg.store.results import add_results, described
+from slhcat_kg.store.transaction import Transaction
 
 
 def align(
@@ -81,27 +83,17 @@ def _run(
 ) -> Alignment:
     settings = request.settings
     decisions = Decisions.read(request.decisions) if request.decisions else None
-    with (
-        store.transaction(request.inputs, request.reading) as transaction,
-        Cluster.at(scheduler) as cluster,
-    ):
-        run = request.run_in(store.folder, transaction.catalog)
-        Origins(store, transaction.catalog).protect(outputs, request.stored_in(run), ["decisions"])
-        key = fingerprint(
-            Predictor.__module__, request.contents(run, transaction.catalog), deciding(settings)
-        )
+    with store.transaction(request.inputs, request.reading) as transaction:
+        catalog = transaction.catalog
+        run = request.run_in(store.folder, catalog)
+        Origins(store, catalog).protect(outputs, request.stored_in(run), ["decisions"])
+        key = fingerprint(Predictor.__module__, request.contents(run, catalog), deciding(settings))
         verdicts = decisions and (decisions.sha256, decisions.prefixes)
         revision = fingerprint(__name__, key, settings.min_confidence, verdicts)
         is_new = transaction.replace(run.result_graphs, unless_at=revision)
 
-        # All that can fail quickly comes before the source, which may take minutes to load.
         target = transaction.ontology(run.target).in_use
-
-        def predict() -> list[Prediction]:
-            predictor = Predictor(target, settings, Work(transaction.cache, cluster), save_model)
-            require_apart(transaction, run.sources)
-            return predictor.predict(transaction.ontology(*run.sources))
-
+        predict = partial(_predict, transaction, run, settings, save_model, scheduler)
         predictions = (
             predict()
             if save_model
@@ -109,11 +101,8 @@ def _run(
         )
         unused: Sequence[Unused] = ()
         if decisions:
-            with stage(f"Applied {counted(len(decisions.verdicts), 'verdict')}"):
-                predictions, unused = obeying(
-                    predictions, decisions, transaction.ontology(*run.sources), target
-                )
-            report_unused(decisions.path.name, unused)
+            source = transaction.ontology(*run.sources)
+            predictions, unused = obeying(predictions, decisions, source, target)
         predictions = [_at_least(one, settings.min_confidence) for one in predictions]
 
         run = described(transaction, run, recorded(settings), decisions)
@@ -123,6 +112,21 @@ def _run(
         alignment.write(*outputs, skos=request.skos)
         transaction.publish(run)
     return alignment
+
+
+def _predict(
+    transaction: Transaction,
+    run: Run,
+    settings: Settings,
+    save_model: Path | None,
+    scheduler: str | None,
+) -> list[Prediction]:
+    """All that can fail quickly comes before the source, which may take minutes to load."""
+    with Cluster.at(scheduler) as cluster:
+        target, work = transaction.ontology(run.target).in_use, Work(transaction.cache, cluster)
+        predictor = Predictor(target, settings, work, save_model)
+        require_apart(transaction, run.sources)
+        return predictor.predict(transaction.ontology(*run.sources))
 
 
 def _at_least(prediction: Prediction, confidence: float) -> Prediction:

@@ -47,19 +47,11 @@ def evaluate(
             return agreement(_read(path, reading), _read(Path(gold), reading))
         rows = read_gold(Path(gold))
         classes = _target(None if target is None else as_file(target, scratch, "target"), store)
-        # A class of another release is no less a prediction.
-        namespaces = {split_iri(iri)[0] for iri in classes.labels}
-        links = defaultdict(set)
-        with temporary_graphs([path], reading) as graphs:
-            for subject, value in graphs.rows("results/links"):
-                if split_iri(value)[0] in namespaces and subject not in classes:
-                    links[subject].add(value)
-        if not links:
-            hint = "name the right ontology with --target"
-            raise InputError("the file links no class to the target", hint=hint, path=path)
+        links = _links(path, classes, reading)
         if inherit:
+            column = _column(rows, links, Path(gold))
             with temporary_graphs([as_file(file, scratch, "source") for file in inherit]) as graphs:
-                facts, column = ontology_in(graphs).facts, _column(rows, links, Path(gold))
+                facts = ontology_in(graphs).facts
                 for iri in [row.iris[column] for row in rows if column in row.iris]:
                     above = [links.get(a, set()) for a in facts.asserted_ancestors(iri)]
                     links[iri] = _most_specific(links[iri].union(*above), classes)
@@ -91,6 +83,20 @@ def judge(
         names = ", ".join(map(local_name, unknown[:5]))
         log.warning("%d answers are not in the target (%s); see --target", len(unknown), names)
     return judged
+
+
+def _links(path: Path, target: Ontology, reading: Reading | None) -> dict[str, set[str]]:
+    # A class of another release is no less a prediction.
+    namespaces = {split_iri(iri)[0] for iri in target.labels}
+    links = defaultdict(set)
+    with temporary_graphs([path], reading) as graphs:
+        for subject, value in graphs.rows("results/links"):
+            if split_iri(value)[0] in namespaces and subject not in target:
+                links[subject].add(value)
+    if not links:
+        hint = "name the right ontology with --target"
+        raise InputError("the file links no class to the target", hint=hint, path=path)
+    return links
 
 
 def _read(path: Path, reading: Reading | None) -> MappingSet:

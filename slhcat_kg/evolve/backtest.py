@@ -73,33 +73,44 @@ def backtest(
     namespace = Comparison.namespace_for(str(folder.resolve()))
     sources, targets = [point.source for point in points], [point.target for point in points]
 
-    trials = []
+    trials: list[Trial] = []
     graphs: dict[str, str] = {}
     with Releases.opened(store, sources, targets, reading, namespace) as releases:
         earlier: LabelledStep | None = None
         for number, labelled in enumerate(releases.labelled_steps(points, settings)):
-            situation, outcome = labelled
             risks: Mapping[str, float] = {}
             if earlier:
-                forecaster = Forecaster([earlier], situation, settings, releases.transaction.cache)
-                predictions = dict(_predictions(forecaster, methods, names[number - 1]))
-                trials.append(
-                    _trial(names[number - 1 : number + 1], forecaster, predictions, labelled)
+                forecaster = Forecaster(
+                    [earlier], labelled[0], settings, releases.transaction.cache
                 )
-                risks = by_entity(situation, predictions["auto"].changes)
-            old, new = points[number : number + 2]
-            results = {
-                f"alignment-{old.name}": as_triples(situation.step.mappings),
-                f"changes-{new.name}": change_triples(situation, risks, outcome),
-            }
-            if new is points[-1]:
-                last = situation.step.mappings_in(releases.alignment(new))
-                results[f"alignment-{new.name}"] = as_triples(last)
-            graphs |= {role: Comparison.graph_in(namespace, role) for role in results}
-            releases.add({graphs[role]: triples for role, triples in results.items()})
+                forecasts = dict(_predictions(forecaster, methods, names[number - 1]))
+                trials.append(_trial(names[number - 1 :], forecaster, forecasts, labelled))
+                risks = by_entity(labelled[0], forecasts["auto"].changes)
+            graphs |= _stored(releases, namespace, points[number:], labelled, risks)
             earlier = labelled
         releases.transaction.publish(_comparison(namespace, points, graphs, releases))
     return trials
+
+
+def _stored(
+    releases: Releases,
+    namespace: str,
+    points: Sequence[Release],
+    labelled: LabelledStep,
+    risks: Mapping[str, float],
+) -> dict[str, str]:
+    """Adds the graphs of the step between the first two of `points`, and gives them by role."""
+    (old, new, *later), (situation, outcome) = points, labelled
+    results = {
+        f"alignment-{old.name}": as_triples(situation.step.mappings),
+        f"changes-{new.name}": change_triples(situation, risks, outcome),
+    }
+    if not later:
+        last = situation.step.mappings_in(releases.alignment(new))
+        results[f"alignment-{new.name}"] = as_triples(last)
+    graphs = {role: Comparison.graph_in(namespace, role) for role in results}
+    releases.add({graphs[role]: triples for role, triples in results.items()})
+    return graphs
 
 
 def _predictions(

@@ -11,25 +11,41 @@ from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Mapping, Relation, Scope
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.prediction import Prediction, Status
-from slhcat_kg.model.progress import log
-from slhcat_kg.model.verdicts import NO_TERM, Ruling, Unused
+from slhcat_kg.model.progress import counted, log, stage
+from slhcat_kg.model.verdicts import NO_TERM, Ruling, Unused, report_unused
 
 
 def obeying(
     predictions: Sequence[Prediction], decisions: Decisions, source: Ontology, target: Ontology
 ) -> tuple[list[Prediction], Sequence[Unused]]:
     """With the verdicts that could not be applied."""
-    found = {one.iri: one for one in predictions}
-    ruling = Ruling.of(decisions.verdicts, found, target)
-    revision = Revision(found, ruling, target)
-    final = {iri: _final(ruling, iri, target, decisions) for iri in sorted(ruling.accepted)}
-    for iri, verdict in final.items():
-        revision.accept(iri, None if verdict.object == NO_TERM else verdict.object)
-    for iri in sorted(ruling.rejected.keys() - final.keys()):
-        revision.reconsider(iri)
-    flow(revision, source)
+    with stage(f"Applied {counted(len(decisions.verdicts), 'verdict')}"):
+        found = {one.iri: one for one in predictions}
+        ruling = Ruling.of(decisions.verdicts, found, target)
+        revision = Revision(found, ruling, target)
+        final = {iri: _final(ruling, iri, target, decisions) for iri in sorted(ruling.accepted)}
+        for iri, verdict in final.items():
+            revision.accept(iri, None if verdict.object == NO_TERM else verdict.object)
+        for iri in sorted(ruling.rejected.keys() - final.keys()):
+            revision.reconsider(iri)
+        flow(revision, source)
 
-    moved = set(revision.moved())
+        is_changed = _choose_equivalences(revision, final, source, decisions.path.name)
+        for one in predictions if is_changed else ():  # what it clashed with may be gone
+            is_open = one.withheld and revision.now(one.iri).status is Status.CLASH
+            if one.withheld and is_open and not ruling.forbids(one.iri, one.withheld.target):
+                revision.revise(one.iri, one.withheld)
+        revised = [revision.now(iri) for iri in found]
+        revised = without_faults(revised, source, target) if is_changed else revised
+    report_unused(decisions.path.name, ruling.unused)
+    return revised, ruling.unused
+
+
+def _choose_equivalences(
+    revision: Revision, final: dict[str, Mapping], source: Ontology, file_name: str
+) -> bool:
+    """The curator's come first. Returns whether any class or equivalence has changed."""
+    found, target, moved = revision.found, revision.target, set(revision.moved())
     were_equal = {iri for iri, one in found.items() if one.decision.relation is Relation.EQUIVALENT}
     given = [iri for iri, v in final.items() if v.scope is Scope.EQUAL and v.object != NO_TERM]
     equal: dict[str | None, str] = {}
@@ -41,19 +57,12 @@ def obeying(
             equal[revision.class_of(iri)] = iri
         elif iri in final:
             note = "%s:%d: made a subclass, as that equivalence would merge or move other classes"
-            log.warning(note, decisions.path.name, final[iri].place)
+            log.warning(note, file_name, final[iri].place)
     for iri in were_equal.union(equal.values()):
         is_equal = equal.get(revision.class_of(iri)) == iri
         relation = Relation.EQUIVALENT if is_equal else Relation.SUBCLASS
         revision.revise(iri, revision.now(iri).decision._replace(relation=relation))
-
-    is_changed = bool(moved) or set(equal.values()) != were_equal
-    for one in predictions if is_changed else ():  # what it clashed with may be gone
-        is_open = one.withheld and revision.now(one.iri).status is Status.CLASH
-        if one.withheld and is_open and not ruling.forbids(one.iri, one.withheld.target):
-            revision.revise(one.iri, one.withheld)
-    revised = [revision.now(iri) for iri in found]
-    return (without_faults(revised, source, target) if is_changed else revised), ruling.unused
+    return bool(moved) or set(equal.values()) != were_equal
 
 
 def _final(ruling: Ruling, iri: str, target: Ontology, decisions: Decisions) -> Mapping:
