@@ -134,8 +134,6 @@ class Store:
                 )
                 try:
                     self._remove_unused_snapshots(transaction)
-                    for abandoned in self.cache.glob("*.part"):
-                        abandoned.unlink()
                     yield transaction
                 finally:
                     transaction.close()

@@ -1,4 +1,4 @@
-"""What several pages need: the server_state, paging, and saving a verdict."""
+"""What several pages need: the server's state, paging, and saving a verdict."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, cast
