@@ -65,6 +65,15 @@ OUTLINES = [
     outline("1.0\t", "1.1\t", "1.1.1\t", "1.2\t", "2.0\t", "2.1\t"),
     outline("1. ", "  1.1. ", "    1.1.1. ", "  1.2. ", "2. ", "  2.1. "),
     outline("01 - ", "01.10 - ", "01.10.05 - ", "01.20 - ", "02 - ", "02.10 - "),
+    outline("1.", "1.1.", "1.1.1.", "1.2.", "2.", "2.1."),
+    outline("1-", "1.1-", "1.1.1: ", "1.2-", "2-", "2.1-"),
+    outline("1 ", "1.1 ", "1.1.a ", "1.2 ", "2 ", "2.1 "),
+    outline("A ", "A.1 ", "A.1.1 ", "A.2 ", "B ", "B.1 "),
+    outline("A1 ", "A1.1 ", "A1.1.1 ", "A1.2 ", "A2 ", "A2.1 "),
+    outline("I. ", "I.1 ", "I.1.1 ", "I.2 ", "II. ", "II.1 "),
+    outline("1)", "a)", "i)", "b)", "2)", "a)"),
+    outline("", "-", "--"),
+    lines("Men", "  Shoes > Boots", "  Shoes", "  Men > Hats", "Women", "  Hats"),
     outline("1. ", "a) ", "i. ", "b) ", "2. ", "a) "),
     outline("I. ", "A. ", "1. ", "B. ", "II. ", "A. "),
     outline("1) ", "- ", "  - ", "- ", "2) ", "- "),
@@ -111,6 +120,10 @@ def test_an_outline_keeps_the_iris_of_names_that_lie_in_one_place():
         ["A. A. Milne books", "I. M. Pei buildings", "Lakes"],
         ["Audio", "Audio/Video", "AC/DC albums"],
         ["Age>65", "Age>80"],
+        ["Age < 18 years", "Age > 65 years"],
+        ["B.1 lineage", "B.1.1 lineage", "A Christmas Carol", "Vitamin B.12"],
+        ["1.x Releases", "2.x Releases"],
+        ["1.FC Köln players", "1-Propanol", "-OH groups"],
         ["+44 songs", "-1 (number)", "#1 hits"],
         ["Book", "Author", "Name, ID", "Publisher"],
         ["Book", "Title, Code", "Paris, Texas", "Publisher", "Author"],
@@ -129,9 +142,71 @@ def test_a_flat_list_stays_flat(names):
     assert tree(lines("name", *names)) == expected
 
 
-def test_a_size_among_numbered_lines_keeps_its_number():
-    text = lines("1. Men", "1.1 Hats", "2. Storage", "  2.5 inch drives")
-    assert tree(text, "a.txt") == ["Men", "Men > Hats", "Storage", "Storage > 2.5 inch drives"]
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("Age > 65", "Size > 5 cm", "> 65 years", "C > T", "HIV/AIDS", "3.5 mm jacks"),
+        *("2 inch nails", "Vitamin B.12", "B12 Deficiency", "1-Propanol", "T Cells"),
+    ],
+)
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("a.txt", "Age\n  {0}\n    Rare\n  Other\n"),
+        ("a.txt", "1. Age\n1.1 Other\n1.2 {0}\n1.2.1 Rare\n"),
+        ("a.txt", "A Age\nA.1 Other\n  {0}\n    Rare\n"),
+        ("a.csv", "name\nAge\n  {0}\n    Rare\n  Other\n"),
+        ("a.csv", "L1,L2,L3\nAge,{0},Rare\n,Other,\n"),
+        ("a.csv", "level,name\n1,Age\n2,{0}\n3,Rare\n2,Other\n"),
+        ("a.csv", "id,name,parent\n1,Age,\n2,{0},1\n3,Rare,2\n4,Other,1\n"),
+        ("a.csv", "name,parent\nAge,\n{0},Age\nRare,{0}\nOther,Age\n"),
+        ("a.csv", "name,parent\nAge,\n{0},Age\nRare,Age/{0}\nOther,Age\n"),
+        ("a.csv", "name,path\nAge,Age\n{0},Age/{0}\nRare,Age/{0}/Rare\nOther,Age/Other\n"),
+        ("a.csv", "name,path\n{0},Age > {0}\nRare,Age > {0} > Rare\nOther,Age > Other\n"),
+    ],
+)
+def test_a_name_that_something_else_places_stays_whole(file, text, name):
+    taxonomy = read(text.format(name), file)
+    label = taxonomy.labels.get
+    edges = {(label(a), label(b)) for a, parents in taxonomy.parents.items() for b in parents}
+    assert edges == {(name, "Other" if "A.1" in text else "Age"), ("Rare", name), ("Other", "Age")}
+    assert len(taxonomy.labels) == 4
+
+
+def test_an_unlisted_parent_with_a_slash_is_one_class():
+    rows = ["HIV,", "AIDS,", "Tests,HIV/AIDS"]
+    assert tree(lines("name,parent", *rows)) == ["AIDS", "HIV", "HIV/AIDS", "HIV/AIDS > Tests"]
+    rows = ["Men,", "Hats,Men", "Caps,Men/Hats", "Tests,HIV/AIDS"]
+    assert {"Men > Hats > Caps", "HIV/AIDS > Tests"} < {*tree(lines("name,parent", *rows))}
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Level 1 ID,Level 1 Name,Level 2 ID,Level 2 Name",
+        "category_id,category,subcategory_id,subcategory",
+        "Segment,Segment Title,Family,Family Title",
+        "Category,Category Title,Subcategory,Subcategory Title",
+    ],
+)
+@pytest.mark.parametrize("men", ["1,Men", ","])
+def test_each_level_may_have_ids(header, men):
+    text = lines(header, "1,Men,11,Hats", men + ",12,Shoes", "2,Women,21,Hats", "3,Toys,-,-")
+    assert tree(text) == ["Men", "Men > Hats", "Men > Shoes", "Toys", "Women", "Women > Hats"]
+    names = {"1": "Men", "11": "Hats", "12": "Shoes", "2": "Women", "21": "Hats", "3": "Toys"}
+    assert ids(text) == names
+
+
+def test_an_empty_parent_is_merged_only_beside_a_column_of_children(caplog):
+    rows = ["Men,Shoes", ",Hats", "Shoes,Boots", ",Clogs"]
+    below = ["Men > Hats", "Men > Shoes", "Men > Shoes > Boots", "Men > Shoes > Clogs"]
+    assert tree(lines("Parent,Child", *rows)) == ["Men", *below]
+    assert tree(lines("Parent,Child", "Men,", ",Shoes", *rows[1:])) == ["Men", *below]
+    assert "Hats" in tree(lines("Parent,Child", ",Men", *rows))
+    assert "Hats" in tree(lines("Parent,Child", "Men,Ties", *rows))
+    assert "merged" not in caplog.text
+    assert "Hats" in tree(lines("parent,name", *rows))
+    assert "an empty parent makes a root. If the cells were merged" in caplog.text
 
 
 def test_members_may_go_on_beside_merged_levels():
@@ -204,13 +279,17 @@ TABLES = [
     "Name\tSlug\n" + outline("", "— ", "— — ").replace("\n", "\tx\n"),
     "level,name\n" + outline("1,", "2,", "3,"),
     "code,name\n" + outline("1,", "1.1,", "1.1.1,", "1.2,", "2,", "2.1,"),
+    "code,name\n" + outline("A,", "A.1,", "A.1.1,", "A.2,", "B,", "B.1,"),
     "No.,Title\n" + outline("1.,", "1.1,", "1.1.1,", "1.2,", "2.,", "2.1,"),
     "path\n" + lines(*TREE).replace(" > ", "/"),
     "name,full path\n" + lines(*(f"{path.split()[-1]},{path}" for path in TREE)),
     lines("name,breadcrumb", "Boots,Men > Shoes", "Hats,Men", "Hats,Women"),
     lines("name,path", "Men,1", "Shoes,1/2", "Boots,1/2/3", "Hats,1/4", "Women,5", "Hats,5/6"),
     lines("parent,child", "Men,Shoes", "Men > Shoes,Boots", "Men,Hats", "Women,Hats"),
-    lines("name,parent", "Boots,Men>Shoes", "Shoes,Men", "Hats,Men", "Hats,Women", "Men,"),
+    *(
+        lines("name,parent", f"Boots,Men{sign}Shoes", "Shoes,Men", "Hats,Men", "Hats,Women", "Men,")
+        for sign in (">", "/", " / ", "\\", "::")
+    ),
     "term_id,term_taxonomy_id,name,slug,parent\n" + WORDPRESS,
     "Term ID,Count,Term Name,Term Slug,Parent ID\n" + WORDPRESS,
     "cat_ID,count,cat_name,category_nicename,category_parent\n" + WORDPRESS,

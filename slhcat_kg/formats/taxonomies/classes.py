@@ -30,7 +30,7 @@ from slhcat_kg.model.iris import escaped
 from slhcat_kg.model.progress import log
 from slhcat_kg.model.vocabulary import CLASS, FROM_WIKIPEDIA, LABEL, SUBCLASS_OF, TYPE, term
 
-_NAMES_LISTED = 5
+_LISTED = 5  # names in a message
 _Keys = tuple[str, ...]
 _Nodes = dict[NamedNode, None]  # an ordered set
 
@@ -104,7 +104,8 @@ class Taxonomy:
     def _steps(self, row: NameRow, path: str) -> list[str]:
         steps = steps_of(path)
         if not all(steps):
-            raise self._fault(row, "the row has no name", "give it one, or delete the row")
+            what = f"a step of {path!r}" if any(steps) else "the row"
+            raise self._fault(row, f"{what} has no name", "give it one, or delete it")
         if len(steps) > MOST_STEPS:
             raise self._fault(row, f"the path has over {MOST_STEPS} steps")
         return steps
@@ -231,9 +232,7 @@ class Taxonomy:
         places = {(n, key_of(r.parent)) for r, n in zip(rows, classes, strict=True) if not r.id}
         repeats = Counter(node for node, parent in places if parent not in NO_PARENT)
         if names := sorted(self.labels[node] for node, number in repeats.items() if number > 1):
-            listed = ", ".join(map(repr, names[:_NAMES_LISTED])) + ", …" * bool(
-                names[_NAMES_LISTED:]
-            )
+            listed = ", ".join(map(repr, names[:_LISTED])) + ", …" * (len(names) > _LISTED)
             note = (
                 "%s: a name in rows with different parents is one class under them all: %s. "
                 "To keep namesakes apart, give each an id, or write its name as a path: %r"

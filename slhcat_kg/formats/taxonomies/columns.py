@@ -59,7 +59,7 @@ class Columns(NamedTuple):
     """By their places in the header."""
 
     fields: dict[str, int]
-    levels: list[int]  # from the top down
+    levels: dict[int, int | None]  # from the top down, each with the column of its ids
 
     def merit(self) -> int:
         """A row of data or a title may hold the word "label" too, but no more such words."""
@@ -69,16 +69,19 @@ class Columns(NamedTuple):
 
 def columns_of(header: Sequence[str]) -> Columns:
     """
-    >>> columns_of(["id", "tier_2", "tier_1", "notes"])
-    Columns(fields={'id': 0}, levels=[2, 1])
+    >>> columns_of(["id", "tier_2", "tier_1", "tier_1_code"])
+    Columns(fields={'id': 0}, levels={2: 3, 1: None})
     """
     words = list(map(squeezed, header))
     fields = {}
     for field, patterns in _FIELDS.items():
         if found := [i for p in patterns for i, word in enumerate(words) if re.fullmatch(p, word)]:
             fields[field] = found[0]
-    levels = _numbered_levels(words) or _named_levels(words, fields.get("name"))
-    if fields.get("name") in levels:
+    # Beside "Segment Title", "Segment" has the ids.
+    words = [w + "id" * any(w + end in words for end in ("name", "title") if w) for w in words]
+    name = fields.get("name")
+    levels = _numbered_levels(words) or _named_levels(words, name)
+    if name in levels or (levels and name is not None and words[name].endswith("id")):
         del fields["name"]
     if levels and "name" not in fields and "parent" in fields:
         levels[:0] = [fields.pop("parent")] if words[fields["parent"]] == "parentcategory" else []
@@ -86,7 +89,8 @@ def columns_of(header: Sequence[str]) -> Columns:
         levels = []  # they only say again what the parents say
     if len(words) == 1 and not re.fullmatch("|".join([*_FIELDS["name"][:3], ".*path"]), words[0]):
         fields = {}  # too likely a name itself
-    return Columns(fields, levels)
+    ids = {re.sub("id|code", "", w): i for i, w in enumerate(words) if re.search("id|code", w)}
+    return Columns(fields, {i: ids.get(re.sub(f"{_SUFFIX}$", "", words[i])) for i in levels})
 
 
 def squeezed(column: str) -> str:

@@ -5,9 +5,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 BULLET = "bullet"
-_BULLET = re.compile(r"(?:(?:[-*•+–—·●■▪‣◦○]{1,8}\s+|o\t)+|[•◦‣])(?:\[[ xX]\]\s+)?")
-_NUMBER = re.compile(r"\(?(\d{1,3}(?:\.\d{1,3})*)([.)]?)\s+(?:[-–—:]\s+)?(?=\S)")
-_LETTER = re.compile(r"\(?([a-zA-Z]|[ivx]{2,6}|[IVX]{2,6})([.)])\s+(?=\S)")
+_BULLET = re.compile(
+    r"(?:(?:[-*•+–—·●■▪‣◦○]{1,8}\s+|o\t)+|[•◦‣]|-{1,8}(?=[A-Z][a-z]))(?:\[[ xX]\]\s+)?"
+)
+_NUMBER = re.compile(
+    r"\(?((?:[A-Z]?\d{1,3}|[A-Z]|[IVX]{2,6})(?:\.(?:\d{1,3}|[a-w]\b(?!-)))*+)([.)]?)"
+    r"(\s+(?:[-–—:]\s+)?(?=\S)|(?<=\d):\s+|(?:(?<=\d[.)])|(?<=\d)-)(?=[^\W\d]{2}))"
+)
+_LETTER = re.compile(r"\(?([a-zA-Z]|[ivx]{2,6}|[IVX]{2,6})(?:[.)]\s+|\))(?=\S)")
 _UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _ROMAN = {"x" * (n // 10) + _UNITS[n % 10]: n for n in range(1, 40)}
 _Number = tuple[int, ...]
@@ -42,23 +47,39 @@ def _numbered(items: list[Item]) -> list[Item]:
     found = {i: match for i, item in enumerate(items) if (match := _NUMBER.match(item.name))}
     numbers = {i: _number(match[1]) for i, match in found.items()}
     names = {i: items[i].name[match.end() :] for i, match in found.items()}
-    counting = _counting({numbers[i]: names[i] for i in found})
+    taken = {numbers[i]: names[i] for i in found}
+    counting = _counting(taken)
+    counted = [i for i in found if numbers[i] in counting]
+    # "B12 Deficiency" and "1-Propanol" are names, unless the numbers that count look like that.
+    forms = {i: (_form(match[1]), match[3][-1:].isspace()) for i, match in found.items()}
+    usual = {("0", True), *(forms[i] for i in counted)}
+    is_lower_case = any(names[i][0].islower() for i in counted)
     for i, match in found.items():
-        is_size = len(numbers[i]) > 1 and numbers[i] not in counting and names[i][0].islower()
-        if counting and not is_size:
+        is_marked = match[2] and forms[i][0] == "0" and (match[3] or (2,) in taken)
+        may_be_size = len(numbers[i]) > 1 or not (is_marked or is_lower_case)
+        is_size = names[i][0].islower() and may_be_size and numbers[i] not in counting
+        near = {(numbers[i][0] - 1,), (*numbers[i], 1)}
+        is_word = re.fullmatch(r"[A-Z]\s+", match[0]) and not near & taken.keys()  # "T Cells"
+        if counting and not (is_size or is_word) and forms[i] in usual:
             items[i] = Item(names[i], f"number {len(numbers[i])}", numbers[i])
-        elif match[2] and not items[i].style:
+        elif is_marked and not items[i].style:
             items[i] = Item(names[i], "number" + match[2])
     return items
 
 
+def _form(number: str) -> str:
+    return re.sub(r"\d+", "0", re.sub("[A-Z]+", "A", number.partition(".")[0]))
+
+
 def _number(text: str) -> _Number:
-    return tuple(map(int, re.sub(r"(\.0+)+$", "", text).split(".")))
+    """A letter gets a number that no digits give."""
+    parts = re.sub(r"(\.0+)+$", "", text).split(".")
+    return tuple(int(part) if part.isdecimal() else 1000 + int(part, 36) for part in parts)
 
 
 def _counting(names: dict[_Number, str]) -> set[_Number]:
     """The numbers such as 1.2 that count the children of 1, unless most such numbers do not."""
-    starts_at_one = min(names, default=()) <= (1,)
+    starts_at_one = min(names, default=()) <= (1,) or _number("A") in names
 
     def counts(number: _Number) -> bool:
         above, last = number[:-1], number[-1]

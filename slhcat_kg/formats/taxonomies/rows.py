@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,8 @@ STEP = " > "
 MOST_STEPS = 100
 NO_PARENT = frozenset({"0", "-1", "-", "null", "none", "n/a", "na", "nan", ""})
 IRI = re.compile(r"<?((?:[a-z]+://|urn:)[^<>]+)>?")
-_PATH_STEP = re.compile(r"(?<=\s)>\s+")
+PATH_STEP = re.compile(r"(?<=\s)>\s+")
+_COMPARISON = re.compile(r"[^>]*> \W?(?!(19|20)\d\d)\d[^>]*")  # a year is more likely a step
 _SEVERAL = re.compile(r"[|;\n]")
 _PREFIX = re.compile(r":?category\s*:\s*", re.IGNORECASE)
 
@@ -42,20 +44,40 @@ def spelt(name: str) -> str:
     return name[:-2] if name.endswith(".0") and name[:-2].isdecimal() else name
 
 
+@lru_cache(maxsize=4096)  # the upper steps of paths come again and again
 def key_of(name: str) -> str:
     return spelt(name).casefold()
 
 
 def steps_of(path: str) -> list[str]:
-    return [tidy(step) for step in _PATH_STEP.split(path)]
+    return [tidy(step) for step in PATH_STEP.split(path)]
 
 
 def keys_of(path: str) -> tuple[str, ...]:
-    return tuple(map(key_of, _PATH_STEP.split(path)))
+    return tuple(map(key_of, PATH_STEP.split(path)))
 
 
 def is_path(name: str) -> bool:
-    return ">" in name and _PATH_STEP.search(name) is not None
+    return ">" in name and PATH_STEP.search(name) is not None
+
+
+def one_step(name: str) -> str:
+    """No path is split at ">_", and `tidy` gives the space back."""
+    return re.sub(r">\s+", ">_", name) if ">" in name else name
+
+
+def with_whole_names(rows: Sequence[NameRow], parents: Sequence[object]) -> list[NameRow]:
+    """Where parents give the tree, "Age > 65" is a name. "Men > Hats" is a path if Men is there."""
+    signed = {row.name for row in rows if is_path(row.name)}
+    known = {keys_of(text)[-1] for row in rows for text in (row.name, row.parent) if signed}
+    paths = {name for name in signed if keys_of(name)[-2] in known}
+    paths = set() if all(map(_COMPARISON.fullmatch, paths)) else paths
+    return [
+        row._replace(name=one_step(row.name))
+        if row.name not in paths and (parent is not None or _COMPARISON.fullmatch(row.name))
+        else row
+        for row, parent in zip(rows, parents, strict=True)
+    ]
 
 
 def values_of(cell: str) -> list[str]:
@@ -64,16 +86,19 @@ def values_of(cell: str) -> list[str]:
 
 def nested(rows: Sequence[NameRow], parents: Sequence[int | None], path: Path) -> list[NameRow]:
     """With paths for names. `parents` has the index of each row's parent."""
-    paths = []
+    rows, paths = with_whole_names(rows, parents), []
     for row, parent in zip(rows, parents, strict=True):
         steps = [row.name]
-        while parent is not None and not is_path(steps[-1]):
+        while parent is not None:
             steps.append(rows[parent].name)
             parent = parents[parent]
             if len(steps) > MOST_STEPS:
                 problem = f"the name lies over {MOST_STEPS} levels deep"
                 raise InputError(problem, path=path, line=row.line)
-        paths.append(STEP.join(reversed(steps)))
+        # A path that starts at the top says again what lies above it.
+        top = keys_of(steps[-1])[0] if any(map(is_path, steps)) else None
+        ends = (n for n, step in enumerate(steps, 1) if is_path(step) and keys_of(step)[0] == top)
+        paths.append(STEP.join(reversed(steps[: next(ends, None)])))
     return placed(rows, paths)
 
 

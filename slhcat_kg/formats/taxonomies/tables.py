@@ -3,14 +3,19 @@
 import html
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, takewhile
+from itertools import accumulate, pairwise, takewhile
 from pathlib import Path
 
 from slhcat_kg.formats.tables.quoting import split_line
 from slhcat_kg.formats.tables.reader import Table
 from slhcat_kg.formats.taxonomies.columns import columns_of, squeezed
 from slhcat_kg.formats.taxonomies.outlines import outlined
-from slhcat_kg.formats.taxonomies.paths import as_paths, with_leading_ids, with_paths
+from slhcat_kg.formats.taxonomies.paths import (
+    as_paths,
+    with_leading_ids,
+    with_parent_paths,
+    with_paths,
+)
 from slhcat_kg.formats.taxonomies.rows import (
     NO_PARENT,
     STEP,
@@ -19,9 +24,11 @@ from slhcat_kg.formats.taxonomies.rows import (
     key_of,
     keys_of,
     nested,
+    one_step,
     placed,
     spelt,
     values_of,
+    with_whole_names,
 )
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import log
@@ -29,7 +36,6 @@ from slhcat_kg.model.progress import log
 _NO_LEVEL = frozenset({"-", "–", "—", "n/a", "null"})
 _OTHER_ID = re.compile("(term|cat|node|concept|taxon|taxonomy|topic|unique)id|(term)?slug")
 _WORDPRESS = re.compile("termid|(term)?slug|.*nicename")
-_NUMBER = re.compile(r"\d+(\.\d+)*\.?")
 
 
 def rows_of_table(table: Table, path: Path) -> list[NameRow]:
@@ -42,7 +48,7 @@ class _Sheet:
         self._fields, self._levels = columns_of(table.header)
         self._words = list(map(squeezed, table.header))
         self._unread = set(range(len(table.header)))
-        self._levels = self._levels or self._levels_under_one_heading()
+        self._levels = self._levels or dict.fromkeys(self._levels_under_one_heading())
 
     def rows(self) -> list[NameRow]:
         fields = ("name", "id", "parent", "members", "synonyms")
@@ -53,13 +59,13 @@ class _Sheet:
                 r._replace(name=html.unescape(r.name), parent=html.unescape(r.parent)) for r in rows
             ]
         if self._levels:
-            rows = self._by_levels(rows, self._levels)
+            rows = self._by_levels(rows)
         elif "name" not in self._fields:
             paths = as_paths(self._field("path"), is_declared=True)
             rows = [row._replace(name=name) for row, name in zip(rows, paths, strict=True)]
             rows = with_leading_ids(self._with_other_ids(rows, r".*id"))
         elif any(row.parent for row in rows):
-            rows = self._by_parents(rows)
+            rows = self._by_parents(self._unmerged(rows))
         else:
             tree = self._by_path(rows) or self._by_depth(rows) or self._by_numbers(rows)
             rows = tree or self._by_outline(rows)
@@ -95,31 +101,56 @@ class _Sheet:
             return []
         return [self._fields.pop("name"), *others]
 
-    def _by_levels(self, rows: list[NameRow], levels: list[int]) -> list[NameRow]:
+    def _by_levels(self, rows: list[NameRow]) -> list[NameRow]:
         name = self._fields.get("name")
-        levels = [level for level in levels if any(self._read(level))]
+        levels = [level for level in self._levels if any(self._read(level))]
         columns = [self._cells(level) for level in levels]
         if name is not None and name > max(levels, default=name - 1):
             columns.append([row.name for row in rows])  # it may stand beside merged cells
         if not columns:
             return rows
+        rows = [row._replace(name=one_step(row.name)) for row in rows]
         paths: list[str] = []
         for row, steps in zip(rows, self._filled(columns), strict=True):
-            steps = steps[:-1] if name is not None and steps[-2:] == [row.name] * 2 else steps
-            if name is not None and row.name and key_of(row.name) not in map(key_of, steps[-1:]):
+            steps = steps[:-1] if steps[-2:] == [row.name] * 2 else steps
+            if row.name and key_of(row.name) not in map(key_of, steps[-1:]):
                 steps.append(row.name)
             goes_on = paths and not (steps or row.id) and (row.members or row.synonyms)
             paths.append(paths[-1] if goes_on else STEP.join(steps))
-        if name is not None:
-            return placed(self._with_one_id(rows, paths), paths)
-        rows = [row._replace(name=path) for row, path in zip(rows, paths, strict=True)]
-        return self._with_one_id(rows, paths)
+        whole = self._with_level_ids([r._replace(name=p) for r, p in zip(rows, paths, strict=True)])
+        if name is None:
+            return whole
+        rows = [row._replace(id=new.id) for row, new in zip(rows, whole, strict=False)]
+        return placed(rows, paths) + whole[len(rows) :]
+
+    def _with_level_ids(self, rows: list[NameRow]) -> list[NameRow]:
+        """With a row more for each id of a level, unless the ids start anew here and there."""
+        columns = set(self._levels.values()) - {None}
+        if self._fields.get("id") in columns:
+            if len(columns) == 1 and _are_ids(rows):
+                return rows
+            rows = [row._replace(id="") for row in rows]
+            self._unread.add(self._fields["id"])
+        above, levels = [], []
+        for level, column in self._levels.items():
+            levels.append(self._cells(level))
+            cells = zip(rows, self._filled(levels), self._cells(column), levels[-1], strict=True)
+            above += [
+                NameRow(row.line, STEP.join(steps), id_)
+                for row, steps, id_, name in (cells if column is not None else ())
+                if id_ and name and name.lower() not in _NO_LEVEL
+            ]
+        if not (above and _are_ids(above + rows)):
+            return rows
+        self._unread -= columns
+        ids = {row.name: row.id for row in above}
+        return [row._replace(id=row.id or ids.get(row.name, "")) for row in rows] + above
 
     def _filled(self, columns: Sequence[Sequence[str]]) -> Iterator[list[str]]:
         """Each row's steps, where a blank leading cell repeats the one above."""
         above: list[str] = []
         for row, written in zip(self._table.rows, zip(*columns, strict=True), strict=False):
-            cells = ["" if cell.lower() in _NO_LEVEL else cell for cell in written]
+            cells = ["" if cell.lower() in _NO_LEVEL else one_step(cell) for cell in written]
             if any(cells):
                 blanks = next(i for i, cell in enumerate(cells) if cell)
                 if blanks and not above:
@@ -128,21 +159,23 @@ class _Sheet:
                 above = cells = above[:blanks] + cells[blanks:]
             yield list(filter(None, cells))
 
-    def _with_one_id(self, rows: list[NameRow], paths: Sequence[str]) -> list[NameRow]:
-        """The id of a row is that of its last step. Not so a column for the ids of one level."""
-        column = self._fields.get("id")
-        if column is None or self._words[column] not in ("categoryid", "classid"):
+    def _unmerged(self, rows: list[NameRow]) -> list[NameRow]:
+        """Merged cells give each parent once, and give the first of them no row of its own."""
+        given = [key_of(row.parent) for row in rows if row.parent]
+        if key_of(rows[0].parent) in _known(rows) or not len(rows) > len(given) == len(set(given)):
             return rows
-        pairs = {(row.id, path) for row, path in zip(rows, paths, strict=True) if row.id}
-        others = [word for word in self._words if re.fullmatch("sub.*(id|code)", word)]
-        if len(dict(pairs)) == len(pairs) and not others:
+        name, parent = self._fields["name"], self._fields["parent"]
+        if parent > name or not re.match("child|sub", self._words[name]):
+            note = "%s: an empty parent makes a root. If the cells were merged, fill them in"
+            log.warning(note, self._path.name)
             return rows
-        self._unread.add(column)
-        return [row._replace(id="") for row in rows]
+        filled = accumulate(rows, lambda above, r: r._replace(parent=r.parent or above.parent))
+        return [r if r.name else r._replace(name=r.parent, parent="") for r in filled]
 
     def _by_parents(self, rows: list[NameRow]) -> list[NameRow]:
         """The parents may refer to any column, such as WordPress's term_id or slug."""
-        known = {key_of(text) for row in rows for text in (row.id, row.name)} | NO_PARENT
+        rows = with_whole_names(rows, [key_of(row.parent) not in NO_PARENT or None for row in rows])
+        known = _known(rows)
         cells = {row.parent for row in rows}
         parents = {v for cell in cells if key_of(cell) not in known for v in values_of(cell)}
         unknown = {spelt(parent) for parent in parents if key_of(parent) not in known}
@@ -158,11 +191,8 @@ class _Sheet:
                     problem = f"the parent {row.parent!r} is an id, and no column has that id"
                     hint = "add a column called id, and a row for each parent"
                     raise InputError(problem, hint=hint, path=self._path, line=row.line)
-        if unknown:  # they may be paths with another separator
-            names = [row.name for row in rows]
-            paths = as_paths([*names, *(row.parent for row in rows)])
-            if list(paths[: len(rows)]) == names and not any("|" in cell for cell in cells):
-                rows = [r._replace(parent=p) for r, p in zip(rows, paths[len(rows) :], strict=True)]
+        if unknown or any(map(is_path, cells)):
+            rows = with_parent_paths(rows)
         has_namesakes = len({key_of(row.name) for row in rows}) < len(rows)
         return self._with_other_ids(rows, _OTHER_ID) if has_namesakes else rows
 
@@ -182,7 +212,10 @@ class _Sheet:
 
     def _by_path(self, rows: list[NameRow]) -> list[NameRow]:
         """Beside the names, a path leads to the row or to its parent, by names, ids or slugs."""
-        cells = as_paths(self._cells(self._fields.get("path")), is_declared=True)
+        if "path" not in self._fields:
+            return []
+        rows = with_whole_names(rows, rows)
+        cells = as_paths(self._cells(self._fields["path"]), rows, is_declared=True)
         if not any(map(is_path, cells)):
             return []
         paths = list(map(keys_of, cells))
@@ -224,10 +257,10 @@ class _Sheet:
         return nested(rows, parents, self._path)
 
     def _by_numbers(self, rows: list[NameRow]) -> list[NameRow]:
-        """In a column that numbers the rows, 1.2 lies under 1."""
+        """In a column that numbers the rows, 1.2 lies under 1, and A.1 under A."""
         for column in (self._fields.get("id"), *sorted(self._unread)):
             numbers = [spelt(cell).rstrip(".") for cell in self._cells(column)]
-            if all(map(_NUMBER.fullmatch, numbers)) and len(set(numbers)) == len(rows):
+            if all(numbers) and len(set(numbers)) == len(rows):
                 places = {number: i for i, number in enumerate(numbers)}
                 parents = [places.get(number.rpartition(".")[0]) for number in numbers]
                 dotted = sum("." in number for number in numbers)
@@ -250,9 +283,19 @@ class _Sheet:
             margin = cell[: len(cell) - len(cell.lstrip())] * (not is_spaced or column == 0)
             written.append(row._replace(name=margin + row.name))
         tree = outlined([row for row in written if any(row[1:])], self._path)
-        if sum(is_path(row.name) for row in tree) > sum(is_path(row.name) for row in rows):
+        if any(map(is_path, {row.name for row in tree} - {row.name for row in rows})):
             return tree
         return with_paths(with_leading_ids(rows))
+
+
+def _known(rows: Sequence[NameRow]) -> set[str]:
+    return {key_of(text) for row in rows for text in (row.id, row.name)} | NO_PARENT
+
+
+def _are_ids(rows: Sequence[NameRow]) -> bool:
+    """Whether each id has one path, and each path one id."""
+    pairs = {(spelt(row.id), keys_of(row.name)) for row in rows if row.id}
+    return len(pairs) == len(dict(pairs)) == len({path for _, path in pairs})
 
 
 def _referring_to(keys: Sequence[str], rows: Sequence[NameRow]) -> list[NameRow]:
