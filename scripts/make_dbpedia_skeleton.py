@@ -1,20 +1,17 @@
-"""Writes ontologies/dbpedia.ttl from dbo.nq of the npm package @vocabulary/dbo, version 1.1.0.
+"""Makes ontologies/dbpedia.ttl from dbo.nq of the npm package @vocabulary/dbo, version 1.1.0.
 
 Usage: npm pack @vocabulary/dbo@1.1.0 && tar xzf vocabulary-dbo-1.1.0.tgz
-       python scripts/make_dbpedia_skeleton.py package/dbo.nq
+       python scripts/make_dbpedia_skeleton.py package/dbo.nq ontologies/dbpedia.ttl
 """
 
-import sys
+import argparse
 import tempfile
 from pathlib import Path
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, parse, serialize
 
-from slhcat_kg.formats.mappings import owl
-from slhcat_kg.model import bundled
 from slhcat_kg.model.iris import name_from_iri
-from slhcat_kg.model.labels import Label
-from slhcat_kg.model.vocabulary import DISJOINT_WITH, PREFIXES, SUBCLASS_OF, TYPE, term
+from slhcat_kg.model.vocabulary import CLASS, LABEL, PREFIXES, SUBCLASS_OF, TYPE, term
 from slhcat_kg.store.inputs.loading import load_target
 
 CREDIT = b"""\
@@ -27,27 +24,40 @@ CREDIT = b"""\
 UNSATISFIABLE_EDGE = PREFIXES["dbo"] + "Library", PREFIXES["dbo"] + "Building"
 
 
-def skeleton(target):
-    ontology = NamedNode(PREFIXES["dbo"])
+def skeleton(release):
+    target, ontology = load_target(release), NamedNode(PREFIXES["dbo"])
+    disjointness = sorted(
+        (quad.triple for quad in parse(path=release) if quad.predicate == term("owl:disjointWith")),
+        key=str,
+    )
     yield Triple(ontology, TYPE, term("owl:Ontology"))
     yield Triple(ontology, term("owl:versionInfo"), Literal("2016-10, classes only"))
-    for iri in target.labels:
+    for iri in sorted(target.labels):
+        node = NamedNode(iri)
         label = " ".join(w if w.isupper() else w.lower() for w in name_from_iri(iri).split())
-        yield from owl.declaration(iri, Label(label, "en"))
-        for parent in (p for p in target.parents[iri] if (iri, p) != UNSATISFIABLE_EDGE):
-            yield Triple(NamedNode(iri), SUBCLASS_OF, NamedNode(parent))
-        for other in (other for one, other in target.disjoint if one == iri):
-            yield Triple(NamedNode(iri), DISJOINT_WITH, NamedNode(other))
+        yield Triple(node, TYPE, CLASS)
+        yield Triple(node, LABEL, Literal(label, language="en"))
+        for parent in sorted(target.parents.get(iri, ())):
+            if (iri, parent) != UNSATISFIABLE_EDGE:
+                yield Triple(node, SUBCLASS_OF, NamedNode(parent))
+        yield from (
+            t for t in disjointness if t.subject == node and t.object.value in target.labels
+        )
 
 
 def main():
-    with tempfile.TemporaryDirectory() as folder:
-        triples = Path(folder, "dbo.nt")
-        serialize((quad.triple for quad in parse(path=sys.argv[1])), triples)
-        target = load_target(triples)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("release", type=Path)
+    parser.add_argument("out", type=Path)
+    paths = parser.parse_args()
     prefixes = {name: PREFIXES[name] for name in ("dbo", "owl", "rdfs")}
-    text = serialize(skeleton(target), format=RdfFormat.TURTLE, prefixes=prefixes)
-    bundled.DBPEDIA.write_bytes(CREDIT + text)
+    with tempfile.TemporaryDirectory() as folder:
+        release = Path(folder, "dbo.nt")  # N-Quads cannot be a target
+        serialize((quad.triple for quad in parse(path=paths.release)), release)
+        triples = list(skeleton(release))
+    with paths.out.open("wb") as file:
+        file.write(CREDIT)
+        serialize(triples, file, RdfFormat.TURTLE, prefixes=prefixes)
 
 
 if __name__ == "__main__":

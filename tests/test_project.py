@@ -1,12 +1,16 @@
 """The package as it ships."""
 
 import ast
+import re
+import runpy
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
-from tests.helpers import ROOT, links_in
+from pyoxigraph import RdfFormat, parse, serialize
+
+from tests.helpers import DBO, HEADER, ROOT, links_in
 
 LAYERS = [
     {"model"},
@@ -22,7 +26,9 @@ LAYERS = [
 
 def test_imports_point_one_way():
     rank = {package: level for level, layer in enumerate(LAYERS) for package in layer}
-    for path in (ROOT / "slhcat_kg").glob("*/**/*.py"):
+    paths = list((ROOT / "slhcat_kg").glob("*/**/*.py"))
+    assert {path.relative_to(ROOT).parts[1] for path in paths} == rank.keys()
+    for path in paths:
         own = path.relative_to(ROOT / "slhcat_kg").parts[0]
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Import | ast.ImportFrom):
@@ -34,10 +40,36 @@ def test_imports_point_one_way():
                         assert rank[used] < rank[own], f"{path} imports {used}"
 
 
-def test_every_query_is_used():
+def test_the_code_names_every_query_and_no_other():
+    """Those in named/ are for users, and the manual's list of them is checked."""
     code = "".join(path.read_text("utf-8") for path in (ROOT / "slhcat_kg").rglob("*.py"))
-    queries = {path.relative_to(ROOT / "queries") for path in (ROOT / "queries").rglob("*.rq")}
-    assert [q for q in queries if q.parent.name != "named" and f'{q.stem}"' not in code] == []
+    paths = [path for path in (ROOT / "queries").glob("*/*.rq") if path.parent.name != "named"]
+    folders = "|".join({path.parent.name for path in paths})
+    named = {
+        *re.findall(rf'"((?:{folders})/[\w-]+)"', code),
+        *re.findall(r'\b(?:rows|terms|query_text|_ask)\(\s*"([\w-]+/[\w-]+)"', code),
+        *(f"remote/{name}" for name in re.findall(r'\.wrapped\(\s*"([\w-]+)"', code)),
+    }
+    assert paths
+    assert named == {f"{path.parent.name}/{path.stem}" for path in paths}
+
+
+def test_the_script_makes_a_skeleton_of_dbpedia(monkeypatch):
+    release = """dbo:Building a owl:Class ; rdfs:label "Gebäude"@de ; rdfs:comment "It has a roof" .
+        dbo:TVShow a owl:Class ; owl:disjointWith dbo:Building, :Undeclared .
+        dbo:Library a owl:Class ; rdfs:subClassOf dbo:Building, dbo:PublicService .
+        dbo:PublicService a owl:Class ; rdfs:subClassOf owl:Thing .
+        dbo:height a owl:DatatypeProperty ; rdfs:domain dbo:Building ."""
+    expected = """dbo: a owl:Ontology ; owl:versionInfo "2016-10, classes only" .
+        dbo:Building a owl:Class ; rdfs:label "building"@en .
+        dbo:Library a owl:Class ; rdfs:label "library"@en ; rdfs:subClassOf dbo:PublicService .
+        dbo:PublicService a owl:Class ; rdfs:label "public service"@en .
+        dbo:TVShow a owl:Class ; rdfs:label "TV show"@en ; owl:disjointWith dbo:Building ."""
+    serialize(parse(f"{HEADER} <{DBO}> {{ {release} }}", RdfFormat.TRIG), "dbo.nq")
+    monkeypatch.setattr(sys, "argv", ["script", "dbo.nq", "out.ttl"])
+    runpy.run_path(str(ROOT / "scripts/make_dbpedia_skeleton.py"), run_name="__main__")
+    assert list(parse(path="out.ttl")) == list(parse(HEADER + expected, RdfFormat.TURTLE))
+    assert "CC BY-SA 3.0" in Path("out.ttl").read_text("utf-8")
 
 
 def test_the_wheel_aligns_outside_the_checkout(tmp_path):
