@@ -23,8 +23,9 @@ validator: .venv-sssom/bin/sssom
 align: install
 	$(BIN)/slhcat-kg align --out mappings.ttl
 
+# Tests start many Python processes. Where no bytecode is kept, each compiles its imports anew.
 test: install
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -100,7 +100,8 @@ def run_part(lexicon, names):
     with temporary_graphs(CORPORA["caligraph-layout"]) as graphs:
         ruled = None
         for name in names:
-            settings, extra = settings_for(name, base), {"model": ""}
+            settings = settings_for(name, base)
+            extra: dict[str, str | int] = {"model": ""}
             if name in ("rules", "auto"):
                 context = Context(graphs, tools, settings)
                 (decide_by_rules if name == "rules" else decide_automatically)(context)

@@ -58,7 +58,7 @@ def time_pages(address, run_index, when):
     some = [entry.iri for entry in random.Random(0).sample(run_index.entries, 20)]
     hubs = [run_index.search(name)[0].iri for name in ("person", "film", "album", "player")]
     members = (ROOT / "queries/named/members.rq").read_text()
-    asked = {
+    asked: dict[str, list[dict[str, object]]] = {
         "/": [{}],
         "/target": [{"iri": DBO + name} for name in ("Person", "Species", "Lake")],
         "/search": [{"q": q} for q in ("", "e", "football players", "xyzzy")] + [{"tenth": 9}],

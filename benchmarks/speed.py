@@ -15,6 +15,7 @@ from pathlib import Path
 
 import generate
 from common import CORPORA, ROOT, SHARED, TARGET, WORK, show, timed, timed_command
+from pyoxigraph import QuerySolutions
 from review import fetch, serving
 
 from slhcat_kg.formats.files import checksum
@@ -48,7 +49,7 @@ def floor(files):
 
 
 def baseline():
-    command = [sys.executable, SHARED / "tools/plain-baseline", spacy_model()]
+    command = [sys.executable, str(SHARED / "tools/plain-baseline"), spacy_model()]
     return float(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
@@ -59,7 +60,8 @@ def align(files, folder, *options, out="mappings.ttl", stages=False):
 
 def first_row(folder, query):
     with Store(folder / "store").query(query, graphs=["evidence"]) as solutions:
-        return next(iter(solutions))[0].value
+        assert isinstance(solutions, QuerySolutions)
+        return next(solutions)[0].value
 
 
 def cold_run(name, files, folder):

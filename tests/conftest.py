@@ -1,3 +1,4 @@
+import signal
 from types import SimpleNamespace
 
 import pytest
@@ -5,18 +6,39 @@ from hypothesis import settings as hypothesis_settings
 
 from slhcat_kg.align import Settings, align
 from slhcat_kg.cli import main
+from slhcat_kg.language.onnx_encoder import OnnxEncoder
 from slhcat_kg.model import bundled
 from slhcat_kg.store import Store
 from slhcat_kg.store.inputs.loading import load_target
 from tests.helpers import hierarchy
 
+pytest_plugins = ["tests.time_limit"]
+
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
 hypothesis_settings.load_profile("seeded")
+
+# A shell's background job ignores Ctrl-C, and so would the processes that tests stop with it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
 def _work_in_a_folder_of_its_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _encode_each_text_once():
+    """Each new store would have the lexicon and the target encoded again, which takes seconds."""
+    encode, vectors = OnnxEncoder.__call__, {}
+
+    def remembering(encoder, texts):
+        new = [text for text in texts if text not in vectors]
+        vectors.update(zip(new, encode(encoder, new), strict=True))
+        return [vectors[text] for text in texts]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(OnnxEncoder, "__call__", remembering)
+        yield
 
 
 @pytest.fixture

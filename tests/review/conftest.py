@@ -43,8 +43,12 @@ class Server:
         )
 
     def stop(self, how=signal.SIGINT):
+        """After a failed test, pytest's own time limit no longer runs."""
         self.process.send_signal(how)
-        return self.process.communicate()[1]
+        try:
+            return self.process.communicate(timeout=60)[1]
+        finally:
+            self.process.kill()
 
 
 @pytest.fixture
@@ -56,9 +60,8 @@ def serve():
         return started[-1]
 
     yield start
-    for server in started:
-        if server.process.returncode is None:
-            assert "Traceback" not in server.stop()
+    said = [server.stop() for server in started if server.process.returncode is None]
+    assert "Traceback" not in "".join(said)
 
 
 @pytest.fixture
