@@ -25,7 +25,7 @@ def test_a_cluster_gives_the_same_bytes_also_when_a_busy_worker_is_killed(files,
     with dask_cluster(tmp_path, workers=2) as cluster, ThreadPoolExecutor() as pool:
         align(files, out="shared.ttl", store=Store("shared"), scheduler=cluster.address)
         done = cluster.client.run(lambda dask_worker: dask_worker.state.executed_count)
-        assert all(done.values())
+        assert [count > 0 for count in done.values()] == [True, True]
 
         pids = cluster.client.run(os.getpid)
         victim = min(pids)
@@ -72,6 +72,7 @@ def test_a_scheduler_that_is_lost_after_connecting(tmp_path, monkeypatch, how):
 def test_an_unreachable_scheduler(cli, address):
     done = cli("align", "--out", "out.ttl", "--scheduler", address.format(port=free_port()))
     assert done.status == 2
-    assert done.err.startswith("error: ")
-    assert "scheduler" in done.err.splitlines()[0]
+    *_, error, hint = done.err.splitlines()
+    assert error.startswith("error: ") and "scheduler" in error
+    assert hint.startswith("  hint: ")
     assert not list(Path().iterdir())

@@ -14,6 +14,7 @@ from tests.helpers import classes_by_name, shared, turtle
 def test_every_class_of_the_bundled_lexicon_is_in_dbpedia():
     target = load_target(shared("data/dbpedia/dbo_2026-08-20.ttl"))
     named = {name for row in read_lexicon(bundled.LEXICON) for name in row.classes}
+    assert len(named) > 100
     assert [name for name in named if not target.find(name)] == []
 
 

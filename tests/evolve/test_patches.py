@@ -91,10 +91,12 @@ def test_no_patch_has_a_new_fault(seed):
 
 def test_no_patch_of_a_real_series_has_a_new_fault():
     folder = shared("data/evolution/oncotree-doid")
+    repairs = 0
     for old, new in pairwise(sorted(path.name for path in folder.iterdir())):
         given = step_of(folder, old, new)
-        impact(**given, patched="patched.sssom.tsv")
+        repairs += len(impact(**given, patched="patched.sssom.tsv").repairs)
         assert new_faults(given, "patched.sssom.tsv") == []
+    assert repairs
 
 
 def signed(text=SIGNED):

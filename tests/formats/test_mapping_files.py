@@ -123,7 +123,9 @@ def test_the_references_of_conference():
 def test_the_examples_of_the_specification():
     """Every row is a mapping, but for those about a literal or about no term."""
     without_an_end = {"rdfs literal", "sssom:NoTermFound"}
-    for path in shared("data/sssom/spec").rglob("*.tsv"):
+    paths = list(shared("data/sssom/spec").rglob("*.tsv"))
+    assert paths
+    for path in paths:
         lines = path.read_text("utf-8").splitlines()
         rows = [line for line in lines if line.strip() and not line.startswith("#")][1:]
         mappings = [row for row in rows if not without_an_end & set(row.split("\t"))]

@@ -150,8 +150,10 @@ def fishes(path="fishes.obo", in_sharks="T:cartilage"):
 
 def test_a_conditional_axiom_is_no_edge():
     path = fishes()
-    assert not any(e.parents or e.equivalents for e in load_ontology(path).entities.values())
-    assert not any(load_target(path).parents.values())
+    entities = load_ontology(path).entities.values()
+    assert {bool(e.parents or e.equivalents) for e in entities} == {False}
+    target = load_target(path)
+    assert OBO + "T_ray" in target.labels and not any(target.parents.values())
     with temporary_graphs([path]) as graphs:
         assert Axioms.of(ontology_in(graphs)) == Axioms([], [(OBO + "T_bone", OBO + "T_cartilage")])
 

@@ -1,5 +1,6 @@
 """What a curator does, in headless Chromium."""
 
+import re
 import shutil
 from pathlib import Path
 from urllib.parse import quote
@@ -30,6 +31,7 @@ def test_a_correction_reaches_the_output(server, tab, cli):
 
     page.keyboard.press("c")
     page.keyboard.type("handballp")
+    expect(page.locator("datalist option")).to_have_count(1)
     expect(page.locator("datalist option")).to_have_attribute("value", "HandballPlayer")
     assert "did you mean" in page.locator("[name=typed]").evaluate("f => f.validationMessage")
     page.keyboard.type("layer")
@@ -47,9 +49,11 @@ def test_the_queue_by_keyboard(server, tab, verdicts):
     first = page.locator("h1").inner_text()
     press(page, "a")
     accepted, second = verdicts(), page.locator("h1").inner_text()
-    assert first.endswith(f"{len(accepted)} classes")
+    assert first.endswith(f" {len(accepted)} classes")
     press(page, "r")
-    assert all(said.startswith("not ") for _, said in verdicts()[len(accepted) :])
+    rejected = verdicts()[len(accepted) :]
+    assert re.search(rf"\b{len(rejected)} class(es)?$", second)
+    assert {said.split()[0] for _, said in rejected} == {"not"}
     press(page, "j")
     press(page, "1")
     for _ in range(2):
@@ -128,7 +132,8 @@ def test_labels_stay_text_and_pages_fit(serve, tab, cli, width):
     with Path(source).open("a") as file:
         file.write(":a rdfs:subClassOf :b . :b a :a .")
     bold, report = '<b>Bold</b> & "quoted" album', ("--report", "align.html")
-    classes = f"""dbo:Album a owl:Class . :x a owl:Class ; rdfs:label '{bold} sets' ."""
+    classes = f"""dbo:Album a owl:Class ; rdfs:label 'album' .
+        :x a owl:Class ; rdfs:label '{bold} sets' ."""
     old = turtle(Path("old.ttl"), classes)
     new = turtle(Path("new.ttl"), classes + "dbo:Album dct:isReplacedBy :x .")
     assert cli("align", source, "--target", old, "--out", "m.ttl", *report).status == 0

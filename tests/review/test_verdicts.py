@@ -121,6 +121,7 @@ def test_pages_are_whole_while_align_runs(server, cli):
             pages.append(server.request("/class", iri=CATEGORY + "Lakes"))
     assert running.result().status == 0
     assert all(page.status == 200 or "being read" in page.text for page in pages)
+    assert any("Lakes" in page.text for page in pages if page.status == 200)
 
 
 def record(journal, name, target="Lake"):
