@@ -88,13 +88,14 @@ def walkers():
         sides = [point.source for point in points], [point.target for point in points]
         with Releases.opened(STORE, *sides, Reading()) as releases:
             labelled_steps = list(releases.labelled_steps(points, Forecasting()))
-            releases.publish()
+            cache = releases.transaction.cache
+            releases.transaction.publish()
         for point, (past, (present, outcome)) in zip(
             points[2:], pairwise(labelled_steps), strict=True
         ):
             for walker in Walker:
                 settings = Forecasting(embedding=Embedding(walker=walker))
-                forecaster = Forecaster([past], present, settings, STORE.cache)
+                forecaster = Forecaster([past], present, settings, cache)
                 for method in ("rdf2vec-lr", "rdf2vec-forest"):
                     scores = Scores.of(outcome.affecting, forecaster.predict(method).changes, 0)
                     print(

@@ -27,6 +27,7 @@ from slhcat_kg.formats.tables.gold import read_gold
 from slhcat_kg.model.prediction import Status
 from slhcat_kg.model.settings import Configuration, Method, Settings, Training
 from slhcat_kg.store.inputs.loading import load_target, temporary_graphs
+from slhcat_kg.store.ontology.facts import ontology_in
 
 RESULTS = WORK / "methods"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
@@ -98,16 +99,16 @@ def run_part(lexicon, names):
     base = Settings(without=frozenset() if lexicon else frozenset({"lexicon"}))
     tools = Tools.load(load_target(TARGET), base)
     with temporary_graphs(CORPORA["caligraph-layout"]) as graphs:
-        ruled = None
+        source, ruled = ontology_in(graphs), None
         for name in names:
             settings = settings_for(name, base)
             extra: dict[str, str | int] = {"model": ""}
             if name in ("rules", "auto"):
-                context = Context(graphs, tools, settings)
+                context = Context(source, tools, settings)
                 (decide_by_rules if name == "rules" else decide_automatically)(context)
             else:
                 if ruled is None:
-                    ruled = Context(graphs, tools, settings_for("a", base))
+                    ruled = Context(source, tools, settings_for("a", base))
                     decide_by_rules(ruled)
                 context = with_sources_off(ruled, settings)
             if settings.method in (Method.BERT, Method.PROMPT):

@@ -9,6 +9,7 @@ import time
 from contextlib import contextmanager
 from html import unescape
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlencode
 from urllib.request import urlopen
 
@@ -58,7 +59,7 @@ def time_pages(address, run_index, when):
     some = [entry.iri for entry in random.Random(0).sample(run_index.entries, 20)]
     hubs = [run_index.search(name)[0].iri for name in ("person", "film", "album", "player")]
     members = (ROOT / "queries/named/members.rq").read_text()
-    asked: dict[str, list[dict[str, object]]] = {
+    asked: dict[str, list[Any]] = {
         "/": [{}],
         "/target": [{"iri": DBO + name} for name in ("Person", "Species", "Lake")],
         "/search": [{"q": q} for q in ("", "e", "football players", "xyzzy")] + [{"tenth": 9}],
