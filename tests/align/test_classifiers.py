@@ -20,6 +20,7 @@ from slhcat_kg.model.prediction import Evidence, Example
 from slhcat_kg.model.settings import Configuration
 from slhcat_kg.store import Store
 from slhcat_kg.store.inputs.loading import temporary_graphs
+from slhcat_kg.store.ontology.facts import ontology_in
 from tests.helpers import DBO, classes_by_name, hierarchy, iri, turtle
 
 MINILM, DISTILBERT = Settings.encoder, "distilbert/distilbert-base-uncased"
@@ -97,7 +98,7 @@ def ruled(tmp_path, tools):
     ]
     settings = Settings("bert", training=Training(MINILM, sample=60, patience=2, max_steps=500))
     with temporary_graphs([hierarchy(tmp_path / "source.ttl", [], edges)]) as graphs:
-        context = Context(graphs, tools, settings)
+        context = Context(ontology_in(graphs), tools, settings)
         decide_by_rules(context)
         yield context, dict(edges)
 

@@ -19,16 +19,16 @@ import tarfile
 from html import unescape
 from pathlib import Path
 
+from slhcat_kg.align.classifiers import saved
+from slhcat_kg.review.desk import Desk
+from slhcat_kg.store.target import load_target
 from tiny_model import save_tiny_model
 
 from slhcat_kg import __version__
-from slhcat_kg.align.classifiers import saved
 from slhcat_kg.model import bundled
 from slhcat_kg.review.app import create_app
-from slhcat_kg.review.desk import Desk
 from slhcat_kg.review.journal import Journal
 from slhcat_kg.store import Store
-from slhcat_kg.store.target import load_target
 
 ARCHIVE = Path(__file__).resolve().with_name(f"{__version__}.tar.xz")
 PROJECT = Path("/tmp/project")
