@@ -48,6 +48,13 @@ class Side:
     def vocabularies(self) -> Set[str]:
         return set(map(vocabulary_of, self.old))
 
+    @cached_property
+    def bases(self) -> tuple[str, ...]:
+        """Of IRIs that are paths of names, as a table's are. All below is one vocabulary."""
+        tops = {vocabulary_of(iri) for iri in self.old if iri + "/" in self.vocabularies}
+        tops |= {vocabulary for vocabulary in self.vocabularies if vocabulary.endswith(":")}
+        return tuple(top for top in tops if top[:-1] not in self.old)
+
     def __contains__(self, iri: str) -> bool:
         return iri in self.old or iri in self.new or iri in self.absorbed_by
 
@@ -90,7 +97,10 @@ class End(NamedTuple):
     @property
     def is_outside(self) -> bool:
         """A file may also map text, or to a third ontology, of which these releases say nothing."""
-        return self.iri not in self.side and vocabulary_of(self.iri) not in self.side.vocabularies
+        iri, side = self.iri, self.side
+        return not (
+            iri in side or vocabulary_of(iri) in side.vocabularies or iri.startswith(side.bases)
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -30,8 +30,8 @@ def refuse_other_sites() -> None:
 def require_token(token: str) -> AnyResponse | None:
     """A browser brings it in the printed address, and from then on in a cookie."""
 
-    def is_right(given: str | None) -> bool:
-        return compare_digest((given or "").encode(), token.encode())
+    def is_right(given: str | None, encoding: str = "utf-8") -> bool:
+        return compare_digest((given or "").encode(encoding), token.encode())
 
     # Browsers send a host's cookies to all its ports, and two servers must not share one.
     cookie = "slhcat-kg-" + request.host.rpartition(":")[2].strip("]")
@@ -42,8 +42,10 @@ def require_token(token: str) -> AnyResponse | None:
         response = redirect(request.base_url + f"?{others}" * bool(others), 303)
         response.set_cookie(cookie, token, httponly=True, samesite="Strict")
         return response
-    bearer = request.authorization and request.authorization.token
-    if not (is_right(bearer or None) or is_right(request.cookies.get(cookie))):
+    # Werkzeug would take a token with "=" for parameters. WSGI gives a header's bytes as Latin-1.
+    scheme, _, bearer = request.headers.get("Authorization", "").partition(" ")
+    is_bearer = scheme.lower() == "bearer" and is_right(bearer.strip(" "), "latin-1")
+    if not (is_bearer or is_right(request.cookies.get(cookie))):
         abort(
             401,
             "this server needs its token: open the address that `slhcat-kg serve` printed, or "

@@ -102,7 +102,7 @@ def write_sssom(
 
 def as_line(cells: Sequence[str], separator: str, newline: str, quoting: bool = True) -> str:
     if not quoting:
-        return separator.join(" ".join(cell.split()) for cell in cells) + newline
+        return separator.join(re.sub(r"[\t\r\n]+", " ", cell) for cell in cells) + newline
     text = io.StringIO()
     is_padded = any(cell.startswith(" ") for cell in cells)  # readers drop bare leading spaces
     style: Any = csv.QUOTE_ALL if is_padded else csv.QUOTE_MINIMAL

@@ -37,13 +37,7 @@ def external_lines(path: Path) -> list[str]:
 
 
 def curie_map(lines: Sequence[str], path: Path) -> dict[str, str]:
-    """Only this entry is parsed: in published files, others are often not valid YAML."""
-    block = "\n".join(lines[slice(*_extent_of_curie_map(lines))])
-    try:
-        value = (yaml.load(block, yaml.BaseLoader) or {}).get("curie_map") or {}
-    except (yaml.YAMLError, RecursionError, AttributeError) as error:
-        cause = getattr(error, "problem", None) or "it is not a mapping"
-        raise InputError(f"the curie_map is not valid YAML: {cause}", path=path) from error
+    value = _entry(lines, "curie_map", path) or {}
     entries = value if isinstance(value, list) else [value]
     if not all(
         isinstance(entry, dict) and all(isinstance(iri, str) for iri in entry.values())
@@ -59,12 +53,19 @@ def literal_ends(lines: Sequence[str]) -> set[str]:
     return {found[1] for line in lines if (found := pattern.match(line))}
 
 
-def slots_in(lines: Sequence[str]) -> set[str]:
-    return {found[1] for line in lines if (found := re.match(r" ?(\w+)\s*:", line))}
+def cell_for(lines: Sequence[str], slot: str, path: Path) -> str:
+    """What the slot has for the whole set, as a row would give it."""
+    value = _entry(lines, slot, path) or ""
+    return "|".join(map(str, value if isinstance(value, list) else [value]))
+
+
+def without(lines: Sequence[str], slot: str) -> list[str]:
+    start, end = _extent(lines, slot)
+    return [*lines[:start], *lines[end:]]
 
 
 def with_curie_map(lines: Sequence[str], prefixes: dict[str, str]) -> list[str]:
-    start, end = _extent_of_curie_map(lines)
+    start, end = _extent(lines, "curie_map")
     return [*lines[:start], *as_yaml({"curie_map": prefixes}), *lines[end:]]
 
 
@@ -75,8 +76,18 @@ def as_yaml(metadata: dict[str, Any]) -> Iterator[str]:
     yield from text.removesuffix("\n").split("\n")
 
 
-def _extent_of_curie_map(lines: Sequence[str]) -> tuple[int, int]:
-    start = next((n for n, line in enumerate(lines) if re.match(r" ?curie_map\s*:", line)), None)
+def _entry(lines: Sequence[str], slot: str, path: Path) -> Any:
+    """Only this entry is parsed: in published files, others are often not valid YAML."""
+    block = "\n".join(lines[slice(*_extent(lines, slot))])
+    try:
+        return (yaml.load(block, yaml.BaseLoader) or {}).get(slot)
+    except (yaml.YAMLError, RecursionError, AttributeError) as error:
+        cause = getattr(error, "problem", None) or "it is not a mapping"
+        raise InputError(f"the {slot} is not valid YAML: {cause}", path=path) from error
+
+
+def _extent(lines: Sequence[str], slot: str) -> tuple[int, int]:
+    start = next((n for n, line in enumerate(lines) if re.match(rf" ?{slot}\s*:", line)), None)
     if start is None:
         return 0, 0
     next_key = re.compile(r" ?[^\s#}-]" if lines[start].startswith(" ") else r"[^\s#}-]")

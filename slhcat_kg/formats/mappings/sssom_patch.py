@@ -1,7 +1,8 @@
 """Editing some rows of a user's SSSOM file, and leaving the others as they are."""
 
 import csv
-from collections.abc import Iterable, Set
+from collections.abc import Iterable
+from functools import reduce
 from typing import IO
 
 from slhcat_kg.formats.display import inert
@@ -14,11 +15,16 @@ from slhcat_kg.model.mapping import PROVENANCE, Edit, Mapping, MappingSet
 
 Cells = dict[str, str]
 
+# What SSSOM propagates from the metadata to every row, and may be untrue of an edited one.
+_PROPAGATED = """subject_source_version object_source_version mapping_tool mapping_tool_id
+    mapping_tool_version mapping_date subject_match_field object_match_field subject_preprocessing
+    object_preprocessing similarity_measure curation_rule curation_rule_text""".split()  # noqa: SIM905
+
 
 def patch_sssom(
     file: IO[bytes], original: MappingSet, edits: Iterable[Edit], separator: str | None = None
 ) -> None:
-    """Without another `separator`, every line that holds no edited mapping is copied as it is.
+    """A row that is not edited is copied as it is, unless it gains cells or another `separator`.
 
     An edited row goes only if another is the same in every cell but those of provenance.
     """
@@ -27,16 +33,26 @@ def patch_sssom(
     about, short = metadata_of(table, original.path), Abbreviator(original.prefixes)
     rows, by_line = {row.line: row for row in table.rows}, {e.old.place: e for e in edits}
     present = {_content(row.cells) for row in table.rows if row.line not in by_line}
-    of_the_set = metadata.slots_in(about) - {"comment", *table.header}
     changed: dict[int, Cells] = {}
     for line, edit in sorted(by_line.items()):
         if edit.new:
             cells = _moved(rows[line], edit.old, edit.new, short)
             if (whole := _content(rows[line].cells | cells)) not in present:
                 present.add(whole)
-                changed[line] = cells | _provenance(rows[line], edit.new, of_the_set, short)
+                changed[line] = cells | _provenance(edit.new, short)
 
-    slots = (slot for cells in changed.values() for slot, text in cells.items() if text)
+    # Once one row has a value, the set's holds for none. So it moves to the rows that it is true of.
+    inherited: Cells = {}
+    for slot in _PROPAGATED if changed else ():
+        is_in_rows = any(row.cells.get(slot) for row in table.rows)
+        if not is_in_rows and (text := inert(metadata.cell_for(about, slot, original.path))):
+            if any(cells.get(slot, text) != text for cells in changed.values()):
+                inherited[slot] = text
+            else:
+                changed = {line: cells | {slot: ""} for line, cells in changed.items()}
+    about = reduce(metadata.without, inherited, about)
+
+    slots = (slot for cells in (*changed.values(), inherited) for slot in cells if cells[slot])
     added = list(dict.fromkeys(slot for slot in slots if slot not in table.header))
     lines, columns = list(table.lines), [*table.header, *added]
     newline = "\r\n" if lines[table.header_index].endswith("\r\n") else "\n"
@@ -46,16 +62,17 @@ def patch_sssom(
     if separator or added:
         header = next(csv.reader([lines[table.header_index]], delimiter=table.separator))
         lines[table.header_index] = as_line([*header, *added], *style)
-    for line in rows if separator else by_line:
+    for line in rows if separator or inherited else by_line:
         first, text = rows[line].first_line, ""
         if line in changed or line not in by_line:
-            old, new = [*rows[line].as_written, *[""] * len(columns)], changed.get(line, {})
+            old = [*rows[line].as_written, *[""] * len(columns)]
+            new = inherited | changed.get(line, {})
             text = as_line([new.get(name, old[n]) for n, name in enumerate(columns)], *style)
         lines[first - 1 : line] = [""] * (line - first) + [text]
 
     declared = metadata.curie_map(about, original.path)
     needed = {p: iri for p, iri in short.used.items() if p not in declared | BUILT_IN_PREFIXES}
-    if needed or separator or metadata.external_file(original.path):
+    if needed or separator or inherited or metadata.external_file(original.path):
         about = metadata.with_curie_map(about, declared | needed) if needed else about
         lines[: table.header_index] = [f"# {line}{newline}" for line in about]
     file.write("".join(lines).encode())
@@ -84,14 +101,7 @@ def _moved(row: Row, old: Mapping, new: Mapping, short: Abbreviator) -> Cells:
     return {name: text for name, text in cells.items() if name in row.cells}
 
 
-def _provenance(row: Row, new: Mapping, of_the_set: Set[str], short: Abbreviator) -> Cells:
-    """A slot that the metadata gives for the whole set gets no column: SSSOM would then take it
-    from all other rows. The comment says the same.
-    """
+def _provenance(new: Mapping, short: Abbreviator) -> Cells:
     assert new.justification is not None
-    cells = dict.fromkeys(PROVENANCE & row.cells.keys(), "")
-    cells["mapping_justification"] = short(new.justification)
-    for slot, text in slot_cells(new, short).items():
-        if of_the_set.isdisjoint([slot, slot.replace("tool_version", "tool")]):
-            cells[slot] = text
-    return cells | {"comment": inert(new.comment)}
+    cells = {"mapping_justification": short(new.justification), **slot_cells(new, short)}
+    return cells | {"comment": inert(new.comment)} | dict.fromkeys(PROVENANCE - cells.keys(), "")

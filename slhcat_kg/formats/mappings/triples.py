@@ -17,12 +17,12 @@ from slhcat_kg.model.vocabulary import BUILT_IN, LABEL, TYPE, iri_of, term
 
 PARTS = tuple(term(f"owl:annotated{part}") for part in ("Source", "Property", "Target"))
 # A reasoner takes an owl:Axiom node for the axiom itself, so a negation has other terms.
-_NEGATED_PARTS = tuple(term(f"sssom:{part}_id") for part in ("subject", "predicate", "object"))
+SLOTS = tuple(term(f"sssom:{part}_id") for part in ("subject", "predicate", "object"))
 MODIFIER = term("sssom:predicate_modifier")
 _CONFIDENCE = term("sssom:confidence")
 _JUSTIFICATION = term("sssom:mapping_justification")
 _COMMENT = term("rdfs:comment")
-_OF_NODES = {*PARTS, *_NEGATED_PARTS, MODIFIER, _CONFIDENCE, _JUSTIFICATION, _COMMENT}
+_OF_NODES = {*PARTS, *SLOTS, MODIFIER, _CONFIDENCE, _JUSTIFICATION, _COMMENT}
 _ONLY_INVERTED = frozenset(map(iri_of, ("sssom:superClassOf", "slhcat:superPropertyOf")))
 _SLOT_TERMS = {"author_id": "http://purl.org/pav/authoredBy", "mapping_date": iri_of("dct:created")}
 
@@ -39,7 +39,7 @@ def as_triples(mappings: Iterable[Mapping]) -> Iterator[Triple]:
     for number, mapping in enumerate(mappings):
         triple, notes = plain_triple(mapping), notes_on(mapping)
         if mapping.negated:
-            notes += [(MODIFIER, Literal("Not")), *zip(_NEGATED_PARTS, triple, strict=True)]
+            notes += [(MODIFIER, Literal("Not")), *zip(SLOTS, triple, strict=True)]
         else:
             yield triple
             notes = notes and [*axiom_for(triple), *notes]
@@ -95,14 +95,14 @@ def _mappings_in(triples: Iterator[Triple]) -> list[Mapping]:
     annotated = set()
     for notes in nodes.values():
         negated = MODIFIER in notes
-        triple = statement_in(notes) or statement_in(notes, _NEGATED_PARTS)
+        triple = statement_in(notes)
         if triple is None:
             continue
         statement = Statement(*(part.value for part in triple))
         # SSSOM's OWL form has the plain triple of a negated row too.
         if negated and PARTS[0] in notes and statement not in annotated:
             found.pop((statement, False), None)
-        if statement in plain or negated or notes.keys() & {_NEGATED_PARTS[0], _JUSTIFICATION}:
+        if statement in plain or negated or notes.keys() & {SLOTS[0], _JUSTIFICATION}:
             annotated.update([] if negated else [statement])
             confidence = None
             with suppress(KeyError, ValueError):
@@ -122,6 +122,7 @@ def _mappings_in(triples: Iterator[Triple]) -> list[Mapping]:
     ]
 
 
-def statement_in(notes: dict[NamedNode, Any], names: Iterable[NamedNode] = PARTS) -> Triple | None:
-    parts = [notes[name] for name in names if isinstance(notes.get(name), NamedNode)]
-    return Triple(*parts) if len(parts) == 3 else None
+def statement_in(notes: dict[NamedNode, Any]) -> Triple | None:
+    forms = ([notes.get(name) for name in names] for names in (PARTS, SLOTS))
+    whole = (parts for parts in forms if all(isinstance(part, NamedNode) for part in parts))
+    return next((Triple(*parts) for parts in whole), None)  # type: ignore[arg-type]

@@ -9,6 +9,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 from slhcat_kg.formats.mappings.triples import (
     MODIFIER,
     PARTS,
+    SLOTS,
     axiom_for,
     notes_on,
     plain_triple,
@@ -27,30 +28,36 @@ def patched_triples(original: MappingSet, edits: Sequence[Edit]) -> list[Triple]
     """The file's triples, with each edit made to a mapping and to its annotations."""
     assert original.path is not None
     triples: list[Triple] = read_rdf(original.path, list, skip_bad_lines=True)[0]
-    changed = {plain_triple(edit.old): edit for edit in edits}
+    changed = {_as_written(edit.old): edit for edit in edits}
     said: dict[Any, dict[NamedNode, Any]] = defaultdict(dict)
     declarations = defaultdict(list)
     for subject, predicate, value in triples:
-        if predicate in PARTS or predicate == MODIFIER:
+        if predicate in (*PARTS, *SLOTS, MODIFIER):
             said[subject][predicate] = value
         elif predicate == TYPE and isinstance(subject, NamedNode):
             declarations[subject.value].append(value)
-    nodes = defaultdict(list)  # the owl:Axiom nodes of each edited mapping
+    nodes = defaultdict(list)  # those that describe each edited mapping
     for node, parts in said.items():
         if (triple := statement_in(parts)) in changed and MODIFIER not in parts:
             nodes[triple].append(node)
 
-    present = {plain_triple(mapping) for mapping in original.asserted} - changed.keys()
+    present = set(map(_as_written, original.asserted)) - changed.keys()
+    plain = changed.keys() & triples
     added: list[Triple] = []
     restated: dict[Any, set[str]] = {}  # for each node that stays, the annotations that go
     for old, edit in changed.items():
-        if edit.new and (new := plain_triple(edit.new)) not in present:
+        if edit.new is None:
+            continue
+        new = (_as_written if edit.new.predicate == edit.old.predicate else plain_triple)(edit.new)
+        if new not in present:
             present.add(new)
-            notes = [*axiom_for(new), *notes_on(edit.new)]
             node = nodes[old].pop() if nodes[old] else BlankNode()
+            parts = zip((*PARTS, *SLOTS), (*new, *new), strict=True)
+            notes = [part for part in parts if part[0] in said[node]] or axiom_for(new)
+            notes += notes_on(edit.new)
             restated[node] = {local_name(name.value) for name, _ in notes} | PROVENANCE | _RESTATED
-            added += [new, *(Triple(node, *note) for note in notes)]
-            added += _new_declarations(edit.old, edit.new, declarations)
+            added += [new] * (old in plain) + [Triple(node, *note) for note in notes]
+            added += _new_declarations(edit.old, edit.new, new.predicate, declarations)
     gone = {node for alike in nodes.values() for node in alike}
     kept = [
         triple
@@ -63,11 +70,15 @@ def patched_triples(original: MappingSet, edits: Sequence[Edit]) -> list[Triple]
     return _with_stable_blank_nodes(list(dict.fromkeys([*kept, *added])))
 
 
+def _as_written(mapping: Mapping) -> Triple:
+    subject, predicate, value = map(NamedNode, mapping.statement)
+    return Triple(subject, predicate, value)
+
+
 def _new_declarations(
-    old: Mapping, new: Mapping, declarations: dict[str, list[Any]]
+    old: Mapping, new: Mapping, predicate: NamedNode, declarations: dict[str, list[Any]]
 ) -> Iterator[Triple]:
     """A new end is declared as the old one was, so that the file stays OWL 2 DL."""
-    predicate = plain_triple(new).predicate
     if not predicate.value.startswith(BUILT_IN) and predicate.value not in declarations:
         yield Triple(predicate, TYPE, term("owl:AnnotationProperty"))
     for was, iri, label in (
