@@ -24,7 +24,7 @@ from slhcat_kg.model import bundled
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import counted
 from slhcat_kg.model.reading import Reading
-from slhcat_kg.model.risk import KEEP
+from slhcat_kg.model.risk import Action
 from slhcat_kg.model.settings import DEFAULT_STORE, Embedding, Forecasting
 
 if TYPE_CHECKING:
@@ -134,7 +134,7 @@ def impact(
 def _summarise(result: "Impact", patched: Path | None) -> None:
     tell("")
     for row in result.mappings[:_SHOWN]:
-        if row.suggestion != KEEP:
+        if row.action is not Action.KEEP:
             tell(printable(f"{row.risk:.2f}  {row.subject_label} → {row.object_label}"))
             tell(f"      {printable(row.reason)}\n      {printable(row.suggestion)}")
     changes, urgent = result.changes, sum(change.needs_attention for change in result.changes)
@@ -146,7 +146,7 @@ def _summarise(result: "Impact", patched: Path | None) -> None:
     if result.stale:
         tell(f"Mappings broken already:     {result.stale:,}, on which `slhcat-kg check` fails")
     where = f"made in {patched}" if patched else "which --patched FILE would make"
-    tell(
-        f"Safe repairs:                {len(result.repairs):,}"
-        + f", {where}" * bool(result.repairs)
-    )
+    safe = len(result.repairs) - result.overruled
+    tell(f"Safe repairs:                {safe:,}" + f", {where}" * bool(safe))
+    if result.overruled:
+        tell(f"Changes by verdicts:         {result.overruled:,}, {where}")

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from slhcat_kg.evolve.repair.advice import Advice, Adviser, as_repaired
+from slhcat_kg.evolve.repair.advice import REMOVAL, Adviser, as_repaired
 from slhcat_kg.evolve.repair.curation import Curation
 from slhcat_kg.evolve.repair.edits import Editor
 from slhcat_kg.evolve.repair.repairs import Repair
@@ -14,7 +14,7 @@ from slhcat_kg.evolve.risk.situation import Situation
 from slhcat_kg.evolve.step import End
 from slhcat_kg.evolve.wording import named
 from slhcat_kg.model.mapping import Edit
-from slhcat_kg.model.risk import KEEP, LIKELY, REMOVE, ChangeRisk, MappingRisk
+from slhcat_kg.model.risk import LIKELY, Action, ChangeRisk, MappingRisk
 from slhcat_kg.model.settings import PAPER_PREFIX
 from slhcat_kg.model.verdicts import Unused
 
@@ -24,6 +24,7 @@ class Impact:
     mappings: list[MappingRisk]  # both lists have the highest risk first
     changes: list[ChangeRisk]
     repairs: list[Edit]  # the safe ones, and the curator's
+    overruled: int  # how many of them are the curator's
     stale: int  # the mappings with an end that was retired or unknown before the new releases
     unused_verdicts: Sequence[Unused]
 
@@ -50,10 +51,10 @@ class Impact:
             is_dead = subject.is_dead or value.is_dead
             if overruling := curation.overruled.get(mapping.statement):
                 edits.append(edit := editor.overruled(mapping, overruling))
-                advice = _advice_on(edit, ends)
+                advice = as_repaired(ends, Repair(edit.new)) if edit.new else REMOVAL
                 mappings.append(row(1.0, "a curator has overruled it", *advice, is_dead))
             elif curation.keeps(mapping):
-                mappings.append(row(0.0, "a curator has accepted it", KEEP))
+                mappings.append(row(0.0, "a curator has accepted it", Action.KEEP))
             else:
                 risk, repair = round(float(prediction.mappings[number]), 5), repairs.get(number)
                 reason = adviser.reason(number) + blamed.get(number, "")
@@ -64,7 +65,8 @@ class Impact:
         signals = situation.signals.of_mappings
         stale = sum(any(signal.name == "long retired" for signal in row) for row in signals)
         changes = _changes(situation, scores, mappings)
-        return cls(mappings, changes, edits, stale, curation.unused)
+        overruled = sum(mapping.statement in curation.overruled for mapping in step.mappings)
+        return cls(mappings, changes, edits, overruled, stale, curation.unused)
 
     def above(self, risk: float = LIKELY) -> list[MappingRisk]:
         return [row for row in self.mappings if row.risk > risk]
@@ -72,10 +74,6 @@ class Impact:
     def failing(self, risk: float = LIKELY) -> list[MappingRisk]:
         """Curators often let a dead end stand, so its risk may be low. It is broken regardless."""
         return [row for row in self.mappings if row.risk > risk or row.is_dead_end]
-
-
-def _advice_on(edit: Edit, ends: Sequence[End]) -> Advice:
-    return Advice(as_repaired(ends, Repair(edit.new)), [edit.new]) if edit.new else Advice(REMOVE)
 
 
 def _label(end: End, in_the_alignment: str) -> str:

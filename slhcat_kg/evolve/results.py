@@ -34,9 +34,8 @@ def risk_triples(risks: Iterable[MappingRisk]) -> Iterator[Triple]:
         for place, option in enumerate(row.options):
             yield Triple(node, term("slhcat:option"), offered := BlankNode(f"r{number}o{place}"))
             yield from _statement(offered, option)
-        yield from _described(
-            node, ((n, getattr(row, n)) for n in ("risk", "reason", "suggestion"))
-        )
+        names = "risk", "reason", "action", "suggestion"
+        yield from _described(node, ((name, getattr(row, name)) for name in names))
 
 
 def _statement(node: BlankNode, mapping: Mapping) -> Iterator[Triple]:

@@ -2,12 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 
 from slhcat_kg.model.change import Kind
 from slhcat_kg.model.mapping import Mapping
 
 LIKELY = 0.5  # above this risk, a mapping or a change needs attention
-KEEP, REMOVE = "keep", "remove the mapping"  # suggestions, or how they start
+
+
+class Action(StrEnum):
+    """What a suggestion advises first. It is the suggestion's first word."""
+
+    KEEP = "keep"
+    CHECK = "check"
+    CONSIDER = "consider"
+    REPLACE = "replace"
+    REMOVE = "remove"
+
+    def worded(self, details: str) -> str:
+        return f"{self} {details}".rstrip()
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,9 +30,14 @@ class MappingRisk:
     object_label: str
     risk: float  # from 0 to 1
     reason: str
-    suggestion: str
+    action: Action
+    details: str = ""  # the rest of the suggestion
     options: Sequence[Mapping] = ()  # the mappings that the suggestion offers in its place
     is_dead_end: bool = False  # an end is retired or absent, and no curator has accepted that
+
+    @property
+    def suggestion(self) -> str:
+        return self.action.worded(self.details)
 
 
 @dataclass(frozen=True, slots=True)

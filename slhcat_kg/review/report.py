@@ -12,7 +12,7 @@ from slhcat_kg.formats.files import replacing, require_writable
 from slhcat_kg.formats.mappings.alignment import Alignment
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.prediction import Status
-from slhcat_kg.model.risk import KEEP, LIKELY
+from slhcat_kg.model.risk import LIKELY, Action
 from slhcat_kg.review import wording
 from slhcat_kg.review.tally import Tally, histogram
 from slhcat_kg.store.inputs.plan import FileName
@@ -70,6 +70,6 @@ def _of_impact(impact: "Impact") -> dict[str, Any]:
         "impact": impact,
         "spread": histogram((row.risk, 1) for row in impact.mappings),
         "kinds": Counter(kind.value for change in impact.changes for kind in change.kinds),
-        "at_risk": [r for r in impact.mappings if r.suggestion != KEEP or r.risk > LIKELY],
+        "at_risk": [r for r in impact.mappings if r.action is not Action.KEEP or r.risk > LIKELY],
         "urgent": [change for change in impact.changes if change.needs_attention],
     }

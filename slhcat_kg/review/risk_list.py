@@ -10,6 +10,7 @@ from pyoxigraph import NamedNode
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Statement
 from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.risk import Action
 from slhcat_kg.model.verdicts import version_of
 from slhcat_kg.model.vocabulary import LABEL, SUBCLASS_OF
 from slhcat_kg.store.graphs import Graphs
@@ -24,6 +25,7 @@ class Risk(NamedTuple):
     risk: float
     reason: str
     suggestion: str
+    action: Action
     options: Sequence[Statement]
 
 
@@ -46,10 +48,10 @@ class RiskList:
 
     @classmethod
     def read(cls, reader: Reader) -> "RiskList":
-        options: dict[tuple[Statement, float, str, str], set[Statement]] = defaultdict(set)
+        options: dict[tuple[Statement, float, str, str, Action], set[Statement]] = defaultdict(set)
         for row in _graphs(reader, "risks").rows("results/at-risk"):
-            risk = Statement(*row[:3]), float(row[3]), row[4], row[5]
-            options[risk] |= {Statement(*row[6:])} if row[6] else set()
+            risk = Statement(*row[:3]), float(row[3]), row[4], row[5], Action(row[6])
+            options[risk] |= {Statement(*row[7:])} if row[7] else set()
         rows = [Risk(*risk, sorted(offered)) for risk, offered in options.items()]
         loaded = [reader.catalog.graphs[_graphs(reader, f"{s}-new").iris[0]] for s in _SIDES]
         return cls(

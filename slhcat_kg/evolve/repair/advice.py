@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from collections.abc import Mapping as Map
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from slhcat_kg.evolve.repair.curation import Curation
@@ -14,13 +15,13 @@ from slhcat_kg.evolve.step import End
 from slhcat_kg.evolve.wording import listed, named
 from slhcat_kg.formats.display import abbreviated
 from slhcat_kg.model.mapping import Mapping, Scope
-from slhcat_kg.model.risk import KEEP, REMOVE
+from slhcat_kg.model.risk import Action
 from slhcat_kg.model.vocabulary import iri_of
 
 _MOST_REASONS = 2
 _WORTH_SAYING = 0.25  # in log-odds
 _WORTH_ACTING_ON = 0.75
-_CONSIDER = "consider {names} as the {role}"
+_CONSIDER = "{names} as the {role}"
 _LOOSER = {  # what a mapping becomes when this end gives way to its parent
     "object": (Scope.NARROWER, iri_of("skos:broadMatch")),
     "subject": (Scope.BROADER, iri_of("skos:narrowMatch")),
@@ -28,8 +29,12 @@ _LOOSER = {  # what a mapping becomes when this end gives way to its parent
 
 
 class Advice(NamedTuple):
-    text: str
+    action: Action
+    details: str = ""
     options: Sequence[Mapping] = ()  # mappings to put in its place
+
+
+REMOVAL = Advice(Action.REMOVE, "the mapping")
 
 
 class Adviser:
@@ -53,23 +58,26 @@ class Adviser:
         mapping = self._step.mappings[number]
         ends = self._step.ends(mapping)
         if repair:
-            return Advice(as_repaired(ends, repair), [repair.replacement])
+            return as_repaired(ends, repair)
         if retired := [end for end in ends if end.is_dead]:
-            each = [self._for_retired(mapping, end) for end in retired]
-            both = Advice("; ".join(dict.fromkeys(advice.text for advice in each)))
-            return each[0] if len(each) == 1 else both
+            first, *others = (self._for_retired(mapping, end) for end in retired)
+            more = (f"; {a.action.worded(a.details)}" for a in others if a != first)
+            return Advice(first.action, first.details + "".join(more)) if others else first
         signals = self._weightiest(number, _WORTH_ACTING_ON)
         for signal in signals:
             if signal.others:
                 [end] = (end for end in ends if end.role == signal.role)
                 if (
                     mapping.scope is not Scope.EQUAL or self._is_matched(mapping, end, signal)
-                ) and (advice := self._offer(_CONSIDER, mapping, end, signal.others)):
+                ) and (
+                    advice := self._offer(Action.CONSIDER, _CONSIDER, mapping, end, signal.others)
+                ):
                     return advice
             if signal.name == "outmatched":
-                return Advice(f"{REMOVE}, or make it a broader or narrower one")
-        is_doubtful = any(signal.name not in ("several", "unlike") for signal in signals)
-        return Advice("check that the mapping still holds" if is_doubtful else KEEP)
+                return Advice(Action.REMOVE, "the mapping, or make it a broader or narrower one")
+        if any(signal.name not in ("several", "unlike") for signal in signals):
+            return Advice(Action.CHECK, "that the mapping still holds")
+        return Advice(Action.KEEP)
 
     def _is_matched(self, mapping: Mapping, end: End, rival: Signal) -> bool:
         return replacement(self._step, self._signals.partners, mapping, end) in rival.others
@@ -82,28 +90,29 @@ class Adviser:
         return sorted((s for s in signals if s.reason and weight(s) >= least), key=weight)[::-1]
 
     def _for_retired(self, mapping: Mapping, end: End) -> Advice:
-        side, role = end.side, end.role
+        side, offer = end.side, partial(self._offer, mapping=mapping, end=end)
         successors = side.successors(end.iri)
-        if advice := self._offer("replace the {role} with {names}", mapping, end, successors):
+        if advice := offer(Action.REPLACE, "the {role} with {names}", iris=successors):
             return advice
         if elsewhere := [iri for iri in successors if iri not in side]:
-            names = listed(side, elsewhere, "or")
-            return Advice(f"replace the {role} with {names}, which is not in the new {side.name}")
+            names = f"{listed(side, elsewhere, 'or')}, which is not in the new {side.name}"
+            return Advice(Action.REPLACE, f"the {end.role} with {names}")
         entity = side.new.get(end.iri)
-        if advice := self._offer(_CONSIDER, mapping, end, entity.consider if entity else ()):
+        if advice := offer(Action.CONSIDER, _CONSIDER, iris=entity.consider if entity else ()):
             return advice
-        alike = replacement(self._step, self._signals.partners, mapping, end)
-        if advice := self._offer(f"{_CONSIDER}, for its name", mapping, end, filter(None, [alike])):
+        alike = filter(None, [replacement(self._step, self._signals.partners, mapping, end)])
+        if advice := offer(Action.CONSIDER, f"{_CONSIDER}, for its name", iris=alike):
             return advice
-        wording = "replace the {role} with its former parent {names}"
-        scope, predicate = _LOOSER[role]
-        if mapping.scope is not scope:
-            wording = f"{REMOVE}, or {wording} as a broader match"
-        looser = predicate if mapping.scope is not scope else None
-        return self._offer(wording, mapping, end, _live_ancestors(end), looser) or Advice(REMOVE)
+        wording, parents = "the {role} with its former parent {names}", _live_ancestors(end)
+        scope, looser = _LOOSER[end.role]
+        if mapping.scope is scope:
+            return offer(Action.REPLACE, wording, iris=parents) or REMOVAL
+        wording = f"the mapping, or replace {wording} as a broader match"
+        return offer(Action.REMOVE, wording, iris=parents, predicate=looser) or REMOVAL
 
     def _offer(
         self,
+        action: Action,
         wording: str,
         mapping: Mapping,
         end: End,
@@ -114,17 +123,18 @@ class Adviser:
         options = {iri: moved(model, end, iri) for iri in sorted(iris) if iri in end.side.live}
         allowed = {i: new for i, new in options.items() if not self._curation.refuses(mapping, new)}
         text = wording.format(role=end.role, names=listed(end.side, allowed, "or"))
-        return Advice(text, list(allowed.values())) if allowed else None
+        return Advice(action, text, list(allowed.values())) if allowed else None
 
 
-def as_repaired(ends: Sequence[End], repair: Repair) -> str:
+def as_repaired(ends: Sequence[End], repair: Repair) -> Advice:
     relation = f"the predicate with {abbreviated(repair.replacement.predicate)}"
     new = " and ".join(_replacements(ends, repair.replacement)) or relation
+    options = [repair.replacement]
     if repair.obstacle:
-        return f"{REMOVE}, or replace {new}, but {repair.obstacle}"
-    if repair.is_duplicate:
-        return f"replace {new}, or remove the mapping, as another row already says that"
-    return f"replace {new}"
+        details = f"the mapping, or replace {new}, but {repair.obstacle}"
+        return Advice(Action.REMOVE, details, options)
+    duplicate = ", or remove the mapping, as another row already says that" * repair.is_duplicate
+    return Advice(Action.REPLACE, new + duplicate, options)
 
 
 def _replacements(ends: Sequence[End], new: Mapping) -> Iterator[str]:

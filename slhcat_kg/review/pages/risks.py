@@ -8,7 +8,7 @@ from werkzeug import Response
 from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
 from slhcat_kg.model.iris import is_literal
 from slhcat_kg.model.lookups import is_retired, label_of
-from slhcat_kg.model.risk import LIKELY, REMOVE
+from slhcat_kg.model.risk import LIKELY, Action
 from slhcat_kg.review.edits import Wanted, require_unchanged, verdicts_checksum
 from slhcat_kg.review.pages.common import paged, place_in, require_current, save, server_state
 from slhcat_kg.review.risk_judging import judged, open_options, state_of
@@ -47,7 +47,7 @@ def one() -> str:
             at=at,
             options=open_options(sheet, row),
             is_judged=bool(sheet.on(row.mapping.key)),
-            advises_removal=row.suggestion.startswith(REMOVE),
+            advises_removal=row.action is Action.REMOVE,
             ends={
                 role: [Surroundings.of(release, iri) for release in releases_of(reader, iri)]
                 for role, iri in ends.items()
