@@ -47,13 +47,14 @@ class Impact:
         for number, mapping in enumerate(step.mappings):
             subject, value = ends = step.ends(mapping)
             labels = _label(subject, mapping.subject_label), _label(value, mapping.object_label)
-            row = partial(MappingRisk, mapping, *labels)
             is_dead = subject.is_dead or value.is_dead
-            if overruling := curation.overruled.get(mapping.statement):
-                edits.append(edit := editor.overruled(mapping, overruling))
+            successors = sorted(curation.successors(mapping)) if is_dead else ()
+            row = partial(MappingRisk, mapping, *labels, successors=successors)
+            if verdict := curation.overruled.get(mapping.statement):
+                edits.append(edit := editor.overruled(mapping, verdict))
                 advice = as_repaired(ends, Repair(edit.new)) if edit.new else REMOVAL
                 mappings.append(row(1.0, "a curator has overruled it", *advice, is_dead))
-            elif curation.keeps(mapping):
+            elif curation.keeps(mapping.statement):
                 mappings.append(row(0.0, "a curator has accepted it", Action.KEEP))
             else:
                 risk, repair = round(float(prediction.mappings[number]), 5), repairs.get(number)

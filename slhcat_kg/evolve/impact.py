@@ -110,7 +110,7 @@ def _assessed(
     curation = Curation(step, verdicts, set(map(releases.checksum, new)), ontologies)
     if curated:
         report_unused(curated.path.name, curation.unused)
-    repairs = Repairer(step, ontologies).repairs(releases.alignment(old), curation)
+    repairs = Repairer(step, ontologies).repairs(curation)
     versions = {
         side.name: releases.version(path) for side, path in zip(step.sides, new, strict=True)
     }

@@ -34,6 +34,7 @@ def risk_triples(risks: Iterable[MappingRisk]) -> Iterator[Triple]:
         for place, option in enumerate(row.options):
             yield Triple(node, term("slhcat:option"), offered := BlankNode(f"r{number}o{place}"))
             yield from _statement(offered, option)
+        yield from (Triple(node, term("slhcat:successor"), NamedNode(i)) for i in row.successors)
         names = "risk", "reason", "action", "suggestion"
         yield from _described(node, ((name, getattr(row, name)) for name in names))
 

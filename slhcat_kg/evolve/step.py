@@ -12,7 +12,7 @@ from slhcat_kg.model.change import Change, Kind
 from slhcat_kg.model.entity import Entities, Entity
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import is_literal, obo_iri, vocabulary_of
-from slhcat_kg.model.mapping import Mapping, MappingSet
+from slhcat_kg.model.mapping import Mapping, MappingSet, Statement
 from slhcat_kg.model.progress import log
 
 
@@ -108,6 +108,7 @@ class Step:
     source: Side
     target: Side
     mappings: Sequence[Mapping]  # the old alignment
+    negated: Map[Statement, Mapping]  # its rows with Not, by what they deny
 
     @classmethod
     def of(
@@ -119,10 +120,12 @@ class Step:
             Side("source", *_own_parts("source", source, target, owners), alignment.prefixes),
             Side("target", *_own_parts("target", target, source, owners), alignment.prefixes),
             [],
+            {},
         )
         mappings = step.mappings_in(alignment)
         _check(step, mappings, alignment)
-        return replace(step, mappings=mappings)
+        negated = (step.located(m) for m in (*alignment.rows, *alignment.of_literals) if m.negated)
+        return replace(step, mappings=mappings, negated={m.claim: m for m in negated})
 
     @property
     def sides(self) -> tuple[Side, Side]:

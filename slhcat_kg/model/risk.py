@@ -34,6 +34,7 @@ class MappingRisk:
     details: str = ""  # the rest of the suggestion
     options: Sequence[Mapping] = ()  # the mappings that the suggestion offers in its place
     is_dead_end: bool = False  # an end is retired or absent, and no curator has accepted that
+    successors: Sequence[str] = ()  # of its retired ends
 
     @property
     def suggestion(self) -> str:

@@ -38,25 +38,6 @@ def forbids(verdict: Mapping, value: str, is_under: IsUnder) -> bool:
     )
 
 
-class RowVerdicts(NamedTuple):
-    """What the verdicts that name one row of an alignment decide. Only refusals come in numbers."""
-
-    keeps: Mapping | None
-    removes: Mapping | None
-    replaces: Mapping | None
-    refusals: list[Mapping]  # of what was suggested in the row's place
-
-    @classmethod
-    def of(cls, verdicts: Sequence[Mapping]) -> "RowVerdicts":
-        def those(is_the_row: bool, negated: bool) -> list[Mapping]:
-            alike = (v for v in verdicts if (v.statement == v.about) == is_the_row)
-            return [verdict for verdict in alike if verdict.negated == negated]
-
-        decisions = those(True, False), those(True, True), those(False, False)
-        keeps, removes, replaces = (next(iter(some), None) for some in decisions)
-        return cls(keeps, removes, replaces, those(False, True))
-
-
 @dataclass(frozen=True)
 class Ruling:
     """Verdicts by their class of the source. A rejection is negated."""

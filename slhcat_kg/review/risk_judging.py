@@ -1,14 +1,17 @@
 """What a verdict on a mapping at risk means for the rows of the decisions file."""
 
 from collections.abc import Mapping as Map
-from dataclasses import replace
+from collections.abc import Set
 
 from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.iris import is_literal
+from slhcat_kg.model.lookups import is_retired
 from slhcat_kg.model.mapping import Mapping, Statement
-from slhcat_kg.model.verdicts import RowVerdicts
+from slhcat_kg.model.row_ruling import RowRuling, is_refusal, pair_of
 from slhcat_kg.review.edits import Wanted
-from slhcat_kg.review.risk_list import Risk, RiskList
+from slhcat_kg.review.risk_list import Risk, RiskList, releases_of
+from slhcat_kg.store.reader import Reader
 
 
 def judged(
@@ -42,38 +45,46 @@ def judged(
         raise InputError(f"{choice!r} is no verdict that can be given here")
     said, verdicts = choices[choice]
     # A refusal takes back only an acceptance of what it refuses. Any other choice is the new one.
-    earlier = (
-        sheet.on(old.key) if choice == "refuse" else RowVerdicts.of(sheet.on(old.key)).refusals
-    )
+    earlier = [v for v in sheet.on(old.key) if choice == "refuse" or is_refusal(v)]
     standing = [verdict for verdict in earlier if verdict.statement not in verdicts]
     return said, {old.key: [*standing, *(written(*verdict) for verdict in verdicts.items())]}
 
 
-def state_of(sheet: VerdictSheet, risks: RiskList, row: Risk) -> str:
-    own = _verdicts_on(sheet, row)
-    if new := own.replaces:
-        is_same_subject = new.subject == row.mapping.subject
-        return f"replaced by {new.object_label if is_same_subject else new.subject_label}"
-    if own.removes:
-        return "removed"
-    if own.keeps and own.keeps.versions == risks.versions:
-        return "kept"
-    return "suggestion rejected" if row.options and not open_options(sheet, row) else ""
+class PageRuling(RowRuling):
+    """It asks the store about single classes, where `impact` has read whole releases."""
 
+    def __init__(self, sheet: VerdictSheet, risks: RiskList, reader: Reader) -> None:
+        self._reader, self._assessed = reader, risks.assessed
+        self._at_risk = {row.mapping for row in risks.rows}
+        self._live = {iri for row in risks.rows for new in row.options for iri in pair_of(new)}
+        ends = {iri for row in risks.assessed for iri in (row.subject, row.object)} | self._live
+        near = [v for v in sheet.verdicts if v.about or v.subject in ends or v.object in ends]
+        super().__init__(near, list(risks.assessed), set(risks.versions))
 
-def open_options(sheet: VerdictSheet, row: Risk) -> list[tuple[int, Statement]]:
-    refused = {verdict.statement for verdict in _verdicts_on(sheet, row).refusals}
-    return [(number, option) for number, option in enumerate(row.options) if option not in refused]
+    def state(self, row: Risk) -> str:
+        if new := self.overruled.get(row.mapping):
+            label = new.object_label if new.subject == row.mapping.subject else new.subject_label
+            return "removed" if new.negated else f"replaced by {label}"
+        if self.keeps(row.mapping):
+            return "kept"
+        return "suggestion rejected" if row.options and not self.open_options(row) else ""
 
+    def open_options(self, row: Risk) -> list[tuple[int, Statement]]:
+        options = enumerate(row.options)
+        return [(n, new) for n, new in options if not self.refuses(row.mapping, Mapping(*new))]
 
-def _verdicts_on(sheet: VerdictSheet, row: Risk) -> RowVerdicts:
-    """Those that name the row or, without any, those on its pair and on its options' pairs."""
-    return RowVerdicts.of(
-        sheet.on(row.mapping.key)
-        or [
-            replace(verdict, predicate=mapping.predicate, about=row.mapping)
-            for mapping in (row.mapping, *row.options)
-            for verdict in sheet.on(mapping.subject)
-            if verdict.object == mapping.object
-        ]
-    )
+    def obstacle(self, verdict: Mapping) -> str:
+        new = pair_of(verdict).difference(verdict.about or ())
+        return "" if all(map(self._is_live, new)) else "an end is not in use"
+
+    def is_dead(self, row: Mapping) -> bool:
+        return row.statement in self._at_risk and not all(map(self._is_live, pair_of(row)))
+
+    def successors(self, row: Mapping) -> Set[str]:
+        return set(self._assessed[row.statement])
+
+    def _is_live(self, iri: str) -> bool:
+        if iri in self._live or is_literal(iri):
+            return True
+        _, new = releases_of(self._reader, iri)
+        return new.facts.describes(iri) and not is_retired(new, iri)

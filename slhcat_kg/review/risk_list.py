@@ -1,6 +1,7 @@
 """The mappings that the latest `impact` found at risk."""
 
 from collections import defaultdict
+from collections.abc import Mapping as Map
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -34,6 +35,7 @@ class RiskList:
     key: str
     rows: Sequence[Risk]  # the highest first
     versions: tuple[str, ...]  # of the new releases
+    assessed: Map[Statement, Sequence[str]]  # every mapping, with its retired ends' successors
 
     @staticmethod
     def key_of(reader: Reader) -> str:
@@ -53,11 +55,15 @@ class RiskList:
             risk = Statement(*row[:3]), float(row[3]), row[4], row[5], Action(row[6])
             options[risk] |= {Statement(*row[7:])} if row[7] else set()
         rows = [Risk(*risk, sorted(offered)) for risk, offered in options.items()]
+        assessed: dict[Statement, list[str]] = defaultdict(list)
+        for *mapping, successor in _graphs(reader, "risks").rows("results/assessed"):
+            assessed[Statement(*mapping)] += filter(None, [successor])
         loaded = [reader.catalog.graphs[_graphs(reader, f"{s}-new").iris[0]] for s in _SIDES]
         return cls(
             cls.key_of(reader),
             sorted(rows, key=lambda row: (-row.risk, row.mapping)),
             tuple(version_of(record.files) for record in loaded),
+            dict(assessed),
         )
 
 

@@ -1,20 +1,22 @@
 """A patch is something that a curator would sign, and the gate lets no dead end through."""
 
 import random
+import re
 from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
-from slhcat_kg.evolve import impact
+from slhcat_kg.evolve import Reading, impact
 from slhcat_kg.formats.mappings.files import write_mappings
 from slhcat_kg.match import check
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import local_name
+from slhcat_kg.model.vocabulary import iri_of
 from slhcat_kg.store.inputs.loading import read_mappings
 from tests.evolve.test_impact import REPLACED, ROWS, files, pairs_in
 from tests.evolve.worlds import OBO, SSSOM_HEADER, command_for, obo, sssom, step_of, table
-from tests.helpers import decisions, read_by_sssom_py, shared
+from tests.helpers import decisions, read_by_sssom_py, shared, turtle
 
 GONE = "gone; is_obsolete: true; replaced_by: "
 SIGNED = SSSOM_HEADER + (
@@ -121,11 +123,27 @@ def test_a_repaired_row_is_signed_by_the_tool_and_by_no_person():
     assert found == [(OBO + "T_1", None), (OBO + "T_9", "slhcat-kg")]
 
 
-def test_a_slot_of_the_whole_set_stays_with_the_other_rows():
-    impact(**signed("# mapping_tool: LogMap\n" + SIGNED), patched="patched.sssom.tsv")
-    _, repaired = table("patched.sssom.tsv")
-    assert not {"mapping_tool", "mapping_tool_version"} & repaired.keys()
-    assert "by slhcat-kg" in repaired["comment"]
+def test_a_slot_of_the_whole_set_moves_to_the_rows_that_it_is_true_of():
+    metadata = (
+        "# mapping_tool: LogMap\n# object_source_version: 'v1'\n# mapping_provider: urn:x:y\n"
+        "# subject_match_field:\n#   - rdfs:label\n#   - skos:altLabel\n"
+    )
+    impact(**signed(metadata + SIGNED), patched="patched.sssom.tsv")
+    slots = "mapping_tool", "object_source_version", "subject_match_field"
+    assert [[row[slot] for slot in slots] for row in table("patched.sssom.tsv")] == [
+        ["LogMap", "v1", "rdfs:label|skos:altLabel"],
+        ["slhcat-kg", "2031-05", ""],
+    ]
+    text = Path("patched.sssom.tsv").read_text()
+    assert text.count("LogMap") == 1 and "# mapping_provider: urn:x:y" in text
+    tools = [row["mapping_tool"] for row in read_by_sssom_py("patched.sssom.tsv")]
+    assert tools == ["LogMap", "slhcat-kg"]
+
+
+def test_a_slot_of_the_whole_set_stays_if_it_is_true_of_a_repair_too():
+    impact(**signed("# mapping_tool: slhcat-kg\n" + SIGNED), patched="patched.sssom.tsv")
+    assert "mapping_tool" not in table("patched.sssom.tsv")[1]
+    assert SIGNED.splitlines()[-2] in Path("patched.sssom.tsv").read_text().splitlines()
 
 
 def test_a_curators_replacement_has_the_author_and_date_of_the_verdict():
@@ -215,3 +233,102 @@ def test_an_accepted_predicate_is_written_as_it_was_given(predicate, ends):
     verdicts = decisions(*rejection, (OBO + ends[0], OBO + ends[1], predicate))
     impact(**files(), decisions=verdicts, patched="patched.sssom.tsv")
     assert table("patched.sssom.tsv")[1]["predicate_id"] == predicate
+
+
+def stated_in(path):
+    rows = read_mappings(Path(path)).rows
+    return [f"{'not ' * m.negated}{' '.join(map(local_name, m.statement))}" for m in rows]
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "left"),
+    [
+        (["exactMatch"], "exactMatch relatedMatch closeMatch"),
+        (["relatedMatch"], "exactMatch relatedMatch closeMatch"),
+        (["not relatedMatch"], "exactMatch closeMatch"),
+        (["not closeMatch"], "exactMatch relatedMatch"),
+        (["not exactMatch", "relatedMatch"], "relatedMatch closeMatch"),
+        (["not broadMatch"], "exactMatch relatedMatch closeMatch"),
+        (["broadMatch"], "broadMatch relatedMatch closeMatch"),
+        (["broadMatch", "not closeMatch"], "exactMatch relatedMatch broadMatch"),
+    ],
+)
+def test_a_typed_verdict_judges_one_row_of_its_pair(verdicts, left):
+    given = files(rows=[("S:1", "T:1", f"skos:{p}Match") for p in ("exact", "related", "close")])
+    said = [verdict.rpartition(" ")[::2] for verdict in verdicts]
+    forth = [(OBO + "S_1", f"{no} {OBO}T_1", f"skos:{name}") for no, name in said]
+    back = [
+        (OBO + "T_1", f"{no} {OBO}S_1", "skos:" + name.replace("broad", "narrow"))
+        for no, name in said
+    ]
+    # The same verdicts, from whichever end, change nothing in a file that obeys them.
+    for rows, patched in (back, "once.sssom.tsv"), (forth, "twice.sssom.tsv"):
+        impact(**given, decisions=decisions(*rows), patched=patched)
+        assert stated_in(patched) == [f"S_1 {name} T_1" for name in left.split()]
+        given["alignment"] = patched
+
+
+def test_an_accepted_pair_overwrites_no_row_to_a_third_ontology():
+    given = files(rows=[*ROWS, ("S:2", "http://example.org/lung")])
+    verdicts = decisions((OBO + "S_2", OBO + "T_0", "skos:broadMatch"))
+    result = impact(**given, decisions=verdicts)
+    assert (result.repairs, len(result.unused_verdicts)) == ([], 1)
+
+
+@pytest.mark.parametrize("target", [REPLACED, REPLACED | {"T:2": GONE + "T:9; replaced_by: T:0"}])
+@pytest.mark.parametrize("other", ["", f"judges={OBO}S_2 {iri_of('skos:exactMatch')} {OBO}T_2"])
+def test_no_patch_asserts_what_the_alignment_negates(target, other):
+    given = files(target, rows=[*ROWS, ("S:2", "T:9", "owl:equivalentClass", "Not")])
+    offered = [option.object for option in impact(**given).mappings[0].options]
+    assert OBO + "T_9" not in offered
+    Path("verdicts.tsv").write_text(
+        f"{SSSOM_HEADER}subject_id\tpredicate_id\tobject_id\tother\n"
+        f"S:2\tskos:exactMatch\tT:9\t{other}\n"
+    )
+    [unused] = impact(**given, decisions="verdicts.tsv", patched="patched.tsv").unused_verdicts
+    assert "with Not (line 10)" in unused.why
+    assert Path("patched.tsv").read_bytes() == given["alignment"].read_bytes()
+
+
+def test_the_summary_tells_verdicts_from_safe_repairs(cli):
+    verdicts = decisions(*((f"{OBO}S_{n}", f"not {OBO}T_{n}", "skos:exactMatch") for n in (3, 4)))
+    said = cli(*command_for(**files(REPLACED), decisions=verdicts)).err
+    assert re.findall(r"(?:Safe repairs|by verdicts): +(\d)", said) == ["1", "2"]
+
+
+@pytest.mark.parametrize("predicate", ["skos:exactMatch", "sssom:superClassOf"])
+@pytest.mark.parametrize(
+    "forms",
+    [
+        "{plain}",
+        "[] {slots} .",
+        "{plain} [] {slots} .",
+        "{plain} [] {axiom} .",
+        "{plain} [] {axiom} ; {slots} .",
+        "{plain} [] {axiom} . [] {slots} .",
+    ],
+)
+def test_an_rdf_mapping_is_repaired_in_every_form(predicate, forms):
+    subject, value = f"<{OBO}S_2>", f"<{OBO}T_2>"
+    body = forms.format(
+        plain=f"{subject} {predicate} {value} .",
+        slots=f"sssom:subject_id {subject}; sssom:predicate_id {predicate}; "
+        f"sssom:object_id {value}",
+        axiom=f"a owl:Axiom; owl:annotatedSource {subject}; owl:annotatedProperty {predicate}; "
+        f"owl:annotatedTarget {value}",
+    )
+    path = turtle(Path("given.ttl"), f"@prefix sssom: <https://w3id.org/sssom/> . {body}")
+    impact(**files(REPLACED) | {"alignment": path}, patched="patched.ttl")
+    assert stated_in("patched.ttl") == [f"S_2 {predicate.partition(':')[2]} T_9"]
+    assert "T_2" not in Path("patched.ttl").read_text()
+
+
+@pytest.mark.parametrize("base", ["urn:slhcat-kg:source:", "http://example.org/shop/"])
+@pytest.mark.parametrize("missing", ["Food/Nuts/Hazel", "Drinks/Tea", "Food/Fruit/Fig/Dried"])
+def test_a_path_that_the_source_lacks_is_a_dead_end(base, missing):
+    Path("shop.txt").write_text("Food > Fruit > Apple\n")
+    subjects = [base + "Food/Fruit/Apple", base + missing, "http://example.org/other/Tea"]
+    path = sssom("shop.sssom.tsv", [(iri, f"T:{n}") for n, iri in enumerate(subjects)])
+    target = files()["target_old"]
+    result = impact(path, source_old="shop.txt", target_old=target, reading=Reading(base=base))
+    assert [row.mapping.subject for row in result.failing(1)] == [base + missing]

@@ -8,13 +8,15 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from slhcat_kg.evolve import impact
+from slhcat_kg.evolve import Action, impact
 from slhcat_kg.match import match
 from slhcat_kg.model.iris import obo_curie
 from slhcat_kg.review.risk_list import RiskList
+from slhcat_kg.store import Store
 from slhcat_kg.store.inputs.loading import read_mappings
 from tests.evolve.test_impact import REPLACED, ROWS, files, pairs_in
-from tests.evolve.worlds import SSSOM_HEADER, command_for, obo, sssom, step_of, table
+from tests.evolve.test_patches import GONE
+from tests.evolve.worlds import OBO, SSSOM_HEADER, command_for, obo, sssom, step_of, table
 from tests.helpers import shared
 from tests.review.pages import client_for, form_in
 
@@ -187,3 +189,38 @@ def test_oncotree(store):
     found = set(pairs_in(PATCHED))
     assert unjudged - found == {("ONCOTREE:AASTR", "DOID:3078")}
     assert found - unjudged == {("ONCOTREE:ASTR", "DOID:3078"), ("ONCOTREE:CHGL", "DOID:3773")}
+
+
+def test_the_row_that_a_curator_chose_passes_the_gate(store):
+    split = {"T:2": GONE + "T:8; replaced_by: T:9", "T:8": "bellows", "T:9": "lung"}
+    impact(**(given := files(split)))
+    Curator(store).press(0, "0")
+    impact(**given, decisions=FILE, patched=PATCHED)
+    result = impact(**given | {"alignment": PATCHED}, decisions=FILE)
+    assert [row.risk for row in result.mappings if row.mapping.object == OBO + "T_8"] == [0]
+    assert not result.failing()
+
+
+@pytest.mark.parametrize("seed", [0, 3, 8])
+def test_the_page_shows_what_typed_verdicts_do_to_the_patch(store, seed):
+    chance = random.Random(seed)
+    impact(**(given := tangled(chance)))
+    curator = Curator(store)
+    meant = sorted({m for row in curator.rows for m in (row.mapping, *row.options)})
+    typed = {m[::2]: (*m[::2], m[1], chance.choice(["", "Not"])) for m in chance.sample(meant, 12)}
+    sssom(FILE, list(typed.values()))
+    edits = {
+        e.old.statement: e.new
+        for e in impact(**given, decisions=FILE, store=Store("other")).repairs
+    }
+    for at, row in enumerate(curator.rows):
+        page = curator.client.get(f"/impact/mapping?at={at}").text
+        done = [] if row.mapping not in edits else ["replaced" if edits[row.mapping] else "removed"]
+        assert re.findall(r'"tag good">(replaced|removed)', page) == done
+
+
+def test_the_page_offers_removal_first_where_that_is_advised(store):
+    result = impact(**files({"T:2": "lung; is_obsolete: true"}))
+    assert [row.action for row in result.mappings] == [Action.REMOVE] + [Action.KEEP] * 4
+    page = Curator(store).client.get("/impact/mapping").text
+    assert 'class="good" name="verdict" value="remove"' in page

@@ -38,7 +38,7 @@ REMOVAL = Advice(Action.REMOVE, "the mapping")
 
 
 class Adviser:
-    """It never proposes a pair that the curator has refused."""
+    """It never proposes a pair that the curator has refused, or that the alignment negates."""
 
     def __init__(self, situation: Situation, weights: Map[str, float], curation: Curation) -> None:
         self._step, self._signals, self._weights = situation.step, situation.signals, weights
@@ -58,7 +58,9 @@ class Adviser:
         mapping = self._step.mappings[number]
         ends = self._step.ends(mapping)
         if repair:
-            return as_repaired(ends, repair)
+            repaired = as_repaired(ends, repair)
+            is_open = self._allows(mapping, repair.replacement)
+            return repaired if is_open else repaired._replace(options=())
         if retired := [end for end in ends if end.is_dead]:
             first, *others = (self._for_retired(mapping, end) for end in retired)
             more = (f"; {a.action.worded(a.details)}" for a in others if a != first)
@@ -78,6 +80,9 @@ class Adviser:
         if any(signal.name not in ("several", "unlike") for signal in signals):
             return Advice(Action.CHECK, "that the mapping still holds")
         return Advice(Action.KEEP)
+
+    def _allows(self, old: Mapping, new: Mapping) -> bool:
+        return not (new.claim in self._step.negated or self._curation.refuses(old.statement, new))
 
     def _is_matched(self, mapping: Mapping, end: End, rival: Signal) -> bool:
         return replacement(self._step, self._signals.partners, mapping, end) in rival.others
@@ -121,7 +126,7 @@ class Adviser:
     ) -> Advice | None:
         model = replace(mapping, predicate=predicate or mapping.predicate)
         options = {iri: moved(model, end, iri) for iri in sorted(iris) if iri in end.side.live}
-        allowed = {i: new for i, new in options.items() if not self._curation.refuses(mapping, new)}
+        allowed = {i: new for i, new in options.items() if self._allows(mapping, new)}
         text = wording.format(role=end.role, names=listed(end.side, allowed, "or"))
         return Advice(action, text, list(allowed.values())) if allowed else None
 

@@ -4,7 +4,6 @@ from collections.abc import Mapping as Map
 from dataclasses import dataclass, replace
 
 from slhcat_kg import __version__
-from slhcat_kg.evolve.repair.curation import Overruling
 from slhcat_kg.evolve.repair.repairs import moved
 from slhcat_kg.evolve.step import Step
 from slhcat_kg.evolve.wording import named
@@ -28,13 +27,10 @@ class Editor:
         tool = {"mapping_tool": "slhcat-kg", "mapping_tool_version": __version__}
         return self._edit(old, new, "MappingChaining", tool, f"slhcat-kg, as {retired}")
 
-    def overruled(self, old: Mapping, overruling: Overruling) -> Edit:
-        verdict, statement = overruling
-        if statement is None:
+    def overruled(self, old: Mapping, verdict: Mapping) -> Edit:
+        if verdict.negated:
             return Edit(old, None)
-        new = replace(
-            old, subject=statement.subject, predicate=statement.predicate, object=statement.object
-        )
+        new = replace(old, **verdict.statement._asdict())
         for end in self.step.ends(new):
             if end.iri != getattr(old, end.role) and end.iri in end.side.live:
                 new = moved(new, end, end.iri)

@@ -6,13 +6,14 @@ from collections.abc import Mapping as Map
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from slhcat_kg.evolve.repair.curation import Curation, pair_of
+from slhcat_kg.evolve.repair.curation import Curation
 from slhcat_kg.evolve.step import End, Step
 from slhcat_kg.evolve.wording import named
 from slhcat_kg.model.entity import Entities
 from slhcat_kg.model.iris import vocabulary_of
-from slhcat_kg.model.mapping import Mapping, MappingSet
+from slhcat_kg.model.mapping import Mapping
 from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.row_ruling import pair_of
 from slhcat_kg.model.structure import Edge
 from slhcat_kg.store.ontology.axioms import Axioms, class_edges
 from slhcat_kg.store.ontology.coherence import Coherence
@@ -32,38 +33,36 @@ class Repairer:
     step: Step
     releases: Sequence[Ontology]  # the new ones, whole, as `check` reads them
 
-    def repairs(self, alignment: MappingSet, curation: Curation) -> dict[int, Repair]:
+    def repairs(self, curation: Curation) -> dict[int, Repair]:
         """For the rows that the curator has left open.
 
         A verdict can make another row's repair unsafe, but never safe: the curator saw that row
         as one to decide, and it must not change unseen.
         """
         rows = dict(enumerate(self.step.mappings))
-        repairs = self._made_safe(rows, dict(self._proposed(alignment)))
+        repairs = self._made_safe(rows, dict(self._proposed()))
         open_rows = {
             number: repair
             for number, repair in repairs.items()
-            if (old := rows[number]).statement not in curation.overruled
-            and not (curation.keeps(old) or curation.refuses(old, repair.replacement))
+            if (row := rows[number].statement) not in curation.overruled
+            and not (curation.keeps(row) or curation.refuses(row, repair.replacement))
         }
         if open_rows == repairs and not curation.overruled:
             return repairs
         for number, old in enumerate(self.step.mappings):
-            if (overruling := curation.overruled.get(old.statement)) and overruling.replacement:
-                rows[number] = Mapping(*overruling.replacement)
-            elif overruling:
-                del rows[number]
+            if verdict := curation.overruled.get(old.statement):
+                rows[number] = verdict
+                if verdict.negated:
+                    del rows[number]
         return self._made_safe(rows, open_rows)
 
-    def _proposed(self, alignment: MappingSet) -> Iterator[tuple[int, Repair]]:
+    def _proposed(self) -> Iterator[tuple[int, Repair]]:
         step = self.step
         claims, pairs = {m.claim for m in step.mappings}, set(map(pair_of, step.mappings))
-        every_row = (*alignment.rows, *alignment.of_literals)
-        rejected = {step.located(m).claim for m in every_row if m.negated}
         for number, mapping in enumerate(step.mappings):
             if (new := _with_successors(step, mapping)) is None:
                 continue
-            if (claim := new.claim) in rejected:
+            if (claim := new.claim) in step.negated:
                 yield number, Repair(new, "the alignment rejects that pair")
             elif claim not in claims and pair_of(new) in pairs:
                 yield number, Repair(new, "the alignment relates that pair in another way")

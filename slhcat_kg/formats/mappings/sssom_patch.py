@@ -41,7 +41,7 @@ def patch_sssom(
                 present.add(whole)
                 changed[line] = cells | _provenance(edit.new, short)
 
-    # Once one row has a value, the set's holds for none. So it moves to the rows that it is true of.
+    # Once one row has a value, the set's holds for none. So it moves to the other rows.
     inherited: Cells = {}
     for slot in _PROPAGATED if changed else ():
         is_in_rows = any(row.cells.get(slot) for row in table.rows)

@@ -52,8 +52,8 @@ def patched_triples(original: MappingSet, edits: Sequence[Edit]) -> list[Triple]
         if new not in present:
             present.add(new)
             node = nodes[old].pop() if nodes[old] else BlankNode()
-            parts = zip((*PARTS, *SLOTS), (*new, *new), strict=True)
-            notes = [part for part in parts if part[0] in said[node]] or axiom_for(new)
+            ends = zip((*PARTS, *SLOTS), (*new, *new), strict=True)
+            notes = [(name, iri) for name, iri in ends if name in said[node]] or axiom_for(new)
             notes += notes_on(edit.new)
             restated[node] = {local_name(name.value) for name, _ in notes} | PROVENANCE | _RESTATED
             added += [new] * (old in plain) + [Triple(node, *note) for note in notes]

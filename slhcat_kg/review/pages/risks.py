@@ -11,7 +11,7 @@ from slhcat_kg.model.lookups import is_retired, label_of
 from slhcat_kg.model.risk import LIKELY, Action
 from slhcat_kg.review.edits import Wanted, require_unchanged, verdicts_checksum
 from slhcat_kg.review.pages.common import paged, place_in, require_current, save, server_state
-from slhcat_kg.review.risk_judging import judged, open_options, state_of
+from slhcat_kg.review.risk_judging import PageRuling, judged
 from slhcat_kg.review.risk_list import releases_of
 from slhcat_kg.review.surroundings import Surroundings
 from slhcat_kg.store.reader import Reader
@@ -22,7 +22,7 @@ pages = Blueprint("risks", __name__)
 @pages.get("/impact")
 def ranking() -> str:
     with server_state().impact() as (reader, risks):
-        state = partial(state_of, server_state().journal.sheet(), risks)
+        state = PageRuling(server_state().journal.sheet(), risks, reader).state
         return render_template(
             "risks.html",
             page=paged(risks.rows),
@@ -38,6 +38,7 @@ def one() -> str:
     with server_state().impact() as (reader, risks):
         at, sheet = place_in(risks.rows, "at"), server_state().journal.sheet()
         row = risks.rows[at] if risks.rows else abort(404, "no mapping is at risk")
+        ruling = PageRuling(sheet, risks, reader)
         ends = {"subject": row.mapping.subject, "object": row.mapping.object}
         new = {iri for o in row.options for iri in (o.subject, o.object)} - set(ends.values())
         return render_template(
@@ -45,7 +46,7 @@ def one() -> str:
             risks=risks,
             row=row,
             at=at,
-            options=open_options(sheet, row),
+            options=ruling.open_options(row),
             is_judged=bool(sheet.on(row.mapping.key)),
             advises_removal=row.action is Action.REMOVE,
             ends={
@@ -55,7 +56,7 @@ def one() -> str:
             },
             offered=[Surroundings.of(releases_of(reader, iri)[1], iri) for iri in sorted(new)[:3]],
             label=partial(_label, reader),
-            state=state_of(sheet, risks, row),
+            state=ruling.state(row),
             seen=verdicts_checksum(sheet, [row.mapping.key]),
         )
 

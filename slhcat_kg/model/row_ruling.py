@@ -1,0 +1,166 @@
+"""Which row of an alignment each verdict decides. `impact` and its page both go by this."""
+
+from abc import ABC, abstractmethod
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import replace
+
+from slhcat_kg.model.mapping import Mapping, Relation, Scope, Statement
+from slhcat_kg.model.verdicts import NO_TERM, VERSION_PREFIX
+
+Pair = frozenset[str]
+
+
+def pair_of(mapping: Mapping | Statement) -> Pair:
+    return frozenset((mapping.subject, mapping.object))
+
+
+def is_refusal(verdict: Mapping) -> bool:
+    """Of what was suggested in a row's place. A row has at most one verdict of another kind."""
+    return verdict.negated and verdict.statement != verdict.about
+
+
+class RowRuling(ABC):
+    """`versions` name the new releases. A verdict that names its row bears on no other."""
+
+    def __init__(
+        self, verdicts: Sequence[Mapping], rows: Sequence[Statement], versions: Set[str]
+    ) -> None:
+        self._versions = versions
+        named, on_pairs = [v for v in verdicts if v.about], [v for v in verdicts if not v.about]
+        accepted = {pair_of(v) for v in on_pairs if not v.negated}
+        self.rejections = [v for v in on_pairs if v.negated and pair_of(v) not in accepted]
+        self._refused = {(v.about, pair_of(v)) for v in (*named, *self.rejections) if is_refusal(v)}
+        self.decided: dict[Statement, Mapping] = {}  # each verdict as it would name its row
+        ends = {iri for verdict in on_pairs for iri in pair_of(verdict)}
+        near = {row: Mapping(*row) for row in rows if row.subject in ends or row.object in ends}
+        self.unplaced = self._infer(on_pairs, list(near.values()))
+
+        present = set(rows)
+        for verdict in named:
+            self.decided.pop(verdict.about, None)  # type: ignore[arg-type]
+        for verdict in (v for v in named if not is_refusal(v)):
+            row, new = verdict.about, verdict.statement
+            if row in present and (row == new or not self.obstacle(verdict)):
+                self.decided[row] = verdict
+            elif row in present or (row != new and new not in present):
+                self.unplaced.append(verdict)
+            elif row != new and not self.is_dead(Mapping(*new)):  # a patch has obeyed it
+                self.decided.setdefault(new, replace(verdict, about=new))
+        self.overruled = {
+            row: v for row, v in self.decided.items() if v.negated or v.statement != row
+        }
+
+    @abstractmethod
+    def obstacle(self, verdict: Mapping) -> str:
+        """Why the verdict's mapping may not be written, if it may not."""
+
+    @abstractmethod
+    def is_dead(self, row: Mapping) -> bool:
+        """Whether the new releases have retired an end, or lack it."""
+
+    @abstractmethod
+    def successors(self, row: Mapping) -> Set[str]:
+        """What may take the place of a retired end."""
+
+    def keeps(self, row: Statement) -> bool:
+        """A verdict that names other releases cannot vouch for these, nor one for a retired end."""
+        if (verdict := self.decided.get(row)) is None or row in self.overruled:
+            return False
+        named = {version for version in verdict.versions if version.startswith(VERSION_PREFIX)}
+        return named == self._versions if named else not self.is_dead(verdict)
+
+    def refuses(self, old: Statement, new: Mapping) -> bool:
+        """Whether `new` may not be proposed in the place of `old`."""
+        return not self._refused.isdisjoint([(old, pair_of(new)), (None, pair_of(new))])
+
+    def _infer(self, verdicts: Sequence[Mapping], rows: Sequence[Mapping]) -> list[Mapping]:
+        """These were typed, or given on a class's page. Returns those that decide no row."""
+        on_pair = defaultdict(list)
+        for row in rows:
+            on_pair[pair_of(row)].append(row)
+        left = []
+        for verdict in verdicts:
+            meant = _meant(verdict, on_pair.get(pair_of(verdict), ()))
+            for row in meant:
+                self._decide(row, _as_stated(verdict, row))
+            left += [verdict] * (not meant)
+
+        heirs: dict[str, list[Mapping]] = defaultdict(list)  # by each end
+        for verdict in left:
+            for iri in pair_of(verdict) if not verdict.negated else ():
+                heirs[iri] += [verdict] * (verdict.object != NO_TERM)
+        placed: set[Mapping] = set()
+        for row, end, is_same_pair in self._open_ends(rows):
+            fitting = [
+                verdict
+                for verdict in heirs.get(end, ())
+                if verdict not in placed
+                and (
+                    pair_of(verdict) == pair_of(row)
+                    if is_same_pair
+                    else pair_of(verdict) not in on_pair
+                )
+                and (is_same_pair or verdict.scope is not Scope.RELATED or self._is_rejected(row))
+                and not self.obstacle(verdict)
+            ]
+            if fitting and (row.statement not in self.decided or self._is_rejected(row)):
+                verdict = max(fitting, key=lambda verdict: self._fit(row, verdict))
+                placed.add(verdict)
+                self._decide(row, _in_the_words_of(row, verdict))
+
+        fits_nothing = {v.subject: v for v in left if v.object == NO_TERM and not v.negated}
+        for row in rows:
+            if row.subject in fits_nothing and row.statement not in self.decided:
+                self._decide(row, replace(_as_stated(fits_nothing[row.subject], row), negated=True))
+        return [verdict for verdict in left if verdict not in placed]
+
+    def _open_ends(self, rows: Sequence[Mapping]) -> Iterator[tuple[Mapping, str, bool]]:
+        """Rows that an accepted mapping may replace, each with the end to share, or else both.
+
+        Rejected rows have the first claim, so that an unjudged one is not overwritten for them.
+        """
+        for row in sorted(rows, key=lambda r: (not self._is_rejected(r), r.scope is Scope.RELATED)):
+            yield row, row.subject, True
+        for role in "subject", "object":
+            yield from ((row, getattr(row, role), False) for row in rows if self._is_rejected(row))
+        uses = Counter(iri for row in rows for iri in pair_of(row))
+        yield from ((r, r.subject, False) for r in rows if uses[r.subject] == 1 or self.is_dead(r))
+
+    def _fit(self, row: Mapping, verdict: Mapping) -> tuple[bool, bool]:
+        is_successor = not self.successors(row).isdisjoint(pair_of(verdict))
+        return is_successor, _facing(row, verdict).scope is row.scope
+
+    def _is_rejected(self, row: Mapping) -> bool:
+        return row.statement in self.decided and self.decided[row.statement].negated
+
+    def _decide(self, row: Mapping, verdict: Mapping) -> None:
+        self.decided[row.statement] = replace(verdict, about=row.statement)
+
+
+def _meant(verdict: Mapping, rows: Sequence[Mapping]) -> list[Mapping]:
+    """The rows of its pair that say just that or, without any, the same in other words."""
+    is_no_subclass = verdict.negated and verdict.predicate == Relation.SUBCLASS
+    return [row for row in rows if _facing(row, verdict).statement == row.statement] or [
+        row
+        for row in rows
+        if _in_the_words_of(row, verdict).statement == row.statement
+        or (is_no_subclass and row.is_equivalence)
+    ]
+
+
+def _facing(row: Mapping, verdict: Mapping) -> Mapping:
+    is_alike = verdict.subject == row.subject or verdict.object == row.object
+    return verdict if is_alike else verdict.turned_round()
+
+
+def _in_the_words_of(row: Mapping, verdict: Mapping) -> Mapping:
+    """The alignment's own word for the relation stays, where it means the same."""
+    verdict = _facing(row, verdict)
+    reworded = replace(verdict, predicate=row.predicate)
+    is_alike = reworded.claim == verdict.claim and row.is_equivalence == verdict.is_equivalence
+    return reworded if is_alike else verdict
+
+
+def _as_stated(verdict: Mapping, row: Mapping) -> Mapping:
+    return replace(verdict, subject=row.subject, predicate=row.predicate, object=row.object)
