@@ -1,6 +1,6 @@
 """What new releases do to an alignment, from input files to output files and the store."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -22,6 +22,7 @@ from slhcat_kg.formats.own_files import require_replaceable
 from slhcat_kg.formats.series import Release, read_series
 from slhcat_kg.formats.tables.risks import check_report, write_change_risks, write_mapping_risks
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.mapping import MappingSet
 from slhcat_kg.model.progress import log, stage
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import PAPER_PREFIX, Forecasting, forecasting_method
@@ -64,9 +65,8 @@ def impact(
     kind_of(old.alignment)
     curated = Decisions.read(Path(decisions)) if decisions else None
     inputs = [*sources, *targets, *(release.alignment for release in (old, *series))]
-    _check_outputs(
-        out, changes_out, patched, old.alignment, [*inputs, *([curated.path] if curated else [])]
-    )
+    inputs += [curated.path] if curated else []
+    _check_outputs(out, changes_out, patched, old.alignment, inputs)
     reading = reading_for(old.alignment, [old.source, new[0]], reading)
 
     namespace = Comparison.namespace_for(str(old.alignment.resolve()))
@@ -77,21 +77,12 @@ def impact(
         if history:
             _check_history(past, method, Path(history))
         with stage(f"Assessed {len(present.step.mappings):,} mappings"):
-            forecast = Forecaster(past, present, settings, releases.transaction.cache).predict(
-                method
-            )
+            forecaster = Forecaster(past, present, settings, releases.transaction.cache)
+            forecast = forecaster.predict(method)
             result = _assessed(present, forecast, method, curated, releases, old, new)
 
         comparison = _stored(releases, namespace, present, result, old, new)
-        _write(
-            {
-                out: partial(write_mapping_risks, risks=result.mappings),
-                changes_out: partial(write_change_risks, risks=result.changes),
-                patched: partial(
-                    write_patched, original=releases.alignment(old), edits=result.repairs
-                ),
-            }
-        )
+        _write(result, releases.alignment(old), out, changes_out, patched)
         releases.transaction.publish(comparison)
     return result
 
@@ -201,7 +192,18 @@ def _check_history(labelled_steps: Sequence[LabelledStep], method: str, path: Pa
     log.warning("%s: %s", path, problem)
 
 
-def _write(outputs: Mapping[FileName | None, Callable[..., None]]) -> None:
+def _write(
+    result: Impact,
+    original: MappingSet,
+    out: FileName | None,
+    changes_out: FileName | None,
+    patched: FileName | None,
+) -> None:
+    outputs: dict[FileName | None, Callable[..., None]] = {
+        out: partial(write_mapping_risks, risks=result.mappings),
+        changes_out: partial(write_change_risks, risks=result.changes),
+        patched: partial(write_patched, original=original, edits=result.repairs),
+    }
     wanted = {Path(name): fill for name, fill in outputs.items() if name}
     with replacing(list(wanted)) as write:
         for path, fill in wanted.items():
