@@ -33,8 +33,9 @@ class RowRuling(ABC):
         self._refused = {(v.about, pair_of(v)) for v in (*named, *self.rejections) if is_refusal(v)}
         self.decided: dict[Statement, Mapping] = {}  # each verdict as it would name its row
         ends = {iri for verdict in on_pairs for iri in pair_of(verdict)}
-        near = {row: Mapping(*row) for row in rows if row.subject in ends or row.object in ends}
-        self.unplaced = self._infer(on_pairs, list(near.values()))
+        near = {row for row in rows if row.subject in ends or row.object in ends}
+        # Sorted, since the store does not keep the file's order.
+        self.unplaced = self._infer(on_pairs, [Mapping(*row) for row in sorted(near)])
 
         present = set(rows)
         for verdict in named:
@@ -120,7 +121,7 @@ class RowRuling(ABC):
 
         Rejected rows have the first claim, so that an unjudged one is not overwritten for them.
         """
-        for row in sorted(rows, key=lambda r: (not self._is_rejected(r), r.scope is Scope.RELATED)):
+        for row in sorted(rows, key=lambda r: (not self._is_rejected(r), not r.edges)):
             yield row, row.subject, True
         for role in "subject", "object":
             yield from ((row, getattr(row, role), False) for row in rows if self._is_rejected(row))

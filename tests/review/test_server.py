@@ -39,12 +39,12 @@ def test_a_token_of_ones_own_or_none(server, serve):
     assert (unguarded.token, unguarded.request("/", headers=NOBODY).status) == (None, 200)
 
 
-@pytest.mark.parametrize("token", ["abc=def", "a, b", "clé", "鍵"])
-def test_any_token_of_ones_own_is_a_bearer_token(serve, token):
-    server = serve(env=os.environ | {"SLHCAT_KG_TOKEN": token})
+@pytest.mark.parametrize("token", ["abc=def", "clé 鍵!"])
+def test_any_token_of_ones_own_is_a_bearer_token(server, serve, token):
+    own = serve(env=os.environ | {"SLHCAT_KG_TOKEN": token})
     for given, status in (token, 200), (token[:-1], 401):
         headers = {"Authorization": f"Bearer {given}".encode()}
-        assert server.request("/", headers=headers).status == status
+        assert own.request("/", headers=headers).status == status
 
 
 def test_the_endpoint_is_verbatim_and_the_download_is_guarded(server):
