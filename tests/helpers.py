@@ -89,7 +89,9 @@ def select(store, query, **options):
 
 
 def folder_content(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    """SQLite writes to the cache's database whenever it is opened."""
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != "cache.db")
+    return {path: path.read_bytes() for path in files}
 
 
 def random_edges(seed, nodes=30, edges=55):

@@ -78,7 +78,11 @@ def test_the_export_is_the_same(run):
     now, then = (Dataset(parse(path=folder / "export.nt")) for folder in (Path(), EXPECTED))
     for dataset in (now, then):
         dataset.canonicalize(CanonicalizationAlgorithm.UNSTABLE)
-    assert set(now) == set(then)
+
+    def claims(dataset):  # disjointness may be written from either end
+        return {frozenset(q.triple) if "disjointWith" in q.predicate.value else q for q in dataset}
+
+    assert claims(now) == claims(then)
 
 
 @pytest.mark.parametrize(

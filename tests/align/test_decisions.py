@@ -164,3 +164,12 @@ def test_any_verdicts_hold_in_any_hierarchy(judged, seed):
     assert accepted.items() <= classes_by_name(found).items()
     assert not rejected.items() & classes_by_name(found).items()
     assert judged(verdicts[::-1], names, edges).mappings == found.mappings
+
+
+def test_no_new_source_replaces_the_typed_decisions_of_the_latest_run():
+    path = decisions(("Lakes", "River"), path=Path("mine.sssom.tsv"))
+    typed = path.read_bytes()
+    align(hierarchy(Path("a.ttl"), ["Lakes"]), decisions=path)
+    with pytest.raises(InputError, match="is also an input"):
+        align(hierarchy(Path("b.ttl"), ["Films"]), out=path)
+    assert path.read_bytes() == typed

@@ -2,6 +2,7 @@
 
 import logging
 import shutil
+from functools import wraps
 from pathlib import Path
 
 import pytest
@@ -81,7 +82,8 @@ def test_the_models_see_only_what_is_new(stages, monkeypatch):
     source = hierarchy(Path("a.ttl"), ["Large glacial lakes"])
     stages([source])
     seen, parse = [], parser._parse
-    monkeypatch.setattr(parser, "_parse", lambda shapes: seen.extend(shapes) or parse(shapes))
+    watched = wraps(parse)(lambda shapes: seen.extend(shapes) or parse(shapes))
+    monkeypatch.setattr(parser, "_parse", watched)
     stages([hierarchy(source, ["Large glacial lakes", "Small mountain rivers"])])
     assert seen == ["Small mountain river"]
 

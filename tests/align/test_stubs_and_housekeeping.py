@@ -86,3 +86,11 @@ def test_a_list_of_wikipedias_categories_has(line):
 def test_wikipedias_iris_speak_only_for_themselves(aligned, namespace):
     found = aligned(["Website templates"], extra=f"<{namespace}Lake_stubs> a owl:Class .")
     assert housekeeping(found) == {"Lake_stubs"}
+
+
+def test_stubs_that_outnumber_the_targets_own_classes(aligned):
+    stubs = "foaf.example/Person foaf.example/Organization bibo.example/Book bibo.example/Film"
+    body = ':Lake a owl:Class ; rdfs:label "lake" . :Human a owl:Class ; rdfs:label "human" .'
+    body += "".join(f"<http://{name}> a owl:Class ." for name in stubs.split())
+    found = aligned(["Books", "Films", "Lakes"], target=turtle(Path("target.ttl"), body))
+    assert classes_by_name(found) == {"Lakes": "Lake"}

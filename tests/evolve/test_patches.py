@@ -332,3 +332,14 @@ def test_a_path_that_the_source_lacks_is_a_dead_end(base, missing):
     target = files()["target_old"]
     result = impact(path, source_old="shop.txt", target_old=target, reading=Reading(base=base))
     assert [row.mapping.subject for row in result.failing(1)] == [base + missing]
+
+
+def test_properties_that_a_file_maps_as_classes_are_repaired():
+    source = turtle(Path("s.ttl"), ":has a owl:ObjectProperty .")
+    old = turtle(Path("old.ttl"), ":owns a owl:ObjectProperty .")
+    retired = ":owns a owl:ObjectProperty ; owl:deprecated true ; obo:IAO_0100001 :holds ."
+    new = turtle(Path("new.ttl"), f"{retired} :holds a owl:ObjectProperty .")
+    path = turtle(Path("given.ttl"), ":has owl:equivalentClass :owns .")
+    impact(path, source_old=source, target_old=old, target_new=new, patched="patched.ttl")
+    [row] = read_mappings(Path("patched.ttl")).rows
+    assert row.object.endswith("/holds")

@@ -73,11 +73,11 @@ def slot_declarations(mappings: Iterable[Mapping]) -> Iterator[Triple]:
 
 def read_mapping_triples(path: Path, reading: Reading) -> MappingSet:
     """In a whole ontology, the hierarchy's own edges come along."""
-    mappings, repairs = read_rdf(path, _mappings_in, skip_bad_lines=reading.skip_bad_lines)
+    mappings, repairs = read_rdf(path, mappings_in, skip_bad_lines=reading.skip_bad_lines)
     return MappingSet(mappings, path=path, skipped_lines=repairs.skipped_lines)
 
 
-def _mappings_in(triples: Iterator[Triple]) -> list[Mapping]:
+def mappings_in(triples: Iterator[Triple]) -> list[Mapping]:
     plain: dict[Statement, None] = {}
     nodes: dict[Any, dict[NamedNode, Any]] = defaultdict(dict)
     labels: dict[str, str] = {}

@@ -11,6 +11,7 @@ from slhcat_kg.formats.mappings.triples import (
     PARTS,
     SLOTS,
     axiom_for,
+    mappings_in,
     notes_on,
     plain_triple,
     slot_declarations,
@@ -29,6 +30,11 @@ def patched_triples(original: MappingSet, edits: Sequence[Edit]) -> list[Triple]
     assert original.path is not None
     triples: list[Triple] = read_rdf(original.path, list, skip_bad_lines=True)[0]
     changed = {_as_written(edit.old): edit for edit in edits}
+    for row in mappings_in(iter(triples)):
+        # A file may state a mapping between properties with a predicate for classes.
+        retyped = _as_written(row.between_properties(()))
+        if not row.negated and retyped in changed and changed[retyped].old.properties:
+            changed[_as_written(row)] = changed.pop(retyped)
     said: dict[Any, dict[NamedNode, Any]] = defaultdict(dict)
     declarations = defaultdict(list)
     for subject, predicate, value in triples:
