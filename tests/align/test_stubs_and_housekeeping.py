@@ -8,7 +8,7 @@ from slhcat_kg.align import align
 from slhcat_kg.model.iris import local_name
 from slhcat_kg.model.prediction import Status
 from slhcat_kg.store.inputs.loading import load_target
-from tests.helpers import EX, ROOT, decisions, hierarchy, iri, shared, turtle
+from tests.helpers import EX, ROOT, classes_by_name, decisions, hierarchy, iri, shared, turtle
 
 OTHER = "https://other.example/"
 PREFIXES = f"@prefix o: <{OTHER}> . @prefix geo: <{EX}geo/> .\n"
