@@ -7,8 +7,8 @@ from slhcat_kg.align.case import Case, Context
 from slhcat_kg.align.evidence import gather
 from slhcat_kg.align.evidence.topics import HOUSEKEEPING
 from slhcat_kg.language import wordnet
+from slhcat_kg.language.normal_form import name_key
 from slhcat_kg.language.parser import possible_gapped_phrases, unparsed_phrases
-from slhcat_kg.language.words import phrase_key
 from slhcat_kg.model.prediction import Decision, Evidence, Status
 from slhcat_kg.model.progress import stage
 
@@ -59,7 +59,7 @@ def _find_root_phrases(context: Context, cases: Sequence[Case]) -> set[Case]:
     if len(cases) > ALL_PARSED_UP_TO and not context.own_examples:
         known = context.tables.by_name.keys() | (context.lexicon.keys if context.lexicon else ())
         for case in cases:
-            if known.isdisjoint(map(phrase_key, possible_gapped_phrases(case.title))):
+            if known.isdisjoint(map(name_key, possible_gapped_phrases(case.title))):
                 case.phrases = unparsed_phrases(case.title)
                 unparsed.add(case)
     _parse(context, [case for case in cases if case not in unparsed])
@@ -132,7 +132,7 @@ def _covering_both_heads(
     if other is None or {"and", "or", "&"} & set(best.phrase.split()):
         return decision
     entry = context.lexicon.plain(other) if context.lexicon else None
-    second = entry.target if entry else context.tables.by_name.get(phrase_key(other))
+    second = entry.target if entry else context.tables.by_name.get(name_key(other))
     if second is None or best.target is None:
         return decision
     shared = context.target.common_ancestor([best.target, second])

@@ -15,7 +15,6 @@ _SUFFIXES = (
     ("men", "man"),
     ("s", ""),
 )
-_AMERICAN = (("isation", "ization"), ("ogramme", "ogram"), ("tre", "ter"), ("our", "or"))
 
 
 @cache
@@ -63,21 +62,3 @@ def is_plural(word: str) -> bool:
     """True also of nouns such as "faculty", which name a set without a plural ending."""
     lower = word.lower()
     return singular(word) != lower or lower in listed("collectives")
-
-
-@lru_cache(maxsize=500_000)
-def _word_key(word: str) -> str:
-    key = singular(re.sub(r"['’]s?$", "", word)).replace(".", "")
-    for british, american in _AMERICAN:
-        if key.endswith(british) and len(key) > len(british) + 1:
-            return key.removesuffix(british) + american
-    return key
-
-
-def phrase_key(phrase: str) -> str:
-    """What is left of a phrase once case, number, spelling and spacing are set aside.
-
-    >>> phrase_key("Sports organisations") == phrase_key("sport-organization")
-    True
-    """
-    return "".join(map(_word_key, phrase.replace("-", " ").replace("_", " ").split()))

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from slhcat_kg.language.terms import words_of
+from slhcat_kg.language.normal_form import name_key, words_of
 from slhcat_kg.match.names import Likeness
 from slhcat_kg.model.ontology import Ontology
 
@@ -64,11 +64,10 @@ def alike_in_members(
 def _features(names: Sequence[str]) -> Iterator[str]:
     """Whole names find the same things, and words find things of the same kind."""
     for name in names:
-        words = words_of(name)
-        yield "=" + "".join(words)
-        yield from words
+        yield "=" + name_key(name)
+        yield from words_of(name)
 
 
 def _reason(ours: Sequence[str], theirs: Sequence[str], cosine: float) -> str:
-    shared = len(set(map(words_of, ours)) & set(map(words_of, theirs)))
+    shared = len(set(map(name_key, ours)) & set(map(name_key, theirs)))
     return f"the names of their members are alike (cosine {cosine:.2f}; {shared:,} in common)"

@@ -1,5 +1,6 @@
 """Which words can stand for which: by their form, WordNet and the ontologies' own synonyms."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Set
 from difflib import SequenceMatcher
@@ -7,32 +8,12 @@ from functools import cache
 from itertools import combinations
 
 from slhcat_kg.language import wordnet
-from slhcat_kg.language.terms import words_of
-
-Words = tuple[str, ...]
+from slhcat_kg.language.name_index import Name
+from slhcat_kg.language.normal_form import Words, words_of
 
 _DERIVED, _SYNONYM, _MISSPELT = 0.9, 0.85, 0.85
-_ENDINGS = frozenset(
-    {
-        "",
-        "a",
-        "e",
-        "i",
-        "o",
-        "y",
-        "al",
-        "an",
-        "ar",
-        "ic",
-        "is",
-        "on",
-        "um",
-        "us",
-        "ary",
-        "eal",
-        "eum",
-    }
-    | {"eus", "ia", "ial", "ian", "ine", "ium", "ous", "eous", "ical", "ular", "ed", "ing"}
+_ENDINGS = re.compile(
+    r"|a|e|i|o|y|al|an|ar|ic|is|on|um|us|ary|eal|eum|eus|ia|ial|ian|ine|ium|ous|eous|ical|ular|ed|ing"
 )
 _SHORTEST_STEM = 4
 _SHORTEST_PART = 3
@@ -40,18 +21,14 @@ _LONGEST_COMPOUND = 40
 
 
 class Thesaurus:
-    def __init__(self, synonym_sets: Iterable[Iterable[Words]]) -> None:
-        """Each set holds the names of one class."""
+    def __init__(self, classes: Iterable[Iterable[Name]], uses: Counter[str]) -> None:
+        """`uses` says how many of the classes have a word in their names."""
         swaps: Counter[tuple[str, str]] = Counter()
         drops: Counter[str] = Counter()
-        self.uses: Counter[str] = Counter()
-        for names in map(list, synonym_sets):
-            self.uses.update({word for name in names for word in name})
-            differences = {
-                (frozenset(one) - frozenset(other), frozenset(other) - frozenset(one))
-                for one, other in combinations(names, 2)
-                if not set(one).isdisjoint(other)
-            }
+        self._uses = uses
+        for names in classes:
+            pairs = combinations((frozenset(name.words) for name in names), 2)
+            differences = {(one - other, other - one) for one, other in pairs if one & other}
             swaps.update(
                 {(min(a | b), max(a | b)) for a, b in differences if len(a) == len(b) == 1}
             )
@@ -59,13 +36,13 @@ class Thesaurus:
         self._kin: dict[str, dict[str, float]] = defaultdict(dict)
         for (one, other), count in swaps.items():
             if count > 1 and _is_plain(one) and _is_plain(other):
-                share = count / min(self.uses[one], self.uses[other])
+                share = count / min(uses[one], uses[other])
                 self._relate(one, other, _SYNONYM if share >= 0.1 else 0.6)
-        for word in self.uses:
+        for word in uses:
             for other, likeness in _in_wordnet(word):
                 self._relate(word, other, likeness)
         self._by_stem: dict[str, set[str]] = defaultdict(set)
-        for word in filter(_is_plain, self.uses):
+        for word in filter(_is_plain, uses):
             for stem in _stems(word):
                 self._by_stem[stem].add(word)
         for words in self._by_stem.values():
@@ -73,7 +50,7 @@ class Thesaurus:
                 self._relate(one, other, _DERIVED)
         # "Biceps" is also called "biceps muscle", so "muscle" may go without saying elsewhere too.
         self.optional = {
-            word for word, count in drops.items() if count >= 3 and count >= self.uses[word] / 5
+            word for word, count in drops.items() if count >= 3 and count >= uses[word] / 5
         }
 
     def kin(self, word: str) -> Mapping[str, float]:
@@ -83,7 +60,7 @@ class Thesaurus:
         return self.kin(one).get(other) or (_MISSPELT if _is_respelling(one, other) else 0)
 
     def _relate(self, one: str, other: str, likeness: float) -> None:
-        if one != other and other in self.uses:
+        if one != other and other in self._uses:
             for a, b in (one, other), (other, one):
                 self._kin[a][b] = max(likeness, self._kin[a].get(b, 0))
 
@@ -120,7 +97,8 @@ def _is_plain(word: str) -> bool:
 
 
 def _stems(word: str) -> Iterator[str]:
-    return (word[:end] for end in range(_SHORTEST_STEM, len(word) + 1) if word[end:] in _ENDINGS)
+    ends = range(_SHORTEST_STEM, len(word) + 1)
+    return (word[:end] for end in ends if _ENDINGS.fullmatch(word, end))
 
 
 @cache

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from slhcat_kg.align.case import Case, Context
-from slhcat_kg.language.words import phrase_key
+from slhcat_kg.language.normal_form import name_key
 from slhcat_kg.model.prediction import Evidence
 
 
@@ -16,5 +16,5 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
 
     for case in cases:
         for phrase in case.phrases:
-            if target := context.tables.by_name.get(phrase_key(phrase)):
+            if target := context.tables.by_name.get(name_key(phrase)):
                 yield case, evidence_of(phrase, target)

@@ -7,7 +7,7 @@ from typing import Any
 
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.language import wordnet
-from slhcat_kg.language.words import phrase_key
+from slhcat_kg.language.normal_form import name_key
 from slhcat_kg.model.prediction import Evidence
 
 _MAIN_SENSE = 0.3  # a word names a class only in a sense that has this share of its uses
@@ -26,7 +26,7 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
             ):
                 continue
             entry = context.lexicon.plain(word) if context.lexicon else None
-            named = context.tables.by_name.get(phrase_key(word))
+            named = context.tables.by_name.get(name_key(word))
             target = entry.target if entry else named
             is_sure = (named and target == named) or (entry and entry.confidence >= _SURE_ENTRY)
             if is_sure and target not in context.tables.not_hypernyms:

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from slhcat_kg.align.case import Case, Context
+from slhcat_kg.language.normal_form import name_key
 from slhcat_kg.language.titles import read_title
-from slhcat_kg.language.words import phrase_key
 from slhcat_kg.model.prediction import Evidence
 
 
@@ -14,12 +14,12 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
     phrase_sets = context.parser.root_phrases([read_title(example.name) for example in examples])
     taught: dict[str, Counter[str | None]] = defaultdict(Counter)
     for example, phrases in zip(examples, phrase_sets, strict=True):
-        for key in set(map(phrase_key, phrases)):
+        for key in set(map(name_key, phrases)):
             taught[key][example.target] += 1
     for case in cases:
-        phrase = next((phrase for phrase in case.phrases if phrase_key(phrase) in taught), None)
+        phrase = next((phrase for phrase in case.phrases if name_key(phrase) in taught), None)
         if phrase:
-            counts = taught[phrase_key(phrase)]
+            counts = taught[name_key(phrase)]
             [(target, count)] = counts.most_common(1)
             if count * 3 > counts.total() * 2:
                 reason = f'{count} of the user\'s {counts.total()} labels with "{phrase.lower()}"'

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from slhcat_kg.align.case import Case, Context
+from slhcat_kg.language.normal_form import name_key
 from slhcat_kg.language.parser import is_common_word
-from slhcat_kg.language.words import phrase_key
 from slhcat_kg.model.iris import local_name, name_from_iri
 from slhcat_kg.model.prediction import Evidence
 
@@ -30,7 +30,7 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
     for case in cases:
         best: dict[str, tuple[float, str]] = {}
         # "Opera house" is near "opera" by sharing the word, but a modifier is not what a thing is.
-        modifiers = {context.tables.by_name.get(phrase_key(w)) for w in case.title.modifiers}
+        modifiers = {context.tables.by_name.get(name_key(w)) for w in case.title.modifiers}
         for phrase in _general_phrases(case):
             for cosine, target in nearest.get(phrase.lower(), ()):
                 if target not in modifiers:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from slhcat_kg.align.case import Case, Context
+from slhcat_kg.language.normal_form import name_key
 from slhcat_kg.language.titles import read_title
-from slhcat_kg.language.words import phrase_key
 from slhcat_kg.model.prediction import Evidence
 
 _PER_CLASS = 10
@@ -17,7 +17,7 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
     phrase_sets = context.parser.root_phrases([read_title(name) for _, name in named])
     for (case, name), phrases in zip(named, phrase_sets, strict=True):
         entry = context.lexicon.look_up(name, phrases) if context.lexicon else None
-        exact = (context.tables.by_name.get(phrase_key(phrase)) for phrase in phrases)
+        exact = (context.tables.by_name.get(name_key(phrase)) for phrase in phrases)
         if target := (entry.target if entry else next(filter(None, exact), None)):
             score = round(_TRUST * (entry.confidence if entry else 1), 2)
             yield case, Evidence("synonyms", target, score, f'the class is also called "{name}"')

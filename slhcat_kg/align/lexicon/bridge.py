@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from slhcat_kg.language.words import phrase_key
+from slhcat_kg.language.normal_form import name_key
 from slhcat_kg.model import bundled
 from slhcat_kg.model.iris import local_name, name_from_iri
 from slhcat_kg.model.ontology import Ontology
@@ -27,7 +27,7 @@ class Bridge(NamedTuple):
         false_friends = table["false_friends"]["classes"].split()
 
         def first(names: Iterable[str]) -> str | None:
-            return next(filter(None, (by_name.get(phrase_key(name)) for name in names)), None)
+            return next(filter(None, (by_name.get(name_key(name)) for name in names)), None)
 
         classes: dict[str, str] = {}
         for iri in sorted(dbpedia.labels, key=dbpedia.depth):

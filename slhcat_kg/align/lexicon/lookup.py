@@ -15,7 +15,7 @@ from slhcat_kg.formats.tables.lexicon import (
     read_fields,
     read_lexicon,
 )
-from slhcat_kg.language.words import phrase_key
+from slhcat_kg.language.normal_form import name_key
 from slhcat_kg.model.bundled import LEXICON, ONTOLOGIES
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import local_name
@@ -72,7 +72,7 @@ class Lexicon:
                 for iri in self._classes_meant(row, *refined.groups()):
                     by_class[iri].append((row.cues, entry))
             else:
-                by_phrase[phrase_key(row.phrase)].append((row.cues, entry))
+                by_phrase[name_key(row.phrase)].append((row.cues, entry))
                 if not row.cues:
                     self.phrases[row.phrase] = entry.target
         self._by_phrase = {key: _Rows(rows) for key, rows in by_phrase.items()}
@@ -92,7 +92,7 @@ class Lexicon:
     ) -> Entry | None:
         """The entry for the most specific phrase that is in the table or is a class's name."""
         for phrase in phrases:
-            key = phrase_key(phrase)
+            key = name_key(phrase)
             entry = None
             if rows := self._by_phrase.get(key):
                 if fields is None and rows.fields:
@@ -118,7 +118,7 @@ class Lexicon:
         return entry if refined is None else refined._replace(cues=(*entry.cues, *refined.cues))
 
     def plain(self, phrase: str) -> Entry | None:
-        rows = self._by_phrase.get(phrase_key(phrase))
+        rows = self._by_phrase.get(name_key(phrase))
         return rows.plain if rows else None
 
     def open_fields(self, phrase: str) -> frozenset[str]:
@@ -127,7 +127,7 @@ class Lexicon:
         Rows about a class count only for an unsure phrase: "players" belong to one sport, but
         "medalists" need not.
         """
-        of_phrase = self._by_phrase.get(phrase_key(phrase))
+        of_phrase = self._by_phrase.get(name_key(phrase))
         plain = of_phrase and of_phrase.plain
         if not of_phrase or not plain:
             return frozenset()
@@ -152,7 +152,7 @@ class Lexicon:
 
     def _bridged(self, row: LexiconRow) -> str | None:
         """If the phrase is the name of a target class, that is nearer than any way round."""
-        if phrase_key(row.phrase) in self._by_name or _CLASS_AS_PHRASE.fullmatch(row.phrase):
+        if name_key(row.phrase) in self._by_name or _CLASS_AS_PHRASE.fullmatch(row.phrase):
             return None
         found = (self._bridge.get(PREFIXES["dbo"] + local_name(name)) for name in row.classes)
         return next(filter(None, found), None)

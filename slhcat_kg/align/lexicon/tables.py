@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from slhcat_kg.align.lexicon.bridge import Bridge
-from slhcat_kg.language.words import phrase_key
+from slhcat_kg.language.normal_form import name_key
 from slhcat_kg.model.bundled import ONTOLOGIES
 from slhcat_kg.model.iris import name_from_iri
 from slhcat_kg.model.ontology import Ontology
@@ -16,7 +16,7 @@ from slhcat_kg.model.vocabulary import iri_of
 @dataclass(frozen=True)
 class Tables:
     proposable: list[str]
-    by_name: dict[str, str]  # from the `phrase_key` of a label or local name
+    by_name: dict[str, str]  # from the `name_key` of a label or local name
     not_hypernyms: frozenset[str]
     kinds: frozenset[str]
     too_broad: frozenset[str]
@@ -42,7 +42,7 @@ class Tables:
         names = [(name, iri) for iri in general_last for name in _other_names(target, iri)]
         names += [(target.labels[iri].text, iri) for iri in general_last]
         names += [(name_from_iri(iri), iri) for iri in general_last]
-        by_name = {phrase_key(name): iri for name, iri in names}
+        by_name = {name_key(name): iri for name, iri in names}
         bridge = Bridge.to(target, by_name)
 
         def bridged(curies: str) -> list[str]:

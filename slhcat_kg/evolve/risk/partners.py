@@ -6,13 +6,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from slhcat_kg.evolve.step import Side, Step
-from slhcat_kg.language.name_space import NameIndex, NameSpace, names_of
-from slhcat_kg.language.terms import words_of
+from slhcat_kg.language.name_index import NameIndex, names_of
+from slhcat_kg.language.normal_form import joined, words_of
+from slhcat_kg.language.similarity import Similarity
 from slhcat_kg.model.change import Kind
 from slhcat_kg.model.entity import Entity
 from slhcat_kg.model.mapping import Scope
 
 NAMING = frozenset({Kind.ADDED, Kind.RENAMED, Kind.SYNONYMS})
+_NEAREST = 4
 _AFTER_THE_HEAD = re.compile(r"\s(?:of|in|by|from|for|with|on|at|to|about)\s|\s\(|,")
 
 
@@ -39,19 +41,20 @@ class Partners:
                     self.equal.setdefault(one, set()).add(other)
 
     @cached_property
-    def space(self) -> NameSpace:
-        return NameSpace(entity for side in self._step.sides for entity in side.old.values())
+    def _similarity(self) -> Similarity:
+        return Similarity(entity for side in self._step.sides for entity in side.old.values())
 
     def compare(self, side: Side, iri: str, other_side: Side, other: str) -> Candidate:
         one_now, other_now = side.described(iri), other_side.described(other)
         if one_now is None or other_now is None:
             return Candidate(other, 0, 0)
-        now = self.space.similarity(one_now, other_now)
+        now = self._similarity.of_entities(one_now, other_now)
         if not (side.was_live(iri) and other_side.was_live(other)):
             return Candidate(other, now, 0)
         if iri not in side.changed and other not in other_side.changed:
             return Candidate(other, now, now)
-        return Candidate(other, now, self.space.similarity(side.old[iri], other_side.old[other]))
+        before = self._similarity.of_entities(side.old[iri], other_side.old[other])
+        return Candidate(other, now, before)
 
     def best_equal(self, side: Side, iri: str, other_side: Side) -> Candidate:
         """Of the entities that one is mapped to as an equivalent, the most alike."""
@@ -70,9 +73,16 @@ class Partners:
         return self._candidates[side, iri]
 
     def nearest(self, side: Side, entity: Entity) -> list[tuple[str, float]]:
+        """The most alike first, of those that are also classes or also properties."""
         if side not in self._indexes:
-            self._indexes[side] = NameIndex(self.space, side.live)
-        return self._indexes[side].nearest(entity, 4)
+            self._indexes[side] = NameIndex({iri: names_of(e) for iri, e in side.live.items()})
+        index = self._indexes[side]
+        found: dict[str, float] = {}
+        for name in names_of(entity):
+            for iri, other in {*index.namesakes(name), *index.alike(name)}:
+                if side.live[iri].is_property == entity.is_property:
+                    found[iri] = max(self._similarity.of_names(name, other), found.get(iri, 0))
+        return sorted(found.items(), key=lambda pair: (-pair[1], pair[0]))[:_NEAREST]
 
     def new_kinds_of(self, entity: Entity, side: Side, present: str) -> Iterator[str]:
         """The new classes of `side` whose names end the head of the entity's, the longest first.
@@ -82,8 +92,8 @@ class Partners:
         new_names = self._new_names[side]
         head = words_of(_AFTER_THE_HEAD.split(entity.label, maxsplit=1)[0]) if new_names else ()
         for start in range(len(head)):
-            key = "".join(head[start:])
-            if key in map("".join, names_of(side.live[present])):
+            key = joined(head[start:])
+            if key in _keys_of(side.live[present]):
                 return
             yield from new_names.get(key, ())
 
@@ -92,7 +102,11 @@ class Partners:
         found: dict[Side, dict[str, list[str]]] = {side: {} for side in self._step.sides}
         for side, iri in self._step.changed():
             if (entity := side.live.get(iri)) and not entity.is_property:
-                known = names_of(side.old[iri]) if side.was_live(iri) else {}
-                for words in names_of(entity).keys() - known.keys():
-                    found[side].setdefault("".join(words), []).append(iri)
+                known = _keys_of(side.old[iri]) if side.was_live(iri) else set()
+                for key in _keys_of(entity) - known:
+                    found[side].setdefault(key, []).append(iri)
         return found
+
+
+def _keys_of(entity: Entity) -> set[str]:
+    return {key for name in names_of(entity) for key in name.keys}

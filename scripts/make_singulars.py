@@ -1,0 +1,56 @@
+"""Writes ontologies/singulars.tsv, so that names are put in the singular without WordNet."""
+
+import re
+import tomllib
+from itertools import takewhile
+
+from slhcat_kg.language import wordnet
+from slhcat_kg.language.normal_form import singular_by_rule
+from slhcat_kg.language.words import listed, singular
+from slhcat_kg.model.bundled import ONTOLOGIES
+
+HEADER = """\
+# The words whose singular the rules in slhcat_kg/language/normal_form.py get wrong.
+# Made by scripts/make_singulars.py from english-titles.toml and WordNet, whose licence follows.
+#
+"""
+# Far more often words of their own than the plurals of "colon", "diva" and so on.
+NO_PLURALS = {"cola", "crying", "dive", "hypochondria", "limen", "omen", "roma", "stamina"}
+
+
+def plural(noun):
+    for ending, replacement in (
+        (r"sis$", "ses"),
+        (r"man$", "men"),
+        (r"(?<=[^aeiou])y$", "ies"),
+        (r"(?<=[aiou]s|ns|ss|sh|.x|.z)$", "es"),
+    ):
+        if re.search(ending, noun):
+            return re.sub(ending, replacement, noun)
+    return noun if noun.endswith("s") else noun + "s"
+
+
+def words():
+    """Short words are left out, as most are abbreviations: ALS is no plural of AL."""
+    synsets = wordnet.reader().all_synsets("n")
+    nouns = {n for s in synsets for n in s.lemma_names() if re.fullmatch(r"[a-z]{3,}", n)}
+    with wordnet.reader().open("noun.exc") as file:
+        irregular = {line.split()[0] for line in file}
+    titles = tomllib.loads((ONTOLOGIES / "english-titles.toml").read_text("utf-8"))
+    found = {*nouns, *map(plural, nouns), *irregular, *titles["singulars"], *listed("not_plural")}
+    return sorted(word for word in found - NO_PLURALS if re.fullmatch(r"[a-z]{3,}", word))
+
+
+def licence():
+    with wordnet.reader().open("data.noun") as file:
+        lines = takewhile(lambda line: line.startswith("  "), file)
+        return [" ".join(["#", *line.split()[1:]]) + "\n" for line in lines]
+
+
+def main():
+    rows = (f"{w}\t{singular(w)}\n" for w in words() if singular(w) != singular_by_rule(w))
+    (ONTOLOGIES / "singulars.tsv").write_text("".join([HEADER, *licence(), *rows]), "utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,189 @@
+"""The normal form of a name, by which every command compares names. Needs no model.
+
+Case, accents, plurals, spelling and spacing are set aside. Numbers, signs, comparisons, negation
+and the order around "to" and "from" are kept.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence, Set
+from functools import cache, lru_cache
+from itertools import pairwise
+
+from slhcat_kg.model.bundled import ONTOLOGIES
+
+Words = tuple[str, ...]
+
+_ACCENTS = re.compile(r"(?<=[A-Za-z\u0370-\u03ff])[\u0300-\u036f]+")
+_SYMBOLS = str.maketrans({"≤": "<=", "≥": ">=", "±": "+/-", "−": "-", "–": "-", "’": "'"})  # noqa: RUF001
+_WORD_START = re.compile(
+    r"(?<=[a-z])(?=[A-Z][a-z])|(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
+)
+# As in Down's, CDs and U.S.
+_SILENT = re.compile(r"'[sS]\b|(?<=[A-Z]{2})s\b|(?<=\b[A-Za-z])\.(?=[A-Za-z]\b)")
+_WORD = re.compile(
+    r"""\d+(?:\.\d+)*(?:(?:st|nd|rd|th)\b)?
+    | non(?=[a-z]{4})
+    | (?:[^\W\d_]|[\u0300-\u1dff\u3099\u309a])+  # other scripts write vowels as marks
+    | [<>]=? | (?<=\S)\+ | \+(?=\S) | (?<=\w)\#
+    | (?<=[\w(/])-(?![^),/]) | (?<![^(<>=])-(?=\d)  # a minus, as in CD4- and -5, and no hyphen
+    """,
+    re.VERBOSE,
+)
+# The hyphen of "pre- and postnatal" is no minus, and "of the" is "of".
+_SKIPPED = re.compile(r"-(?=,? (?:and|or|to) )| [Tt]he(?= )")
+_FUNCTION_WORDS = frozenset({"of", "the", "and", "for", "in"})
+_NEGATIONS = frozenset({"non", "not", "no", "without"})
+_DIRECTIONS = frozenset({"to", "from", "<", ">", "<=", ">="})
+_NUMBERS = {
+    word: str(number)
+    for words in (
+        "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth",
+        "i ii iii iv v vi vii viii ix x xi xii",
+    )
+    for number, word in enumerate(words.split(), 1)
+    if word != "x"  # chromosome X is not chromosome 10
+}
+# Some letters, the places where they are replaced, and by what.
+_PLURALS = (
+    ("ies", r"(?<=\w\w)ies$", "y"),
+    ("es", r"(?<=ss|sh|ch|\wx|\wo)es$", ""),
+    ("s", r"(?<=\w\w[^siu])s$", ""),
+    ("men", r"(?<=\w\w\w)men$", "man"),
+    ("ae", r"(?<=\w\w\w)ae$", "a"),
+    ("people", r"people$", "person"),
+)
+_SPELLINGS = (
+    ("ae", r"ae(?=\w\w)", "e"),
+    ("oe", r"oe(?=\w\w)", "e"),
+    ("our", r"(?<=\w\w\w)our(?![cnst])", "or"),
+    ("re", r"(?<=\w\w[tb])re$", "er"),
+    ("is", r"(?<=\w\w\w)is(?=ation|ed?$|er$|ing$)", "iz"),
+    ("grey", r"^grey", "gray"),
+    ("gramme", r"gramme$", "gram"),
+)
+
+
+@lru_cache(maxsize=100_000)
+def name_key(name: str) -> str:
+    """Equal for two spellings of one name.
+
+    >>> name_key("Sports organisations") == name_key("sport-organization")
+    True
+    >>> name_key("cabinet of ministers") == name_key("cabinet minister")
+    False
+    """
+    return joined(_all_words(name))
+
+
+def words_of(name: str) -> Words:
+    """The words by which names that are not equal are compared.
+
+    >>> words_of("Tumours of the 3rd Ventricle"), words_of("SportsTeam"), words_of("CD4- cells")
+    (('tumor', '3', 'ventricle'), ('sport', 'team'), ('cd', '4', '-', 'cell'))
+    """
+    words = _all_words(name)
+    return tuple([word for word in words if word not in _FUNCTION_WORDS] or words)
+
+
+def joined(words: Sequence[str]) -> str:
+    """The key of some words. Numbers stay apart: T1-2 is not T12."""
+    key = "".join(words)
+    if not key.isalpha():
+        key = "".join(f"{word} " if word[0].isdigit() else word for word in words)
+    # No rule tells the plurals "wikis" and "GPUs" from "pelvis" and "virus".
+    return key[:-1] if key.endswith(("is", "us")) and len(key) > 3 else key
+
+
+def unordered(words: Words) -> Words:
+    """Equal for "resistance to insulin" and "insulin resistance"."""
+    return tuple(sorted(word for word in words if word != "to"))
+
+
+def conflict(one: Words, other: Words) -> bool:
+    """Whether two names mean different things, however many words they share.
+
+    >>> conflict(words_of("ER to Golgi transport"), words_of("Golgi to ER transport"))
+    True
+    >>> conflict(words_of("ER to Golgi transport"), words_of("transport from ER to Golgi"))
+    False
+    """
+    marks, other_marks = _marks(one), _marks(other)
+    if marks != other_marks:
+        return True
+    if marks and unordered(one) == unordered(other) and _code(one) != _code(other):
+        return True
+    return _opposes(one, other) or _opposes(other, one)
+
+
+@lru_cache(maxsize=100_000)
+def _marks(words: Words) -> Words:
+    """Numbers, signs and comparisons in their order, and then each negation."""
+    symbols = (word for word in words if word[0].isdigit() or word[0] in "+-#<>")
+    return (*symbols, *("not" for word in words if word in _NEGATIONS))
+
+
+def _code(words: Words) -> set[Words]:
+    """The letters that follow numbers: (2R,3S) is not (2S,3R)."""
+    return {(a, b) for a, b in pairwise(words) if a.isdigit() and len(b) == 1}
+
+
+def _opposes(one: Words, other: Words) -> bool:
+    """The other name affirms a word that this one negates, or has a direction turned round."""
+    if _NEGATIONS.isdisjoint(one) and _DIRECTIONS.isdisjoint(one):
+        return False
+    affirmed = set(other) - _following(_NEGATIONS, other)
+    if _following(_NEGATIONS, one) & affirmed:
+        return True
+    for pivot in _DIRECTIONS.intersection(one, other):
+        here, there = one.index(pivot), other.index(pivot)
+        before, after = set(one[:here]) - set(one[here:]), set(one[here:]) - set(one[:here])
+        if before & set(other[there:]) and after & set(other[:there]):
+            return True
+    return bool(_following({"to"}, one) & _following({"from"}, other))
+
+
+def _following(markers: Set[str], words: Words) -> set[str]:
+    return {word for before, word in pairwise(words) if before in markers}
+
+
+def _all_words(name: str) -> list[str]:
+    words: list[str] = []
+    for part in _SKIPPED.sub("", name.replace("_", " ")).split():
+        words += _words_in(part)
+    return words or name.split()
+
+
+@lru_cache(maxsize=500_000)
+def _words_in(part: str) -> Words:
+    """Of a part of a name that has no spaces."""
+    if not part.isascii():
+        part = _ACCENTS.sub("", unicodedata.normalize("NFKD", part)).translate(_SYMBOLS)
+    if not (part.isalpha() and part[1:].islower()):
+        part = _SILENT.sub("", _WORD_START.sub(" ", part)).replace("&", " and ")
+    return tuple(map(_plain, _WORD.findall(part.casefold())))
+
+
+def _plain(word: str) -> str:
+    if word[0].isdigit():
+        return word.rstrip("stndrh")
+    word = _singulars().get(word) or singular_by_rule(word)
+    return _NUMBERS.get(word) or _rewritten(word, _SPELLINGS)
+
+
+def singular_by_rule(word: str) -> str:
+    return _rewritten(word, _PLURALS)
+
+
+def _rewritten(word: str, rules: Iterable[tuple[str, str, str]]) -> str:
+    for letters, pattern, replacement in rules:
+        if letters in word:
+            word = re.sub(pattern, replacement, word)
+    return word
+
+
+@cache
+def _singulars() -> dict[str, str]:
+    """Of the words that the rules get wrong."""
+    lines = (ONTOLOGIES / "singulars.tsv").read_text("utf-8").splitlines()
+    return dict(line.split("\t") for line in lines if not line.startswith("#"))
