@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from slhcat_kg.model.entity import Entity
 from slhcat_kg.model.iris import is_literal, name_from_iri, obo_curie
-from slhcat_kg.model.vocabulary import PREFIXES
+from slhcat_kg.model.vocabulary import compressed
 
 _ROWS_THAT_SET_WIDTHS = 1000
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -55,12 +55,7 @@ def unguarded(cell: str) -> str:
 def abbreviated(iri: str, prefixes: Mapping[str, str] | None = None) -> str:
     if is_literal(iri):
         return f'"{name_from_iri(iri)}"'
-    if curie := obo_curie(iri):
-        return curie
-    for prefix, namespace in chain((prefixes or {}).items(), PREFIXES.items()):
-        if iri.startswith(namespace):
-            return f"{prefix}:{iri.removeprefix(namespace)}"
-    return iri
+    return obo_curie(iri) or compressed(iri, prefixes or {}) or compressed(iri) or iri
 
 
 def with_label(iri: str, entity: Entity | None, prefixes: Mapping[str, str]) -> str:

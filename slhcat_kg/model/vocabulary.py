@@ -1,5 +1,6 @@
 """The RDF terms that are read and written."""
 
+from collections.abc import Mapping
 from functools import cache
 
 from pyoxigraph import NamedNode
@@ -21,9 +22,32 @@ PREFIXES = {
 }
 
 
+def expanded(curie: str, prefixes: Mapping[str, str] = PREFIXES) -> str | None:
+    """
+    >>> expanded("dbo:Lake"), expanded("geo:Lake"), expanded("dbo")
+    ('http://dbpedia.org/ontology/Lake', None, None)
+    """
+    prefix, colon, name = curie.partition(":")
+    return prefixes[prefix] + name if colon and prefix in prefixes else None
+
+
+def compressed(iri: str, prefixes: Mapping[str, str] = PREFIXES) -> str | None:
+    """With the first prefix that fits.
+
+    >>> compressed("http://dbpedia.org/ontology/Lake"), compressed("http://example.org/Lake")
+    ('dbo:Lake', None)
+    """
+    for prefix, namespace in prefixes.items():
+        if iri.startswith(namespace):
+            return f"{prefix}:{iri.removeprefix(namespace)}"
+    return None
+
+
 def iri_of(curie: str) -> str:
-    prefix, name = curie.split(":", 1)
-    return PREFIXES[prefix] + name
+    """Of a term that the code or its data names."""
+    if iri := expanded(curie):
+        return iri
+    raise KeyError(curie)
 
 
 @cache

@@ -13,6 +13,7 @@ from slhcat_kg.formats.files import read_text
 from slhcat_kg.model.bundled import QUERIES
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import escaped
+from slhcat_kg.model.vocabulary import expanded
 
 Results: TypeAlias = QuerySolutions | QueryBoolean | QueryTriples
 
@@ -75,9 +76,8 @@ def keywords_of(text: str) -> str:
 
 
 def term_for(value: str, prefixes: Mapping[str, str]) -> NamedNode | Literal:
-    prefix, colon, name = value.partition(":")
-    if colon and prefix in prefixes:
-        return _named(prefixes[prefix] + name)
+    if iri := expanded(value, prefixes):
+        return _named(iri)
     if re.match(r"<.*>$|urn:|[a-z]+://", value):
         return _named(value.strip("<>"))
     return Literal(value)

@@ -22,7 +22,7 @@ from slhcat_kg.model.mapping import Mapping, MappingSet, Statement
 from slhcat_kg.model.progress import log
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.verdicts import NO_TERM
-from slhcat_kg.model.vocabulary import iri_of
+from slhcat_kg.model.vocabulary import expanded, iri_of
 
 COLUMNS = ("predicate_id", "object_id")  # a table of literals has no subject_id
 ENDS = ("subject", "object")
@@ -129,19 +129,17 @@ class _Expander:
 
     def authors(self, row: Row) -> str:
         """As IRIs, less those whose prefix is unknown: nothing but a patch repeats them."""
-        parts = (name.strip().partition(":") for name in row.cells["author_id"].split("|"))
         known = {"http": "http:", "https": "https:", **self._prefixes}
-        return "|".join(
-            escaped(known[prefix] + name) for prefix, _, name in parts if prefix in known
-        )
+        iris = (expanded(name.strip(), known) for name in row.cells["author_id"].split("|"))
+        return "|".join(escaped(iri) for iri in iris if iri)
 
     def __call__(self, row: Row, column: str) -> str:
         name = row.cells.get(column, "").removeprefix("<").removesuffix(">")
         prefix, colon, local = name.partition(":")
         if not colon:
             raise ValueError(f"{column} is {f'{name!r}, which has no prefix' if name else 'empty'}")
-        if prefix in self._prefixes:
-            name = self._prefixes[prefix] + local
+        if iri := expanded(name, self._prefixes):
+            name = iri
         elif not local.startswith("//") and prefix != "urn":
             problem = f"{column} uses the undeclared prefix {prefix!r}"
             hint = f"add it to the curie_map in the file's header, or pass --prefix {prefix}=IRI"
