@@ -6,9 +6,10 @@ and the order around "to" and "from" are kept.
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from slhcat_kg.model.bundled import ONTOLOGIES
 
@@ -34,7 +35,7 @@ _WORD = re.compile(
 _SKIPPED = re.compile(r"-(?=,? (?:and|or|to) )| [Tt]he(?= )")
 _FUNCTION_WORDS = frozenset({"of", "the", "and", "for", "in"})
 _NEGATIONS = frozenset({"non", "not", "no", "without"})
-_DIRECTIONS = frozenset({"to", "from", "<", ">", "<=", ">="})
+_POINTS_FORWARD = {"to": True, "<": True, "<=": True, "from": False, ">": False, ">=": False}
 _NUMBERS = {
     word: str(number)
     for words in (
@@ -108,43 +109,40 @@ def conflict(one: Words, other: Words) -> bool:
     >>> conflict(words_of("ER to Golgi transport"), words_of("transport from ER to Golgi"))
     False
     """
-    marks, other_marks = _marks(one), _marks(other)
-    if marks != other_marks:
-        return True
-    if marks and unordered(one) == unordered(other) and _code(one) != _code(other):
-        return True
-    return _opposes(one, other) or _opposes(other, one)
+    ours, theirs = _meaning(one), _meaning(other)
+    return bool(
+        ours.marks != theirs.marks
+        or (ours.lettered != theirs.lettered and unordered(one) == unordered(other))
+        or (ours.negated - theirs.negated).intersection(other)
+        or (theirs.negated - ours.negated).intersection(one)
+        or (ours.origin & theirs.goal and ours.goal & theirs.origin)
+    )
 
 
-@lru_cache(maxsize=100_000)
-def _marks(words: Words) -> Words:
-    """Numbers, signs and comparisons in their order, and then each negation."""
-    symbols = (word for word in words if word[0].isdigit() or word[0] in "+-#<>")
-    return (*symbols, *("not" for word in words if word in _NEGATIONS))
+class _Meaning(NamedTuple):
+    marks: Words  # numbers, signs and comparisons in their order, then a "not" for each negation
+    lettered: set[Words]  # numbers with their letters: (2R,3S) is not (2S,3R)
+    negated: set[str]
+    origin: set[str]  # the words before "to" or after "from"
+    goal: set[str]
 
 
-def _code(words: Words) -> set[Words]:
-    """The letters that follow numbers: (2R,3S) is not (2S,3R)."""
-    return {(a, b) for a, b in pairwise(words) if a.isdigit() and len(b) == 1}
-
-
-def _opposes(one: Words, other: Words) -> bool:
-    """The other name affirms a word that this one negates, or has a direction turned round."""
-    if _NEGATIONS.isdisjoint(one) and _DIRECTIONS.isdisjoint(one):
-        return False
-    affirmed = set(other) - _following(_NEGATIONS, other)
-    if _following(_NEGATIONS, one) & affirmed:
-        return True
-    for pivot in _DIRECTIONS.intersection(one, other):
-        here, there = one.index(pivot), other.index(pivot)
-        before, after = set(one[:here]) - set(one[here:]), set(one[here:]) - set(one[:here])
-        if before & set(other[there:]) and after & set(other[:there]):
-            return True
-    return bool(_following({"to"}, one) & _following({"from"}, other))
-
-
-def _following(markers: Set[str], words: Words) -> set[str]:
-    return {word for before, word in pairwise(words) if before in markers}
+@lru_cache(maxsize=2_000)
+def _meaning(words: Words) -> _Meaning:
+    symbols = [word for word in words if word[0].isdigit() or word[0] in "+-#<>"]
+    sides: tuple[set[str], set[str]] = set(), set()
+    if first := next(filter(_POINTS_FORWARD.__contains__, words), None):
+        is_goal = not _POINTS_FORWARD[first]
+        for word in words:
+            is_goal = _POINTS_FORWARD.get(word, is_goal)
+            sides[is_goal].add(word)
+    return _Meaning(
+        marks=(*symbols, *("not" for word in words if word in _NEGATIONS)),
+        lettered={(a, b) for a, b in pairwise(words) if len(b) == 1 and a.isdigit()},
+        negated={b for a, b in pairwise(words) if a in _NEGATIONS},
+        origin=sides[0] - sides[1],
+        goal=sides[1] - sides[0],
+    )
 
 
 def _all_words(name: str) -> list[str]:

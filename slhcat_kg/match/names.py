@@ -10,7 +10,6 @@ from slhcat_kg.language.name_index import (
     Name,
     NameIndex,
     WordWeights,
-    is_abbreviation,
     names_of,
 )
 from slhcat_kg.language.normal_form import conflict, name_key, unordered, words_of
@@ -36,8 +35,8 @@ class Likeness(NamedTuple):
 class NameMatcher:
     def __init__(self, source: Entities, target: Entities) -> None:
         self._ontologies = source, target
-        every = (name for o in self._ontologies for e in o.values() for name in names_of(e))
-        known = {word for name in every if len(name.words) > 1 for word in name.words}
+        every = (name for o in self._ontologies for e in o.values() for name, _ in e.names())
+        known = {word for words in map(words_of, every) if len(words) > 1 for word in words}
         self._names = _names_in(source, known), _names_in(target, known)
         classes = [names for side in self._names for names in side.values()]
         self._weight = WordWeights(classes)
@@ -120,7 +119,7 @@ class NameMatcher:
 
 
 def _names_in(ontology: Entities, known_words: Set[str]) -> dict[str, list[Name]]:
-    """With less trust in abbreviations and second labels, and run-together words taken apart."""
+    """With less trust in second labels, and run-together words taken apart."""
     labels = [entity.label for entity in ontology.values()]
     all_capitals = 2 * sum(map(str.isupper, labels)) > len(labels) > 2
     found = {}
@@ -128,10 +127,8 @@ def _names_in(ontology: Entities, known_words: Set[str]) -> dict[str, list[Name]
         local = words_of(name_from_iri(iri)) if len(entity.labels) > 1 else ()
         has_main = local and local in map(words_of, entity.labels)
         names = []
-        for text, words, trust, keys in names_of(entity):
-            if trust == 1 and not all_capitals and is_abbreviation(text):
-                trust = ABBREVIATION
-            elif trust > ABBREVIATION and has_main and words != local:
+        for text, words, trust, keys in names_of(entity, doubt_labels=not all_capitals):
+            if trust > ABBREVIATION and has_main and words != local:
                 trust *= _SECOND_LABEL
             if len(words) == 1 and trust > ABBREVIATION:
                 words = taken_apart(words[0], known_words) or words
