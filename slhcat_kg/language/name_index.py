@@ -1,6 +1,5 @@
 """The names of entities, and an index that finds those like a given one."""
 
-import heapq
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -60,8 +59,8 @@ class NameIndex:
                 vote = log(1 + len(self._names) / (1 + len(numbers)))
                 for number in numbers:
                     votes[number] += vote
-        best = heapq.nlargest(_SHORTLIST, votes, key=lambda n: votes[n] / self._sizes[n])
-        return [self._names[number] for number in best]
+        ranked = sorted(votes, key=lambda number: -votes[number] / self._sizes[number])
+        return [self._names[number] for number in ranked[:_SHORTLIST]]
 
 
 class WordWeights:

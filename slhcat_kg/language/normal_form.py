@@ -96,9 +96,10 @@ def joined(words: Sequence[str]) -> str:
     return key[:-1] if key.endswith(("is", "us")) and len(key) > 3 else key
 
 
+@lru_cache(maxsize=20_000)
 def unordered(words: Words) -> Words:
     """Equal for "resistance to insulin" and "insulin resistance"."""
-    return tuple(sorted(word for word in words if word != "to"))
+    return tuple(sorted([word for word in words if word != "to"]))
 
 
 def conflict(one: Words, other: Words) -> bool:
@@ -145,7 +146,8 @@ def _meaning(words: Words) -> _Meaning:
     )
 
 
-def _all_words(name: str) -> list[str]:
+@lru_cache(maxsize=1)  # the key and the words of a name are asked for in turn
+def _all_words(name: str) -> Sequence[str]:
     words: list[str] = []
     for part in _SKIPPED.sub("", name.replace("_", " ")).split():
         words += _words_in(part)

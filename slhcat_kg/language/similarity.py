@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from math import sqrt
+from math import fsum, hypot, sqrt
 
 from slhcat_kg.language.name_index import Name, WordWeights, names_of
 from slhcat_kg.language.normal_form import Words, conflict, unordered
@@ -10,7 +10,12 @@ from slhcat_kg.model.entity import Entity
 
 REORDERED = 0.98  # the same words in another order
 INEXACT = 0.95  # the most that names with different words can score
-CONFLICTING = 0.5  # the share of their score that names keep if they conflict
+_CONFLICTING = 0.5
+
+
+def capped(score: float, one: Name, other: Name) -> float:
+    """Names that conflict are never nearly equal."""
+    return _CONFLICTING if score > _CONFLICTING and conflict(one.words, other.words) else score
 
 
 class Similarity:
@@ -36,9 +41,8 @@ class Similarity:
             alike = REORDERED
         else:
             a, b = self._vector(one.words), self._vector(other.words)
-            alike = INEXACT * sum(value * b[key] for key, value in a.items() if key in b)
-        alike *= CONFLICTING if conflict(one.words, other.words) else 1
-        return round(one.trust * other.trust * alike, 6)
+            alike = INEXACT * fsum([a[key] * b[key] for key in a.keys() & b.keys()])
+        return round(one.trust * other.trust * capped(alike, one, other), 6)
 
     def _vector(self, words: Words) -> dict[str, float]:
         """Of unit length. Whole words and their trigrams weigh the same."""
@@ -49,6 +53,6 @@ class Similarity:
                 vector[padded + " "] += weight
                 for start in range(len(word)):
                     vector[padded[start : start + 3]] += weight / sqrt(len(word))
-            length = sqrt(sum(value * value for value in vector.values()))
+            length = hypot(*vector.values())
             self._vectors[words] = {key: value / length for key, value in vector.items()}
         return self._vectors[words]

@@ -12,8 +12,8 @@ from slhcat_kg.language.name_index import (
     WordWeights,
     names_of,
 )
-from slhcat_kg.language.normal_form import conflict, name_key, unordered, words_of
-from slhcat_kg.language.similarity import CONFLICTING, INEXACT, REORDERED
+from slhcat_kg.language.normal_form import name_key, unordered, words_of
+from slhcat_kg.language.similarity import INEXACT, REORDERED, capped
 from slhcat_kg.match.words import Thesaurus, taken_apart
 from slhcat_kg.model.entity import Entities
 from slhcat_kg.model.iris import name_from_iri
@@ -86,8 +86,8 @@ class NameMatcher:
             alike = _reordered(one, other)
         else:
             alike = self._overlap(source, target)
-        alike *= CONFLICTING if conflict(one.words, other.words) else 1
-        return Likeness(round(trust * alike, 4), f'"{one.text}" is like "{other.text}"')
+        score = round(trust * capped(alike, one, other), 4)
+        return Likeness(score, f'"{one.text}" is like "{other.text}"')
 
     def _overlap(self, source: Found, target: Found) -> float:
         """The weight of the words that answer each other, as a share of that of all words."""

@@ -80,8 +80,9 @@ class Partners:
         found: dict[str, float] = {}
         for name in names_of(entity):
             for iri, other in {*index.namesakes(name), *index.alike(name)}:
-                if side.live[iri].is_property == entity.is_property:
-                    found[iri] = max(self._similarity.of_names(name, other), found.get(iri, 0))
+                best, is_property = found.get(iri, 0), side.live[iri].is_property
+                if is_property == entity.is_property and name.trust * other.trust > best:
+                    found[iri] = max(best, self._similarity.of_names(name, other))
         return sorted(found.items(), key=lambda pair: (-pair[1], pair[0]))[:_NEAREST]
 
     def new_kinds_of(self, entity: Entity, side: Side, present: str) -> Iterator[str]:
