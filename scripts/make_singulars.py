@@ -18,7 +18,7 @@ HEADER = """\
 NO_PLURALS = {"cola", "crying", "dive", "hypochondria", "limen", "omen", "roma", "stamina"}
 
 
-def plural(noun):
+def plural(noun: str) -> str:
     for ending, replacement in (
         (r"sis$", "ses"),
         (r"man$", "men"),
@@ -30,7 +30,7 @@ def plural(noun):
     return noun if noun.endswith("s") else noun + "s"
 
 
-def words():
+def words() -> list[str]:
     """Short words are left out, as most are abbreviations: ALS is no plural of AL."""
     synsets = wordnet.reader().all_synsets("n")
     nouns = {n for s in synsets for n in s.lemma_names() if re.fullmatch(r"[a-z]{3,}", n)}
@@ -41,13 +41,13 @@ def words():
     return sorted(word for word in found - NO_PLURALS if re.fullmatch(r"[a-z]{3,}", word))
 
 
-def licence():
+def licence() -> list[str]:
     with wordnet.reader().open("data.noun") as file:
         lines = takewhile(lambda line: line.startswith("  "), file)
         return [" ".join(["#", *line.split()[1:]]) + "\n" for line in lines]
 
 
-def main():
+def main() -> None:
     rows = (f"{w}\t{singular(w)}\n" for w in words() if singular(w) != singular_by_rule(w))
     (ONTOLOGIES / "singulars.tsv").write_text("".join([HEADER, *licence(), *rows]), "utf-8")
 
