@@ -109,8 +109,8 @@ def _run(
         alignment = Alignment(predictions, target.labels, run.annotations, unused)
         if is_new:
             add_results(transaction, run, alignment, target, revision)
-        alignment.write(*outputs, skos=request.skos)
-        transaction.publish(run)
+        with alignment.writing(outputs, request.skos):
+            transaction.publish(run)
     return alignment
 
 

@@ -1,6 +1,7 @@
 """What new releases do to an alignment, from input files to output files and the store."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -82,8 +83,8 @@ def impact(
             result = _assessed(present, forecast, method, curated, releases, old, new)
 
         comparison = _stored(releases, namespace, present, result, old, new)
-        _write(result, releases.alignment(old), out, changes_out, patched)
-        releases.transaction.publish(comparison)
+        with _writing(result, releases.alignment(old), out, changes_out, patched):
+            releases.transaction.publish(comparison)
     return result
 
 
@@ -192,13 +193,15 @@ def _check_history(labelled_steps: Sequence[LabelledStep], method: str, path: Pa
     log.warning("%s: %s", path, problem)
 
 
-def _write(
+@contextmanager
+def _writing(
     result: Impact,
     original: MappingSet,
     out: FileName | None,
     changes_out: FileName | None,
     patched: FileName | None,
-) -> None:
+) -> Iterator[None]:
+    """The files take their places if the block succeeds."""
     outputs: dict[FileName | None, Callable[..., None]] = {
         out: partial(write_mapping_risks, risks=result.mappings),
         changes_out: partial(write_change_risks, risks=result.changes),
@@ -208,3 +211,4 @@ def _write(
     with replacing(list(wanted)) as write:
         for path, fill in wanted.items():
             write(path, partial(fill, path=path))
+        yield

@@ -64,6 +64,6 @@ def match(
             run = described(transaction, run, recorded, curated)
             alignment = Alignment(predictions, theirs.labels, run.annotations, ruling.unused)
             add_results(transaction, run, alignment, theirs)
-            alignment.write(*outputs, skos=skos)
-            transaction.publish(run)
+            with alignment.writing(outputs, skos):
+                transaction.publish(run)
     return alignment

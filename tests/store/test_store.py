@@ -1,14 +1,17 @@
+import errno
 import json
 import random
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import rdflib
 
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.store import Store
+from slhcat_kg.store.catalog import Catalog
 from tests.helpers import folder_content, select, turtle
 
 VALUES = "SELECT ?o { ?s :p ?o } ORDER BY ?o".replace(":p", "<http://example.org/p>")
@@ -144,3 +147,16 @@ def test_a_from_clause_chooses_the_graph(store, tmp_path):
         store.load([with_values(tmp_path / "a.ttl", name)], graph=name)
     assert select(store, "SELECT ?o FROM <urn:slhcat-kg:graph:b> { ?s ?p ?o }") == [("b",)]
     assert len(select(store, "SELECT ?from { ?from rdf:type|!rdf:type ?service }")) == 2
+
+
+@pytest.mark.parametrize("command", ["align a.ttl --target b.ttl", "match a.ttl b.ttl", "impact"])
+def test_no_output_is_replaced_if_the_store_cannot_be_published(cli, monkeypatch, command):
+    def full_disk(catalog, path):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    turtle(Path("a.ttl"), ":Lakes a owl:Class .")
+    turtle(Path("b.ttl"), "dbo:Lake a owl:Class .")
+    Path("out.tsv").write_text("earlier")
+    monkeypatch.setattr(Catalog, "write", full_disk)
+    assert "No space left" in cli(*command.split(), "--out", "out.tsv").err
+    assert Path("out.tsv").read_text() == "earlier"

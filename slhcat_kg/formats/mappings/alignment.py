@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from collections.abc import Mapping as Map
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property, partial
 from os import PathLike
@@ -82,8 +83,14 @@ class Alignment:
         as_rdf: Callable[[], Iterable[str]] | None = None,
     ) -> None:
         """If one file fails, none changes. `as_rdf` gives RDF files other statements than these."""
-        if not (paths := [Path(name) for name in names]):
-            return
+        with self.writing([Path(name) for name in names], skos, as_rdf):
+            pass
+
+    @contextmanager
+    def writing(
+        self, paths: Sequence[Path], skos: bool, as_rdf: Callable[[], Iterable[str]] | None = None
+    ) -> Iterator[None]:
+        """The files are complete before the block, and take their places if it succeeds."""
         check_mapping_outputs(paths)
 
         def fill(file: IO[bytes], path: Path) -> None:
@@ -92,9 +99,11 @@ class Alignment:
             else:
                 write_mappings(file, path, self.rows(skos), about=self._metadata())
 
-        with stage(f"Wrote {', '.join(map(str, paths))}"), replacing(paths) as write:
-            for path in paths:
-                write(path, partial(fill, path=path))
+        with replacing(paths) as write:
+            with stage(f"Wrote {', '.join(map(str, paths))}") if paths else nullcontext():
+                for path in paths:
+                    write(path, partial(fill, path=path))
+            yield
 
     def _metadata(self) -> dict[str, str]:
         """The header in SSSOM's slots. What it has no slot for goes into the comment."""
