@@ -2,20 +2,31 @@
 
 import re
 import tomllib
+from collections import defaultdict
 from itertools import takewhile
 
 from slhcat_kg.language import wordnet
-from slhcat_kg.language.normal_form import singular_by_rule
+from slhcat_kg.language.normal_form import respelt, singular_by_rule
 from slhcat_kg.language.words import listed, singular
 from slhcat_kg.model.bundled import ONTOLOGIES
 
 HEADER = """\
-# The words whose singular the rules in slhcat_kg/language/normal_form.py get wrong.
+# The words whose normal form the rules in slhcat_kg/language/normal_form.py get wrong.
 # Made by scripts/make_singulars.py from english-titles.toml and WordNet, whose licence follows.
 #
 """
 # Far more often words of their own than the plurals of "colon", "diva" and so on.
-NO_PLURALS = {"cola", "crying", "dive", "hypochondria", "limen", "omen", "roma", "stamina"}
+NO_PLURALS = {
+    "cola",
+    "crying",
+    "dive",
+    "hypochondria",
+    "limen",
+    "omen",
+    "peoples",
+    "roma",
+    "stamina",
+}
 
 
 def plural(noun: str) -> str:
@@ -48,7 +59,22 @@ def licence() -> list[str]:
 
 
 def main() -> None:
-    rows = (f"{w}\t{singular(w)}\n" for w in words() if singular(w) != singular_by_rule(w))
+    senses = defaultdict(set)
+    for synset in wordnet.reader().all_synsets("n"):
+        for name in synset.lemma_names():
+            senses[name].add(synset)
+
+    def normal_form(word: str) -> str:
+        """Two spellings share many senses. "Timbre" has just one of those of "timber"."""
+        noun = singular(word)
+        own, other = senses.get(noun), senses.get(respelt(noun))
+        return noun if own and other and 4 * len(own & other) < len(other) else respelt(noun)
+
+    forms = {word: normal_form(word) for word in words()}
+    # SARS is no plural, but AIDS may be one in a list in capitals.
+    acronyms = (name.lower() for name in senses if re.fullmatch(r"[A-Z]{3,}S", name))
+    forms = {word: word for word in acronyms} | forms
+    rows = (f"{w}\t{forms[w]}\n" for w in sorted(forms) if forms[w] != respelt(singular_by_rule(w)))
     (ONTOLOGIES / "singulars.tsv").write_text("".join([HEADER, *licence(), *rows]), "utf-8")
 
 

@@ -116,6 +116,8 @@ class _Export:
             yield from (
                 owl.edge(iri, _UNDER, parent) for parent in self.target.parents.get(iri, ())
             )
+        for iri in sorted({m.object for m in mappings} - self.target.labels.keys()):
+            yield owl.declaration(iri, self.alignment.labels[iri])
         for group in self.target.exclusions:
             yield from owl.disjointness([iri for iri in group if iri in self.target])
 

@@ -61,5 +61,6 @@ class Request:
         return [iri for iri in (*run.sources, run.target) if iri not in from_files]
 
     def contents(self, run: Run, catalog: Catalog) -> list[object]:
-        stored = [catalog.graphs[iri].revision for iri in self.stored_in(run)]
-        return [*(given.content(self.reading) for given in self.inputs), *stored]
+        """Of the target, and then of each source."""
+        contents = {given.graph: given.content(self.reading) for given in self.inputs}
+        return [contents.get(i) or catalog.graphs[i].revision for i in (run.target, *run.sources)]

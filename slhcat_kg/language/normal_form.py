@@ -16,14 +16,17 @@ from slhcat_kg.model.bundled import ONTOLOGIES
 Words = tuple[str, ...]
 
 _ACCENTS = re.compile(r"(?<=[A-Za-z\u0370-\u03ff])[\u0300-\u036f]+")
-_SYMBOLS = str.maketrans({"≤": "<=", "≥": ">=", "±": "+/-", "−": "-", "–": "-", "’": "'"})  # noqa: RUF001
+_SYMBOLS = str.maketrans(
+    {"≤": "<=", "≥": ">=", "±": "+/-", "−": "-", "–": "-", "’": "'"}  # noqa: RUF001
+    | {"♯": "#", "♭": " flat", "→": " to ", "←": " from "}
+)
 _WORD_START = re.compile(
-    r"(?<=[a-z])(?=[A-Z][a-z])|(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
+    r"(?<=\w[a-z])(?=[A-Z][a-z])|(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
 )
 # As in Down's, CDs and U.S.
 _SILENT = re.compile(r"'[sS]\b|(?<=[A-Z]{2})s\b|(?<=\b[A-Za-z])\.(?=[A-Za-z]\b)")
 _WORD = re.compile(
-    r"""\d+(?:\.\d+)*(?:(?:st|nd|rd|th)\b)?
+    r"""(?:(?<![\w.])\.)?\d+(?:\.\d+)*(?:(?:st|nd|rd|th)\b)?
     | non(?=[a-z]{4})
     | (?:[^\W\d_]|[\u0300-\u1dff\u3099\u309a])+  # other scripts write vowels as marks
     | [<>]=? | (?<=\S)\+ | \+(?=\S) | (?<=\w)\#
@@ -31,8 +34,8 @@ _WORD = re.compile(
     """,
     re.VERBOSE,
 )
-# The hyphen of "pre- and postnatal" is no minus, and "of the" is "of".
-_SKIPPED = re.compile(r"-(?=,? (?:and|or|to) )| [Tt]he(?= )")
+# The hyphen of "pre- and postnatal" is no minus, "of the" is "of", and "A +" is "A+".
+_SKIPPED = re.compile(r"(?<!\d)-(?=,? (?:and|or|to) )| [Tt]he(?= )| (?=[+\u2212-]$)")
 _FUNCTION_WORDS = frozenset({"of", "the", "and", "for", "in"})
 _NEGATIONS = frozenset({"non", "not", "no", "without"})
 _POINTS_FORWARD = {"to": True, "<": True, "<=": True, "from": False, ">": False, ">=": False}
@@ -92,8 +95,7 @@ def joined(words: Sequence[str]) -> str:
     key = "".join(words)
     if not key.isalpha():
         key = "".join(f"{word} " if word[0].isdigit() else word for word in words)
-    # No rule tells the plurals "wikis" and "GPUs" from "pelvis" and "virus".
-    return key[:-1] if key.endswith(("is", "us")) and len(key) > 3 else key
+    return key
 
 
 @lru_cache(maxsize=20_000)
@@ -151,7 +153,8 @@ def _all_words(name: str) -> Sequence[str]:
     words: list[str] = []
     for part in _SKIPPED.sub("", name.replace("_", " ")).split():
         words += _words_in(part)
-    return words or name.split()
+    # Alone, "second" and "VI" are no numbers.
+    return [_NUMBERS.get(word, word) for word in words] if words[1:] else words or name.split()
 
 
 @lru_cache(maxsize=500_000)
@@ -165,14 +168,17 @@ def _words_in(part: str) -> Words:
 
 
 def _plain(word: str) -> str:
-    if word[0].isdigit():
-        return word.rstrip("stndrh")
-    word = _singulars().get(word) or singular_by_rule(word)
-    return _NUMBERS.get(word) or _rewritten(word, _SPELLINGS)
+    if word[0].isdigit() or word[0] == ".":
+        return "0" * (word[0] == ".") + word.rstrip("stndrh")
+    return _exceptions().get(word) or respelt(singular_by_rule(word))
 
 
 def singular_by_rule(word: str) -> str:
     return _rewritten(word, _PLURALS)
+
+
+def respelt(word: str) -> str:
+    return _rewritten(word, _SPELLINGS)
 
 
 def _rewritten(word: str, rules: Iterable[tuple[str, str, str]]) -> str:
@@ -183,7 +189,7 @@ def _rewritten(word: str, rules: Iterable[tuple[str, str, str]]) -> str:
 
 
 @cache
-def _singulars() -> dict[str, str]:
-    """Of the words that the rules get wrong."""
+def _exceptions() -> dict[str, str]:
+    """The normal forms of the words that the rules get wrong."""
     lines = (ONTOLOGIES / "singulars.tsv").read_text("utf-8").splitlines()
     return dict(line.split("\t") for line in lines if not line.startswith("#"))

@@ -52,7 +52,8 @@ def match(
             transaction.replace(run.result_graphs)
             transaction.load_all()
             with stage("Read the classes"):
-                ours, theirs = (transaction.ontology(given.graph).in_use for given in inputs)
+                sides = [transaction.ontology(given.graph) for given in inputs]
+                ours, theirs = (side.without(side.retired) for side in sides)
             if ours.classes <= theirs.classes:
                 raise InputError("the target has these very classes, by IRI", path=paths[0])
             ruling = Ruling.of(curated.verdicts if curated else (), ours, theirs)

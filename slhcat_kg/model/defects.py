@@ -60,10 +60,10 @@ def _misspelt_doubles(ontology: "Ontology") -> Iterator[str]:
     """Siblings with one label, where one is spelt as labelled and the other only nearly so."""
     twins = defaultdict(list)
     for iri in ontology.classes:
-        twins[
-            _letters(ontology.labels[iri].text), split_iri(iri)[0], _parents(ontology, iri)
-        ].append(iri)
-    for (labelled, _, _), iris in twins.items():
+        label = ontology.labels[iri].text.casefold()
+        twins[label, split_iri(iri)[0], _parents(ontology, iri)].append(iri)
+    for (label, _, _), iris in twins.items():
+        labelled = _letters(label)
         spellings = {iri: _letters(local_name(iri)) for iri in iris} if iris[1:] else {}
         if labelled in spellings.values():
             yield from (iri for iri, name in spellings.items() if _is_near_miss(name, labelled))

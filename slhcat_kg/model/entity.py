@@ -71,7 +71,11 @@ def entities_of(ontology: "Ontology") -> Entities:
 
     def entity(iri: str) -> Entity:
         own = ontology.all_labels(iri)
-        best = [text for text in own if text[:2] == own[0][:2]]
+        best = [
+            t
+            for t in own
+            if (t.is_foreign, t.is_secondary) == (own[0].is_foreign, own[0].is_secondary)
+        ]
         labels = _frozen(text.value for text in best)
         by_scope = {scope: texts.get(iri, ()) for scope, texts in ontology.scoped_synonyms.items()}
         others = [*own, *(text for texts in by_scope.values() for text in texts)]

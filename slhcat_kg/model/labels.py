@@ -17,15 +17,15 @@ class Text(NamedTuple):
     """One of an entity's labels or synonyms. The better of two is the lesser."""
 
     is_foreign: bool
-    is_secondary: bool
     rank: int  # English, then a kind of English, then no language
+    is_secondary: bool
     value: str
     language: str
 
     @classmethod
     def of(cls, value: str, language: str | None, is_preferred: bool = False) -> "Text":
         rank = 2 if not language else 0 if language == "en" else 1 if language[:3] == "en-" else 3
-        return cls(rank == 3, not is_preferred, rank, value, language or "")
+        return cls(rank == 3, rank, not is_preferred, value, language or "")
 
 
 class Labels(NamedTuple):

@@ -191,8 +191,12 @@ class Ontology:
 
     @cached_property
     def in_use(self) -> "Ontology":
-        """The classes that may be mapped to: neither retired nor a known kind of defect."""
-        if not (classes := self.classes - self.retired - unusable(self)):
+        """The classes that `align` may map to: neither retired nor a known kind of defect."""
+        return self.without(self.retired | unusable(self))
+
+    def without(self, left_out: Set[str]) -> "Ontology":
+        """The other classes, of which there must be some."""
+        if not (classes := self.classes - left_out):
             problem = "the file has no classes in use"
             raise InputError(problem, hint="is this the ontology?", path=self.facts.path)
         return _Selection(self, classes)

@@ -43,7 +43,7 @@ class Structure(NamedTuple):
         of_owl, concepts = declared("class", owl), declared("concept", skos)
         classes = of_owl | concepts
         properties = declared("property", of_properties) - classes
-        mended = _mend_letter_case(owl, classes)
+        mended = _mend_letter_case(owl, classes) + _mend_letter_case(skos, classes)
         undeclared_concepts = _undeclared(skos, classes)
         return cls(
             classes,

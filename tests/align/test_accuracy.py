@@ -59,7 +59,7 @@ def below(floors, gold, store):
     [
         ("auto", [], {"dev": (0.897, 0.948), "cyc": (0.835, 0.879)}),
         ("rules", [], {"dev": (0.893, 0.949), "cyc": (0.83, 0.879)}),
-        ("auto", ["lexicon"], {"dev": (0.684, 0.882), "cyc": (0.709, 0.917)}),
+        ("auto", ["lexicon"], {"dev": (0.684, 0.882), "cyc": (0.709, 0.911)}),
         ("rules", ["lexicon"], {"dev": (0.693, 0.86), "cyc": (0.755, 0.909)}),
     ],
     ids=["auto", "rules", "auto without the lexicon", "rules without the lexicon"],

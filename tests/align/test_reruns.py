@@ -189,3 +189,13 @@ def test_awkward_shapes_inherit(shape, expected):
     edges = shape(300)
     found = classes_by_name(align(generate.write_ontology(Path("a.nt"), [], edges)))
     assert {found[child] for child, parent in edges if parent == expected} == {expected}
+
+
+def test_the_opposite_direction_is_not_recalled(store):
+    one = turtle(Path("one.ttl"), ":Lakes a owl:Class .")
+    other = turtle(Path("other.ttl"), "dbo:Lake a owl:Class .")
+    store.load(one)
+    align(graphs=["one.ttl"], target=other)
+    expected = align(other, one).mappings
+    one.unlink()
+    assert align().mappings == expected != []

@@ -16,7 +16,7 @@ TEXT = st.text(
 
 
 def write_rdf(paths, statements):
-    Alignment([], {}, {}, [], []).write(*paths, as_rdf=statements)
+    Alignment([], {}, []).write(*paths, as_rdf=statements)
 
 
 def labelled(text):

@@ -177,3 +177,12 @@ def test_anatomy():
     assert evaluate("m.rdf", folder / "reference.rdf").f1 >= 0.88
     faults = check("m.rdf", source=folder / "mouse.owl.gz", target=folder / "human.owl.gz")
     assert [fault for fault in faults if fault.is_new] == []
+
+
+def test_no_class_is_taken_for_a_misspelt_double():
+    names = ["C programming", "C++ programming", "Blood group AB+", "Blood group AB-", "Thing"]
+    for name in ("ours.txt", "theirs.txt"):
+        Path(name).write_text("\n".join(names))
+    found = match("ours.txt", "theirs.txt")
+    pairs = {(found.labels[m.subject].text, found.labels[m.object].text) for m in found.mappings}
+    assert pairs == {(name, name) for name in names}

@@ -45,6 +45,7 @@ def test_skos_layout(read):
     [
         ('rdfs:label "See"@de, "Lake"@en-GB, "Tarn"', Label("Lake", "en-gb")),
         ('rdfs:label "See"@de, "Tarn"', Label("Tarn")),
+        ('rdfs:label "Lake"@en ; skos:prefLabel "Järvi"', Label("Lake", "en")),
         ('rdfs:label "Aaa"@en ; skos:prefLabel "Lake"@en', Label("Lake", "en")),
         ('rdfs:label "See"@de, " "@en, :notText', Label("Lake In Peru")),
     ],
@@ -63,12 +64,14 @@ def test_defects_of_a_target_are_mended(tmp_path):
             :Holiday rdfs:subClassOf :Undeclared . <http://example.org/prov:Entity> a owl:Class .
             :Periodical rdfs:subClassOf :Work ; rdfs:label "periodical" .
             :Periodicl rdfs:subClassOf :Work ; rdfs:label "periodical" .
-            :Zine rdfs:subClassOf :Periodicl .""",
+            :Zine rdfs:subClassOf :Periodicl . :Poem skos:broader :work .
+            :C rdfs:label "C programming" ; a owl:Class . :C_programming a owl:Class .
+            :C2B2B_programming rdfs:label "C++ programming" ; a owl:Class .""",
         )
     )
     assert target.whole.classes - target.classes == {EX + "Periodicl", EX + "prov:Entity"}
     assert target.ancestors[EX + "Novel"] == {EX + "Book", EX + "Work"}
-    assert target.parents[EX + "Zine"] == [EX + "Work"]
+    assert target.parents[EX + "Zine"] == target.parents[EX + "Poem"] == [EX + "Work"]
     assert EX + "Holiday" in target.classes - target.parents.keys()
 
 

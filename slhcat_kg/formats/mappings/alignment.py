@@ -16,7 +16,7 @@ from slhcat_kg.formats.kinds import FileKind
 from slhcat_kg.formats.mappings import owl
 from slhcat_kg.formats.mappings.files import check_mapping_outputs, output_kind, write_mappings
 from slhcat_kg.formats.ontologies.rdf_writer import to_rdflib, triples_in, write_turtle
-from slhcat_kg.model.labels import Label
+from slhcat_kg.model.labels import Label, best_label
 from slhcat_kg.model.mapping import Mapping
 from slhcat_kg.model.prediction import Prediction, Status
 from slhcat_kg.model.progress import stage
@@ -44,7 +44,8 @@ class Alignment:
     @cached_property
     def labels(self) -> dict[str, Label]:
         """Of both ends of every mapping."""
-        used = {iri: self.target_labels[iri] for iri in sorted({m.object for m in self.mappings})}
+        targets = sorted({mapping.object for mapping in self.mappings})
+        used = {iri: self.target_labels.get(iri) or best_label(iri, ()) for iri in targets}
         mapped = (one for one in self.predictions if one.decision.target)
         return used | {one.iri: Label(one.label, one.language) for one in mapped}
 
