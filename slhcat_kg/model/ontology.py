@@ -6,6 +6,7 @@ first needed, so a job on a million classes pays only for the parts that it uses
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 from slhcat_kg.model.defects import foreign_stubs, unusable
@@ -43,7 +44,8 @@ class Ontology:
     @cached_property
     def classes(self) -> Set[str]:
         """A parent that is declared nowhere is a class only if it has a label."""
-        return self._structure.classes | (self._structure.undeclared - self._labels.missing)
+        unlabelled, parts = self._labels.missing, self._structure
+        return parts.classes | (parts.undeclared - unlabelled)
 
     @property
     def concepts(self) -> Set[str]:
@@ -222,9 +224,10 @@ class Ontology:
 
     @cached_property
     def _labels(self) -> Labels:
-        parts = self._structure
         texts = (pair for facet in LABELS for pair in self.facts.texts(facet))
-        return Labels.of(parts.classes | parts.undeclared | parts.properties, texts)
+        with ThreadPoolExecutor(1) as pool:  # the store answers without Python's lock
+            reading, parts = pool.submit(list, texts), self._structure
+        return Labels.of(parts.classes | parts.undeclared | parts.properties, reading.result())
 
     @cached_property
     def _by_local_name(self) -> dict[str, str]:
