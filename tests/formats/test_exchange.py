@@ -95,6 +95,7 @@ def test_sssom_py_and_a_spreadsheet_get_what_align_meant():
         "%C3%9Ajpest_albums": "=1+1 albums",
         "Lakes_of_Åland–Turku": "'+44 songs",
         "湖": "@home lakes",
+        "Pokémon:_Black_episodes": "Újpest episodes",
     }
     body = "".join(
         f'<{EX}{name}> a owl:Class ; rdfs:label "{text}" .' for name, text in labels.items()

@@ -13,14 +13,15 @@ from slhcat_kg.model.vocabulary import PREFIXES
 BUILT_IN_PREFIXES = {p: PREFIXES[p] for p in ("owl", "rdf", "rdfs", "semapv", "skos", "sssom")}
 
 
-_TO_THE_LAST_WIDE_CHARACTER = re.compile(r"(?s).*[^\x00-\x7f]")
+_TO_THE_LAST_UNFIT_CHARACTER = re.compile(r"(?s).*(:|[^\x00-\x7f])")
 
 
 class Abbreviator:
     """Spells IRIs with the given prefixes, then with well-known ones, then with new ones.
 
     SSSOM's Python reader drops a row whose CURIE is not ASCII, and percent-encoding would give
-    another IRI. So all up to the last such character goes into a prefix of its own.
+    another IRI. So all up to the last such character goes into a prefix of its own. After a prefix
+    with an underscore, that reader refuses a second colon too.
     """
 
     def __init__(self, prefixes: Mapping[str, str]) -> None:
@@ -37,7 +38,8 @@ class Abbreviator:
             self._add_prefix_for(iri)
             curie = self._converter.compress(iri, strict=True)
         prefix, _, name = curie.partition(":")
-        if start := _TO_THE_LAST_WIDE_CHARACTER.match(name):
+        is_fit = name.isascii() and not ("_" in prefix and ":" in name)
+        if not is_fit and (start := _TO_THE_LAST_UNFIT_CHARACTER.match(name)):
             namespace, name = self._known[prefix] + start[0], name[start.end() :]
             prefix = self._prefix_of.get(namespace) or self._declare(f"{prefix}_", namespace)
         self.used[prefix] = self._known[prefix]
