@@ -89,8 +89,9 @@ main()
 """
     command = [sys.executable, "-c", script, "align", *generated.files, "--out", "out.ttl"]
     assert subprocess.run(command, capture_output=True).returncode == -signal.SIGKILL
-    assert Path("out.ttl").read_bytes() == (earlier if name == "out.ttl" else generated.expected)
-    assert explain("Benfica players")
+    assert Path("out.ttl").read_bytes() == earlier
+    sources = Store().catalog().latest_run.sources  # the store is published first
+    assert len(sources) == (len(generated.files) if name == "out.ttl" else 1)
     assert_recovers(generated)
 
 
