@@ -4,8 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
-from curies import Converter
-
 from slhcat_kg.model.iris import obo_curie, split_iri
 from slhcat_kg.model.vocabulary import PREFIXES
 
@@ -25,6 +23,8 @@ class Abbreviator:
     """
 
     def __init__(self, prefixes: Mapping[str, str]) -> None:
+        from curies import Converter  # with Pydantic, it is slow to import
+
         self._known = {**prefixes, **BUILT_IN_PREFIXES}
         self._prefix_of = {namespace: prefix for prefix, namespace in self._known.items()}
         usual = {p: namespace for p, namespace in self._known.items() if namespace[-1:].isascii()}
