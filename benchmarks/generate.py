@@ -12,7 +12,7 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 
 from slhcat_kg.formats.tables.lexicon import read_lexicon
-from slhcat_kg.language import wordnet
+from slhcat_kg.language.wordnet_database import rows
 from slhcat_kg.model.bundled import LEXICON
 from slhcat_kg.model.vocabulary import CLASS, LABEL, SUBCLASS_OF, TYPE, term
 
@@ -39,8 +39,8 @@ class Names:
         self.proper_names = classes * 4
         known = {row.phrase for row in read_lexicon(LEXICON) if row.phrase.isalpha()}
         nouns, adjectives = (
-            sorted(word for word in wordnet.reader().all_lemma_names(part) if word.isalpha())
-            for part in "na"
+            sorted(word for word in rows(f"index.{part}") if word.isalpha())
+            for part in ("noun", "adj")
         )
         self.known_head = self._zipf(sorted(known), 1.0)
         self.other_head = self._zipf([noun for noun in nouns if noun not in known], 0.9)

@@ -3,10 +3,11 @@
 import re
 import tomllib
 from collections import defaultdict
+from functools import cache
 from itertools import takewhile
 
-from slhcat_kg.language import wordnet
 from slhcat_kg.language.normal_form import respelt, singular_by_rule
+from slhcat_kg.language.wordnet_files import open_wordnet
 from slhcat_kg.language.words import listed, singular
 from slhcat_kg.model.bundled import ONTOLOGIES
 
@@ -27,6 +28,7 @@ NO_PLURALS = {
     "roma",
     "stamina",
 }
+reader = cache(open_wordnet)
 
 
 def plural(noun: str) -> str:
@@ -43,9 +45,9 @@ def plural(noun: str) -> str:
 
 def words() -> list[str]:
     """Short words are left out, as most are abbreviations: ALS is no plural of AL."""
-    synsets = wordnet.reader().all_synsets("n")
+    synsets = reader().all_synsets("n")
     nouns = {n for s in synsets for n in s.lemma_names() if re.fullmatch(r"[a-z]{3,}", n)}
-    with wordnet.reader().open("noun.exc") as file:
+    with reader().open("noun.exc") as file:
         irregular = {line.split()[0] for line in file}
     titles = tomllib.loads((ONTOLOGIES / "english-titles.toml").read_text("utf-8"))
     found = {*nouns, *map(plural, nouns), *irregular, *titles["singulars"], *listed("not_plural")}
@@ -53,14 +55,14 @@ def words() -> list[str]:
 
 
 def licence() -> list[str]:
-    with wordnet.reader().open("data.noun") as file:
+    with reader().open("data.noun") as file:
         lines = takewhile(lambda line: line.startswith("  "), file)
         return [" ".join(["#", *line.split()[1:]]) + "\n" for line in lines]
 
 
 def main() -> None:
     senses = defaultdict(set)
-    for synset in wordnet.reader().all_synsets("n"):
+    for synset in reader().all_synsets("n"):
         for name in synset.lemma_names():
             senses[name].add(synset)
 

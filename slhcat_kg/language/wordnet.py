@@ -1,10 +1,17 @@
 """What WordNet knows about single words."""
 
-from collections import Counter
-from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
-from slhcat_kg.language.wordnet_files import open_wordnet
+from slhcat_kg.language.wordnet_database import (
+    Synset,
+    base_forms,
+    offsets,
+    pertainyms,
+    rows,
+    synset_at,
+)
 
 _LIKELY_SENSE = 0.15
 _remembered = lru_cache(maxsize=500_000)
@@ -13,49 +20,31 @@ _remembered = lru_cache(maxsize=500_000)
 class Sense(NamedTuple):
     kind: str  # the lexicographer file, such as noun.person
     weight: float  # this sense's estimated share of the word's uses
-    synset: Any
-
-
-@cache
-def reader() -> Any:
-    return open_wordnet()
-
-
-@cache
-def _lemmas(part_of_speech: str) -> frozenset[str]:
-    return frozenset(reader().all_lemma_names(part_of_speech))
-
-
-@cache
-def _counts() -> Counter[str]:
-    """How often each sense was seen. NLTK would search the file anew for each."""
-    with reader().open("cntlist.rev") as file:
-        rows = map(str.split, file.read().splitlines())
-    return Counter({key: int(count) for key, _, count in rows})
+    synset: Synset
 
 
 def is_noun(phrase: str) -> bool:
-    return phrase.replace(" ", "_") in _lemmas("n")
+    return phrase.replace(" ", "_") in rows("index.noun")
 
 
 def is_adjective(word: str) -> bool:
-    return word in _lemmas("a")
+    return word in rows("index.adj")
 
 
 def is_adverb(word: str) -> bool:
-    return word in _lemmas("r")
+    return word in rows("index.adv")
 
 
 @_remembered
 def is_verb_form(word: str) -> bool:
     """Whether the word is an inflected verb, such as "built" or "involving"."""
-    return any(base != word for base in reader()._morphy(word, "v"))
+    return any(base != word for base in base_forms(word, "verb"))
 
 
 @_remembered
 def noun_bases(word: str) -> tuple[str, ...]:
     """The singulars that `word` may be a plural of, the likeliest first."""
-    bases = [base for base in reader()._morphy(word, "n") if base != word]
+    bases = [base for base in base_forms(word, "noun") if base != word]
     if len(bases) < 2:  # nothing to order, and senses are slow to read
         return tuple(bases)
     return tuple(sorted(bases, key=lambda base: (-_frequency(base), -len(base))))
@@ -64,12 +53,11 @@ def noun_bases(word: str) -> tuple[str, ...]:
 @_remembered
 def is_common_noun(phrase: str) -> bool:
     """Whether it has `senses`, without the work of weighing them."""
-    return any(not lemma.synset().instance_hypernyms() for lemma in _noun_lemmas(phrase))
+    return any(not synset.is_individual for synset, _ in _meanings(phrase))
 
 
 def is_place_name(phrase: str) -> bool:
-    synsets = (lemma.synset() for lemma in _noun_lemmas(phrase))
-    return any(s.instance_hypernyms() and s.lexname() == "noun.location" for s in synsets)
+    return any(s.is_individual and s.kind == "noun.location" for s, _ in _meanings(phrase))
 
 
 def senses(phrase: str) -> tuple[Sense, ...]:
@@ -79,12 +67,12 @@ def senses(phrase: str) -> tuple[Sense, ...]:
 
 @_remembered
 def _senses(phrase: str) -> tuple[Sense, ...]:
-    lemmas = [lemma for lemma in _noun_lemmas(phrase) if not lemma.synset().instance_hypernyms()]
+    common = [(synset, count) for synset, count in _meanings(phrase) if not synset.is_individual]
     # Most senses were never counted; their order still says which is commoner.
-    counts = [_counts()[lemma.key()] + 1 / rank for rank, lemma in enumerate(lemmas, 1)]
+    counts = [count + 1 / rank for rank, (_, count) in enumerate(common, 1)]
     return tuple(
-        Sense(_kind(lemma.synset()), count / sum(counts), lemma.synset())
-        for lemma, count in zip(lemmas, counts, strict=True)
+        Sense(_kind(synset), count / sum(counts), synset)
+        for (synset, _), count in zip(common, counts, strict=True)
     )
 
 
@@ -102,8 +90,7 @@ def synonyms(noun: str) -> set[str]:
 
 def pertains_to(adjective: str) -> set[str]:
     """The nouns behind a relational adjective: "renal" is of the kidney."""
-    lemmas = reader().lemmas(adjective, "a") if is_adjective(adjective) else ()
-    return {noun.name().lower() for lemma in lemmas for noun in lemma.pertainyms()}
+    return {noun.lower() for noun in pertainyms(adjective)} if is_adjective(adjective) else set()
 
 
 def share_of_kind(phrase: str, kind: str) -> float:
@@ -116,31 +103,40 @@ def may_be_alike(noun: str, other: str) -> bool:
     return not all(kinds) or bool(kinds[0] & kinds[1])
 
 
-def upwards(synset: Any) -> list[Any]:
+def upwards(synset: Synset) -> list[Synset]:
     """A synset and its hypernyms, the nearest first."""
     found = [synset]
     for known in found:
-        found += [above for above in sorted(known.hypernyms()) if above not in found]
+        found += [above for above in sorted(map(synset_at, known.above)) if above not in found]
     return found
 
 
-def hypernym_names(synset: Any) -> set[str]:
-    return {above.name() for above in upwards(synset)}
+def hyponyms(synset: Synset) -> list[Synset]:
+    return sorted(map(synset_at, synset.below))
 
 
-def lemma_phrases(synset: Any) -> list[str]:
-    return [name.replace("_", " ").lower() for name in synset.lemma_names()]
+def hypernym_names(synset: Synset) -> set[str]:
+    return {above.name for above in upwards(synset)}
 
 
-def _noun_lemmas(phrase: str) -> list[Any]:
-    return list(reader().lemmas(phrase.replace(" ", "_"), "n")) if is_noun(phrase) else []
+def lemma_phrases(synset: Synset) -> list[str]:
+    return [name.replace("_", " ").lower() for name in synset.lemma_names]
+
+
+def _meanings(phrase: str) -> Iterator[tuple[Synset, int]]:
+    """Each with its count. One that a plural shares with its singular comes twice."""
+    lemma = phrase.replace(" ", "_")
+    for form in base_forms(lemma, "noun") if is_noun(phrase) else ():
+        for synset in map(synset_at, offsets(form, "noun")):
+            for name, count in zip(synset.lemma_names, synset.counts, strict=True):
+                if name.lower() == lemma:
+                    yield synset, count
 
 
 def _frequency(noun: str) -> int:
-    return sum(_counts()[lemma.key()] for lemma in _noun_lemmas(noun))
+    return sum(count for _, count in _meanings(noun))
 
 
-def _kind(synset: Any) -> str:
+def _kind(synset: Synset) -> str:
     """The roots "person" and "group" are filed under noun.Tops, apart from their hyponyms."""
-    name, kind = synset.name().split(".")[0], str(synset.lexname())
-    return f"noun.{name}" if kind == "noun.Tops" else kind
+    return f"noun.{synset.name.split('.')[0]}" if synset.kind == "noun.Tops" else synset.kind

@@ -1,4 +1,4 @@
-"""Finding a whole copy of WordNet that NLTK will read, and fetching one if there is none."""
+"""Finding a whole copy of WordNet, fetching one if there is none, and keeping the files we use."""
 
 import hashlib
 import os
@@ -8,13 +8,16 @@ import sys
 import tempfile
 import warnings
 from contextlib import suppress
+from functools import cache
 from http.client import HTTPException
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 from urllib.parse import urljoin
 from urllib.request import urlopen
 from xml.etree import ElementTree
+from zipfile import ZipFile
 
+from slhcat_kg.formats.files import replacing
 from slhcat_kg.language.resources import cache_folder, cause_of
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import log
@@ -25,7 +28,36 @@ _COPIES = {
 }
 _WRITABLE_BY_OTHERS = stat.S_IWGRP | stat.S_IWOTH
 _PATIENCE_SECONDS = 60
-_UNUSED = {"index.sense"}
+_EXTRACT = "wordnet-extract-1.zip"  # raise the number when the files in it change
+_USED = (
+    *("index.noun", "index.verb", "index.adj", "index.adv", "data.noun", "data.adj"),
+    *("noun.exc", "verb.exc", "cntlist.rev", "lexnames"),
+)
+
+
+def wordnet_file(name: str) -> bytes:
+    """From an archive of our own, which has checksums and is found without importing NLTK."""
+    path = cache_folder() / _EXTRACT
+    with suppress(Exception), ZipFile(path) as archive:  # damage shows as errors of many types
+        return archive.read(name)
+    return _extract(path)[name]
+
+
+@cache
+def _extract(path: Path) -> dict[str, bytes]:
+    reader = open_wordnet()
+    files = {name: reader.raw(name).encode() for name in _USED}
+
+    def fill(file: IO[bytes]) -> None:
+        with ZipFile(file, "w") as archive:  # not compressed, as that is slow to read
+            for name, content in files.items():
+                archive.writestr(name, content)
+
+    with suppress(OSError, InputError):  # the cache is read-only, or another run is writing it
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing([path]) as write:
+            write(path, fill)
+    return files
 
 
 def open_wordnet() -> Any:
@@ -59,13 +91,8 @@ def _reader(root: str, name: str) -> Any:
     try:
         with warnings.catch_warnings(action="ignore"):
             reader = English(nltk.data.find(_COPIES[name], [root]), omw_reader=False)
-        # Senses are read on demand, so a file that was cut short would fail in mid-run.
-        for part_of_speech in "na":
-            _require_whole(reader._data_file(part_of_speech))
-        # An archive checks each file as it is read, and only this one is still to be.
-        for file in ["cntlist.rev"] if name.endswith(".zip") else set(reader.fileids()) - _UNUSED:
-            with reader.open(file) as stream:
-                _require_whole(stream)
+        if not all(reader.raw(file).endswith("\n") for file in _USED):
+            raise EOFError("a file is cut short")
     except Exception as error:  # damage can show as any error of NLTK's parsers or of zipfile
         cause = cause_of(error)
         if type(error) is LookupError:  # its message is a box of twenty lines
@@ -74,12 +101,6 @@ def _reader(root: str, name: str) -> Any:
         problem = f"this copy of WordNet cannot be read: {cause}"
         raise InputError(problem, hint=hint, path=Path(root, name)) from error
     return reader
-
-
-def _require_whole(stream: Any) -> None:
-    stream.seek(-1, os.SEEK_END)
-    if stream.read() != "\n":
-        raise EOFError("a file is cut short")
 
 
 def _make_private(folder: Path) -> None:

@@ -4,6 +4,7 @@ import hashlib
 import io
 import os
 import shutil
+import subprocess
 import sys
 import zipfile
 from pathlib import Path
@@ -12,9 +13,9 @@ import nltk
 import pytest
 import spacy
 
-from slhcat_kg.language import resources, wordnet
+from slhcat_kg.language import resources, wordnet_files
 from slhcat_kg.language.resources import SPACY_MODEL, SPACY_PACKAGE
-from slhcat_kg.language.wordnet_files import open_wordnet
+from slhcat_kg.language.wordnet_files import open_wordnet, wordnet_file
 from slhcat_kg.model.errors import InputError
 from tests.language.mirrors import serving
 
@@ -99,7 +100,7 @@ def test_a_cut_off_spacy_model_gives_one_line_and_the_command(spacy_mirror, cach
 @pytest.fixture(scope="module")
 def package():
     """A WordNet with the first few nouns and adjectives of the real one."""
-    real, files = wordnet.reader(), {"wordnet/": ""}
+    real, files = open_wordnet(), {"wordnet/": ""}
     for name in real.fileids():
         with real.open(name) as file:
             files[f"wordnet/{name}"] = file.read(20_000).rpartition("\n")[0] + "\n"
@@ -118,6 +119,11 @@ def nltk_mirror(package, mirror, monkeypatch):
 
 def works():
     return open_wordnet().synsets("entity", "n")[0].lexname() == "noun.Tops"
+
+
+def nouns_in_a_new_run():
+    wordnet_files._extract.cache_clear()
+    return wordnet_file("index.noun").split()[:1]
 
 
 def unzipped(package, root):
@@ -176,6 +182,37 @@ def test_a_damaged_wordnet_is_fetched_again(nltk_mirror, cache, package, file):
         folder.with_suffix(".zip").write_bytes(package[:-100])
     assert works() and works()
     assert (len(nltk_mirror.fetched), names_in(folder.parent)) == (2, ["wordnet.zip"])
+
+
+def test_a_later_run_does_not_import_nltk(nltk_mirror, cache):
+    assert nouns_in_a_new_run() == [b"entity"]
+    script = """import sys
+import slhcat_kg.align
+from slhcat_kg.language import wordnet
+assert wordnet.senses("entity")[0].kind == "noun.entity" and not wordnet.is_noun("dog")
+assert {"nltk", "sklearn", "curies"}.isdisjoint(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda _: b"", lambda old: old[:-7], lambda old: old.replace(b"entity", b"entitx")]
+)
+def test_a_damaged_extract_is_made_again(nltk_mirror, cache, damage):
+    nouns_in_a_new_run()
+    [extract] = cache.glob("*.zip")
+    extract.write_bytes(damage(extract.read_bytes()))
+    assert nouns_in_a_new_run() == [b"entity"]
+    assert zipfile.ZipFile(extract).testzip() is None
+    assert (len(nltk_mirror.fetched), sorted(names_in(cache))) == (2, ["nltk_data", extract.name])
+
+
+def test_a_cache_that_cannot_be_written_is_done_without(cache, package, tmp_path):
+    os.umask(0o022)
+    unzipped(package, tmp_path / "own")
+    nltk.data.path.append(str(tmp_path / "own"))
+    cache.touch()  # permissions would not stop root
+    assert nouns_in_a_new_run() == [b"entity"]
 
 
 @pytest.mark.parametrize("fault", ["cut", "garbled", "absent"])

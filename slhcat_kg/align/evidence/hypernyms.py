@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any
 
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.language import wordnet
 from slhcat_kg.language.normal_form import name_key
+from slhcat_kg.language.wordnet_database import Synset
 from slhcat_kg.model.prediction import Evidence
 
 _MAIN_SENSE = 0.3  # a word names a class only in a sense that has this share of its uses
@@ -17,8 +17,8 @@ _SURE_ENTRY = 0.9
 
 def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evidence]]:
     @cache
-    def class_named(synset: Any) -> tuple[str | None, str] | None:
-        if kind := context.tables.bridge.senses.get(synset.name()):
+    def class_named(synset: Synset) -> tuple[str | None, str] | None:
+        if kind := context.tables.bridge.senses.get(synset.name):
             return kind, wordnet.lemma_phrases(synset)[0]
         for word in wordnet.lemma_phrases(synset):
             if not any(

@@ -51,5 +51,5 @@ def _is_proper_name(title: Title) -> bool:
     if sum(sense.weight for sense in people) <= 0.5:
         return True
     # WordNet capitalises the followers of a party or faith, and peoples.
-    is_proper_noun = title.head.title() in people[0].synset.lemma_names()
+    is_proper_noun = title.head.title() in people[0].synset.lemma_names
     return not (is_proper_noun or wordnet.is_adjective(before))

@@ -32,5 +32,5 @@ def related_words(
 
 def _relatives(label: str) -> set[str]:
     synsets = [sense.synset for sense in wordnet.senses(label)[:2]]
-    synsets += [below for synset in synsets for below in synset.hyponyms()]
+    synsets += [below for synset in synsets for below in wordnet.hyponyms(synset)]
     return {*label.split(), *(word for s in synsets for word in wordnet.lemma_phrases(s)[:2])}
