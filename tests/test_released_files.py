@@ -69,6 +69,7 @@ def test_query_and_explain_answer_as_they_did(run, store):
     assert counts.splitlines() == (EXPECTED / "mappings-per-class.csv").read_text().splitlines()
     [now], [then] = json.loads(run("explain Novels --json")), expected("explain.json")
     assert {key: now[key] for key in then} == then
+    assert {one["target"] for one in now["candidates"]} == {e["target"] for e in then["evidence"]}
     parents = "SELECT ?name { [] rdfs:subClassOf/rdfs:label ?name }"
     assert select(store, parents, graphs=["organs"]) == [("organ",)]
 

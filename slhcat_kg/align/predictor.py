@@ -13,7 +13,7 @@ from slhcat_kg.language.work import Work
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Relation
 from slhcat_kg.model.ontology import Ontology
-from slhcat_kg.model.prediction import Decision, Prediction, Status
+from slhcat_kg.model.prediction import Decision, Prediction, Status, candidates_from
 from slhcat_kg.model.progress import stage
 from slhcat_kg.model.settings import Method, Settings
 
@@ -55,7 +55,10 @@ def _concluded(context: Context, case: Case, is_equivalent: bool) -> Prediction:
     elif is_equivalent:
         decision = decision._replace(relation=Relation.EQUIVALENT)
     language = context.source.labels[case.iri].language
-    return Prediction(case.iri, case.name, decision, case.evidence, case.phrases, language)
+    candidates = candidates_from(case.evidence, decision.target)
+    return Prediction(
+        case.iri, case.name, decision, case.evidence, case.phrases, language, candidates=candidates
+    )
 
 
 def _method(settings: Settings, tools: Tools, save_model: Path | None) -> Callable[[Context], None]:

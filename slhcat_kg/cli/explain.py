@@ -39,7 +39,7 @@ def _as_json(found: "Prediction") -> dict[str, object]:
         "rule": found.decision.method,
         "reason": found.decision.reason,
         "status": found.status,
-        "candidates": found.candidates,
+        "candidates": [one._asdict() for one in found.candidates],
     }
 
 
@@ -50,6 +50,9 @@ def _as_text(found: "Prediction") -> str:
         lines += [f"Mapping:      {ends}, confidence {mapping.confidence:.2f}"]
     heading = "Decided by:" if found.mappings else "No mapping:"
     lines += [f"{heading}   {found.decision.method} ({found.decision.reason})"]
+    if found.runners_up:
+        others = (f"{abbreviated(iri)} {probability:.2f}" for iri, probability in found.runners_up)
+        lines += [f"Runners-up:   {', '.join(others)}"]
     if found.root_phrases:
         lines += [f"Root phrases: {' | '.join(found.root_phrases)}"]
     rows = [

@@ -11,7 +11,7 @@ from slhcat_kg.model.iris import name_from_iri
 from slhcat_kg.model.labels import Label
 from slhcat_kg.model.mapping import Relation
 from slhcat_kg.model.ontology import Ontology
-from slhcat_kg.model.prediction import Decision, Evidence, Prediction, Status
+from slhcat_kg.model.prediction import Decision, Evidence, Prediction, Status, candidates_from
 from slhcat_kg.model.progress import log, stage
 from slhcat_kg.model.settings import Matching
 from slhcat_kg.model.verdicts import Ruling
@@ -68,7 +68,8 @@ def _prediction(
         reason = f"the best pair scores only {candidates[0].score:.2f}: {candidates[0].reason}"
     nothing = refused[0][1] if refused else Decision.unmapped(Status.NO_EVIDENCE, reason)
     decision, *also = chosen or [nothing]
-    return Prediction(iri, label.text, decision, evidence, (), label.language, also)
+    ranked = candidates_from(evidence, decision.target)
+    return Prediction(iri, label.text, decision, evidence, (), label.language, also, None, ranked)
 
 
 def _report_clashes(choices: Sequence[Choice], label: Callable[[str], str]) -> None:

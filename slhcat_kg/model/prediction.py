@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from slhcat_kg.model.mapping import Mapping, Relation
 
+MAX_CANDIDATES = 10
+
 
 class Status(StrEnum):
     """Who decided on a class's mapping, or why it has none."""
@@ -36,6 +38,13 @@ class Evidence(NamedTuple):
     score: float  # from 0 to 1; comparable only within one source
     reason: str  # for a curator: "41 of 44 members are typed Lake"
     phrase: str = ""  # the root phrase that it rests on, if any
+
+
+class Candidate(NamedTuple):
+    """A target class, and how likely it is to be the most specific right one."""
+
+    target: str
+    probability: float
 
 
 class Decision(NamedTuple):
@@ -80,20 +89,15 @@ class Prediction(NamedTuple):
     language: str | None = None  # the label's
     also: Sequence[Decision] = ()  # further partners, which only `match` gives
     withheld: Decision | None = None  # for a clash, which a verdict on another class may lift
+    candidates: Sequence[Candidate] = ()  # the best first; many classes may share one tuple
 
     @property
     def status(self) -> Status:
         return self.decision.status
 
     @property
-    def candidates(self) -> list[str]:
-        """The chosen class, then the others that were proposed, by the evidence behind them."""
-        support: Counter[str] = Counter()
-        for found in self.evidence:
-            if found.target:
-                support[found.target] += round(100 * found.score)
-        chosen = [self.decision.target] if self.decision.target else []
-        return list(dict.fromkeys([*chosen, *(iri for iri, _ in support.most_common())]))
+    def runners_up(self) -> list[Candidate]:
+        return [one for one in self.candidates if one.target != self.decision.target]
 
     @property
     def mappings(self) -> list[Mapping]:
@@ -106,6 +110,17 @@ class Prediction(NamedTuple):
     def deciding(self, **changes: object) -> "Prediction":
         """With these fields of its decision changed."""
         return self._replace(decision=self.decision._replace(**changes))  # type: ignore[arg-type]
+
+
+def candidates_from(evidence: Sequence[Evidence], chosen: str | None) -> tuple[Candidate, ...]:
+    """The chosen class, then the others that were proposed, each with its share of the support."""
+    support: Counter[str] = Counter()
+    for found in evidence:
+        if found.target:
+            support[found.target] += round(100 * found.score)
+    ranked = dict.fromkeys(filter(None, [chosen, *dict(support.most_common(MAX_CANDIDATES))]))
+    total = support.total() or 1
+    return tuple(Candidate(iri, round(support[iri] / total, 3)) for iri in ranked)[:MAX_CANDIDATES]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """What accepting, rejecting and correcting mean for the rows of the decisions file."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
@@ -14,11 +15,12 @@ _RUNNERS_UP = 5
 
 
 def runners_up(predictions: Iterable[Prediction]) -> list[str]:
-    """For classes with one result, the other candidates, by all the evidence behind them."""
-    first, *others = predictions
-    evidence = [found for one in (first, *others) for found in one.evidence]
-    candidates = first._replace(evidence=evidence).candidates
-    return [iri for iri in candidates if iri != first.decision.target][:_RUNNERS_UP]
+    """For classes with one result, the other candidates, the likeliest over all of them first."""
+    summed: defaultdict[str, float] = defaultdict(float)
+    for one in predictions:
+        for iri, probability in one.runners_up:
+            summed[iri] += probability
+    return sorted(summed, key=lambda iri: -summed[iri])[:_RUNNERS_UP]
 
 
 def judged(

@@ -15,14 +15,16 @@ import diskcache
 
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Relation
-from slhcat_kg.model.prediction import Decision, Evidence, Prediction, Status
+from slhcat_kg.model.prediction import Candidate, Decision, Evidence, Prediction, Status
 from slhcat_kg.model.progress import stage
 
 T = TypeVar("T")
 
 MAX_BYTES = 4 * 2**30  # past this, the oldest entries go
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-_RECORDS = {kind.__name__: kind for kind in (Decision, Evidence, Prediction, Relation, Status)}
+_RECORDS = {
+    kind.__name__: kind for kind in (Candidate, Decision, Evidence, Prediction, Relation, Status)
+}
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The stored form of a run: its predictions as graphs, which all that shows a run reads back."""
 
+import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from sys import intern
@@ -16,7 +17,14 @@ from slhcat_kg.model.labels import Label
 from slhcat_kg.model.lookups import label_of
 from slhcat_kg.model.mapping import Relation
 from slhcat_kg.model.ontology import Ontology
-from slhcat_kg.model.prediction import Decision, Evidence, Prediction, Status
+from slhcat_kg.model.prediction import (
+    Candidate,
+    Decision,
+    Evidence,
+    Prediction,
+    Status,
+    candidates_from,
+)
 from slhcat_kg.model.progress import stage
 from slhcat_kg.store.catalog import INPUT_ROLES, Run
 from slhcat_kg.store.reader import Reader
@@ -83,7 +91,11 @@ def read_prediction(reader: Reader, iri: str) -> Prediction | None:
         ]
         label = label_of(reader.ontology("source"), iri)
         root_phrases = phrases[0].split(_PHRASE_SEPARATOR) if phrases else []
-        found = Prediction(iri, label, _decision(*row)[0], evidence, root_phrases)
+        decision = _decision(*row)[0]
+        candidates = candidates_from(evidence, decision.target)  # for a store that has none
+        for _, text in graphs.rows("results/candidates", **bound):
+            candidates = tuple(map(Candidate._make, json.loads(text)))
+        found = Prediction(iri, label, decision, evidence, root_phrases, candidates=candidates)
         return _with_mappings(reader, found)
     return None
 
@@ -122,6 +134,8 @@ def _reasons(predictions: Iterable[Prediction]) -> Iterator[str]:
         said = [f"slhcat:name {Literal(search_key(one.label))}"]
         if one.root_phrases:
             said.append(f"slhcat:rootPhrases {Literal(_PHRASE_SEPARATOR.join(one.root_phrases))}")
+        if one.candidates:
+            said.append(f"slhcat:candidates {Literal(json.dumps(one.candidates))}")
         root_word = one.root_phrases[-1] if one.root_phrases else ""
         reasons: list[tuple[Evidence | Decision, str]] = [(one.decision, root_word)]
         for key in reasons + [(found, found.phrase) for found in one.evidence]:

@@ -105,6 +105,16 @@ def test_explain_shows_the_evidence_and_the_rule(cli, example):
     assert (found["mapping"], found["rule"]) == (None, "topic")
 
 
+def test_explain_shows_the_runners_up_as_they_were_predicted(cli, example):
+    name, store = "Opera houses in Puerto Rico", example.store.folder
+    [made] = [one for one in example.alignment.predictions if one.label == name]
+    [found] = json.loads(cli("explain", name, "--json", "--store", store).out)
+    assert found["candidates"] == [one._asdict() for one in made.candidates]
+    best, probability = made.runners_up[0]
+    said = f"Runners-up:   dbo:{best.rpartition('/')[2]} {probability:.2f}"
+    assert said in cli("explain", name, "--store", store).out
+
+
 def test_evaluate_prints_scores(cli, example):
     Path("gold.csv").write_text("IRI,Answer\nhttp://example.org/category/Lakes,Lake\n")
     assert "class accuracy    1.000" in cli("evaluate", example.owl, "--gold", "gold.csv").out
