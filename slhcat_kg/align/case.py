@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeAlias
 
 from slhcat_kg.align.lexicon.lookup import Lexicon
 from slhcat_kg.align.lexicon.tables import Tables
+from slhcat_kg.align.wikipedia import shows_wikipedia
 from slhcat_kg.language.encoder import Encoder
 from slhcat_kg.language.parser import Parser
 from slhcat_kg.language.titles import Title, read_title
@@ -15,6 +17,7 @@ from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.prediction import Decision, Evidence, Example
 from slhcat_kg.model.progress import stage, track
 from slhcat_kg.model.settings import Settings
+from slhcat_kg.model.vocabulary import FROM_WIKIPEDIA
 from slhcat_kg.store.ontology.members import Members
 
 
@@ -67,6 +70,12 @@ class Context:
         with stage(f"Found the heads of {len(self.source.labels):,} names"):
             labels = track(self.source.labels.items(), "Reading names")
             self.cases = {iri: Case(iri, name, read_title(name)) for iri, (name, _) in labels}
+
+    @cached_property
+    def is_wikipedia(self) -> bool:
+        """Whether the source holds Wikipedia's categories, as they are or in CaLiGraph's form."""
+        is_declared = self.settings.wikipedia or self.members.graphs.has(None, *FROM_WIKIPEDIA)
+        return is_declared or shows_wikipedia(self.source.labels)
 
     def undecided(self) -> list[Case]:
         return [case for case in self.cases.values() if case.decision is None]

@@ -60,6 +60,9 @@ def align(
             "labels. Repeatable.",
         ),
     ] = None,
+    wikipedia: Annotated[
+        bool, typer.Option(help="The names are Wikipedia's categories, so some are topics.")
+    ] = Settings.wikipedia,
     lexicon: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A lexicon in place of the bundled one.")
     ] = None,

@@ -47,6 +47,7 @@ class Settings:
     min_confidence: float = 0.0
     seed: int = 0
     training: Training = Training()
+    wikipedia: bool = False  # the source holds Wikipedia's categories, whatever its IRIs
 
     def __post_init__(self) -> None:
         """Strings and lists are welcome where paths and a set are meant."""

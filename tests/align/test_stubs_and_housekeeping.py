@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from slhcat_kg.align import align
+from slhcat_kg.align import Settings, align
 from slhcat_kg.model.iris import local_name
 from slhcat_kg.model.prediction import Status
 from slhcat_kg.store.inputs.loading import load_target
@@ -94,3 +94,36 @@ def test_stubs_that_outnumber_the_targets_own_classes(aligned):
     body += "".join(f"<http://{name}> a owl:Class ." for name in stubs.split())
     found = aligned(["Books", "Films", "Lakes"], target=turtle(Path("target.ttl"), body))
     assert classes_by_name(found) == {"Lakes": "Lake"}
+
+
+CATEGORIES = ["Arctic Monkeys", "Transport in Jammu", "Lake templates", "Lakes of Finland"]
+
+
+@pytest.mark.parametrize(("prefix", "declared"), [("", True), ("Category:", False)])
+def test_a_list_that_is_wikipedias_has_topics(prefix, declared):
+    Path("names.txt").write_text("\n".join(prefix + name for name in CATEGORIES))
+    found = align("names.txt", settings=Settings(wikipedia=declared))
+    assert classes_by_name(found) == {"Lakes of Finland": "Lake"}
+    assert sorted(found.unmapped.values()) == [Status.HOUSEKEEPING, Status.TOPIC, Status.TOPIC]
+
+
+def test_a_rerun_keeps_the_declaration_until_it_is_withdrawn(cli):
+    Path("names.txt").write_text("\n".join(CATEGORIES))
+    for options, is_mammal in [
+        (["names.txt", "--wikipedia"], False),
+        ([], False),
+        (["--no-wikipedia"], True),
+    ]:
+        cli("align", *options, "--out", "out.nt")
+        assert ("/Mammal>" in Path("out.nt").read_text()) == is_mammal
+
+
+def test_singular_names_stay_sets_where_they_are_the_rule():
+    names = [f"Lake of County {number}" for number in range(20)]
+    Path("names.txt").write_text("\n".join([*names, "Finland stubs"]))
+    assert classes_by_name(align("names.txt")) == dict.fromkeys(names, "Lake")
+
+
+def test_caligraphs_names_stay_sets_when_declared():
+    source = turtle(Path("a.ttl"), "<http://caligraph.org/ontology/Lake_of_Peru> a owl:Class .")
+    assert len(align(source, settings=Settings(wikipedia=True)).mappings) == 1

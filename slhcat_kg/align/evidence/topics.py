@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from slhcat_kg.align.case import Case, Context
-from slhcat_kg.align.evidence.housekeeping import housekeeping_among
+from slhcat_kg.align.wikipedia import is_named_like_housekeeping
 from slhcat_kg.language import wordnet
 from slhcat_kg.language.titles import Title
 from slhcat_kg.language.words import listed
+from slhcat_kg.model.iris import is_from_wiki
 from slhcat_kg.model.prediction import Evidence
 
 HOUSEKEEPING = Evidence("topics", None, 0.95, "named like a housekeeping category of Wikipedia")
@@ -20,24 +21,40 @@ _ENOUGH_TO_SHOW_A_CONVENTION = 20
 
 def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evidence]]:
     concepts = context.source.concepts
-    plurals = sum(context.cases[iri].title.plural for iri in concepts)
-    sets_are_plural = len(concepts) >= _ENOUGH_TO_SHOW_A_CONVENTION and plurals * 2 > len(concepts)
-    compounds = [title for iri in concepts if (title := context.cases[iri].title).modifiers]
+    titles = [context.cases[iri].title for iri in concepts]
+    sets_are_plural = _mostly(titles, plural=True)
+    compounds = [title for title in titles if title.modifiers]
     capitals_mark_names = sum(title.proper for title in compounds) * 2 < len(compounds)
-    housekeeping = housekeeping_among(context, cases)
+    all_are_categories = _all_are_categories(context)
     for case in cases:
-        title, is_from_wikipedia = case.title, "/Category:" in case.iri
-        if case in housekeeping:
+        title = case.title
+        may_be_no_set = case.iri in concepts or context.settings.wikipedia
+        is_category = all_are_categories or (may_be_no_set and "/Category:" in case.iri)
+        may_be_housekeeping = not title.is_list and (context.is_wikipedia or is_from_wiki(case.iri))
+        if may_be_housekeeping and is_named_like_housekeeping(case.name):
             yield case, HOUSEKEEPING
         elif re.fullmatch(r"[\d–-]+s?", title.head):
             yield case, _DATE
-        elif title.is_list or case.iri not in concepts:
+        elif title.is_list:
             continue
-        elif is_from_wikipedia or sets_are_plural:
+        elif is_category or (sets_are_plural and case.iri in concepts):
             if not title.plural:
                 yield case, _SINGULAR
-            elif (is_from_wikipedia or capitals_mark_names) and _is_proper_name(title):
+            elif (is_category or capitals_mark_names) and _is_proper_name(title):
                 yield case, _PROPER_NAME
+
+
+def _all_are_categories(context: Context) -> bool:
+    """CaLiGraph's names are Wikipedia's too, but there the sets are singular."""
+    if not context.is_wikipedia or any(map(is_from_wiki, context.cases)):
+        return False
+    titles = [case.title for case in context.cases.values()]
+    return context.settings.wikipedia or not _mostly(titles, plural=False)
+
+
+def _mostly(titles: Sequence[Title], plural: bool) -> bool:
+    alike = sum(title.plural == plural for title in titles)
+    return len(titles) >= _ENOUGH_TO_SHOW_A_CONVENTION and alike * 2 > len(titles)
 
 
 def _is_proper_name(title: Title) -> bool:
