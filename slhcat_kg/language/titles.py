@@ -20,6 +20,9 @@ _SECTION = re.compile(
     r"(?<=[a-z])(?::(?!.* [a-z]{3,}$).{1,16}|, \d{4}.{0,8}|/(?:[\d–-]+|[A-Z][a-z]?))$"
 )
 _FACET = re.compile(r"(?<=\S) by(?: (?:[a-z][a-z-]*+|U\.S\.),?)++$")
+_LABEL = re.compile(
+    r"(?P<dash>[–—-])( |$)|\d[\d–-]*(th|st|nd|rd|[Pp]resent)?\b|[A-Z]([–-][A-Z])?$|Season \d"
+)
 _PUNCTUATION = "\"'“”‘’«»,;:!?"  # noqa: RUF001
 
 
@@ -74,29 +77,52 @@ def _in_sentence_case(words: list[str]) -> list[str]:
 
 
 def _head_index(words: Sequence[str]) -> int:
-    first, last = _end_of_first_phrase(words), len(words) - 1
-    if first < last and _is_name_with_head(words, first):
-        return last
-    while first > 0 and re.fullmatch(r"[\d–-]+|[A-Z]([–-][A-Z])?|[–—-]", _bare(words[first])):
-        if not _bare(words[first - 1]).islower() and not is_plural(words[first - 1]):
-            break
-        first -= 1  # "Italian MPs 1958–1963"
+    first = _end_of_phrase(words, 0)
+    if first + 2 < len(words) and (after_name := _head_after_name(words, first)):
+        return after_name
     return first
 
 
-def _end_of_first_phrase(words: Sequence[str]) -> int:
+def _end_of_phrase(words: Sequence[str], start: int) -> int:
     end = len(words)
-    for index in range(1, len(words)):
+    for index in range(start + 1, len(words)):
         word = words[index]
         is_participle = word in listed("transitive_participles") or (
             word.endswith("ed") and word.islower() and _is_lower_plural(words[index - 1], index - 1)
         )
-        if word in listed("prepositions") or (is_participle and index + 1 < len(words)):
+        if word in listed("prepositions") or (is_participle and _has_object(words, index)):
             end = index
             break
-    while end > 1 and _follows_its_noun(words[end - 1], words[end - 2]):
-        end -= 1
+    while end > 1:
+        if _follows_its_noun(words[end - 1], words[end - 2]):
+            end -= 1
+        elif not words[end - 1][0].islower() and (label := _start_of_label(words, end)):
+            end = label
+        else:
+            break
     return end - 1
+
+
+def _has_object(words: Sequence[str], index: int) -> bool:
+    """True in "Highways numbered 5", but not in "Oklahoma numbered highways"."""
+    if index + 1 == len(words):
+        return False
+    describes_next = words[index + 1][0].islower() and not _is_small(words[index + 1])
+    return not (describes_next and words[index] in listed("also_adjectives"))
+
+
+def _start_of_label(words: Sequence[str], end: int) -> int | None:
+    """The years, letters or subtitle after a head: "Italian MPs 1958–1963"."""
+    for index in range(end - 1, 0, -1):
+        if words[index][0].islower():
+            break
+        if label := _LABEL.match(" ".join(words[index:end])):
+            before = _bare(words[index - 1])
+            is_noun = before.islower() or is_plural(before) or before in listed("initials")
+            if is_noun and not before[0].isdigit():
+                # In "female 24 Hours of Le Mans drivers", the number only starts a name.
+                return index if index + 1 == end or label["dash"] or is_plural(before) else None
+    return None
 
 
 def _follows_its_noun(word: str, before: str) -> bool:
@@ -125,28 +151,38 @@ def _is_lower_plural(word: str, index: int) -> bool:
 
 def _is_plain_plural(word: str) -> bool:
     """Plurals such as "sports" and "arts" are nouns of their own, and describe the next word."""
-    return singular(word) != word.lower() and singular(word) not in ("sport", "art", "woman")
+    base = singular(word)
+    return base != word.lower() and base not in ("sport", "art", "woman") and not base.isdigit()
 
 
-def _is_name_with_head(words: Sequence[str], first: int) -> bool:
-    """Whether the first phrase only starts a proper name: "Bank of America people"."""
-    end = len(words)
-    while end > first + 1 and words[end - 1].islower() and not _is_small(words[end - 1]):
-        end -= 1
-    name, noun = words[:end], words[first]
-    if end == len(words) or _is_small(name[-1]) or singular(noun) in listed("topical"):
+def _head_after_name(words: Sequence[str], first: int) -> int | None:
+    """The head, if the first phrase only starts a proper name: "Bank of America people"."""
+    end = next((n for n, word in enumerate(words) if word[0].islower() and not _is_small(word)), 0)
+    if end < first + 3 or _is_small(words[end - 1]):
+        return None
+    index = _end_of_phrase(words, end - 1)
+    is_head = index >= end and words[index].islower() and _is_name(words[:end], first, words[index])
+    return index if is_head else None
+
+
+def _is_name(name: Sequence[str], first: int, last: str) -> bool:
+    """Whether `last` is the head after `name`, and no part of what follows the noun at `first`."""
+    noun, joint, head = name[first], name[first + 1], singular(_bare(last))
+    if singular(noun) in listed("topical"):
         return False
-    if any(word[0].islower() and not _is_small(word) for word in name):
-        return False
-    head, joint = singular(_bare(words[-1])), words[first + 1]
     describes_head = wordnet.is_adjective(name[-1].lower())  # "Songs on French albums"
     if head in listed("after_any_name"):
         return joint in ("of", "for", "at") or not (describes_head or _is_plain_plural(noun))
+    is_body = noun.lower() in listed("states_and_bodies") and joint in ("of", "for")
+    if is_body and (first > 0 or not describes_head):
+        return True
     if describes_head or joint == "by" or is_plural(noun) or noun[0].isdigit():
         return False
     if wordnet.share_of_kind(singular(noun), "noun.person") > 0.5:
-        return head in ("winner", "recipient", "character")
-    return head in listed("after_a_singular_name") or (joint == "of" and is_plural(words[-1]))
+        return head in ("winner", "recipient", "soldier", "game") and joint != "in"
+    if head in listed("after_a_singular_name"):
+        return first > 0 or joint != "in" or head not in listed("settings")
+    return joint == "of" and is_plural(last)
 
 
 def _is_small(word: str) -> bool:

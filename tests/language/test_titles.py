@@ -33,6 +33,29 @@ def parser():
         ("Attorneys General of Peru", "attorney"),
         ("Number-one dance hit of 1999", "hit"),
         ("Indian businesspeople in textiles", "businessperson"),
+        ("Republic of Texas politicians from Houston", "politician"),
+        ("Kingdom of Naples sprinter", "sprinter"),
+        ("Church of Sweden churches in Lund", "church"),
+        ("Labour Party of Malta candidate in 1950", "candidate"),
+        ("Supreme Court of Peru cases involving Chile", "case"),
+        ("List of Medal of Valor recipients (A–F)", "recipient"),
+        ("List of Days of Thunder characters", "character"),
+        ("Kingdom of ancient Ireland", "kingdom"),
+        ("Song in Guitar Hero games", "song"),
+        ("Music of Italian regions", "music"),
+        ("List of Court of Appeal cases 2009", "case"),
+        ("List of Danish football transfers summer 2011 (June)", "transfer"),
+        ("List of parks – Southwest Region", "park"),
+        ("List of wars 1990–present", "war"),
+        ("List of painters 1900 and after", "painter"),
+        ("Irish MP 1761–1768", "mp"),
+        ("1620s painting", "painting"),
+        ("Danish queens consort", "queen"),
+        ("Minerals found in Peru", "mineral"),
+        ("Journalist killed while covering wars", "journalist"),
+        ("Ohio numbered highway", "highway"),
+        ("Batman supporting characters", "character"),
+        ("Cameras supporting a raw format", "camera"),
         ("LAKES OF PERU", "lake"),
         ("Airport In Peru", "airport"),
     ],
@@ -63,7 +86,25 @@ def test_a_subtree_stays_whole(parser):
     assert "ice league" not in phrases
 
 
-WORDS = st.sampled_from(["List", "of", "by", "and", "the", "Lakes", "set", "(", ")", "1", ",", "'"])
+WORDS = st.sampled_from(
+    [
+        "List",
+        "of",
+        "by",
+        "and",
+        "the",
+        "Lakes",
+        "set",
+        "(",
+        ")",
+        "1",
+        ",",
+        "'",
+        "–",
+        "Party",
+        "maps",
+    ]
+)
 
 
 @given(st.text() | st.lists(WORDS, max_size=80).map(" ".join))
