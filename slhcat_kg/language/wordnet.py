@@ -60,6 +60,11 @@ def is_place_name(phrase: str) -> bool:
     return any(s.is_individual and s.kind == "noun.location" for s, _ in _meanings(phrase))
 
 
+def synsets(phrase: str) -> list[Synset]:
+    """All of a noun's, those of individuals too."""
+    return [synset for synset, _ in _meanings(phrase)]
+
+
 def senses(phrase: str) -> tuple[Sense, ...]:
     """The senses of a common noun, the most frequent first. Names of individuals are left out."""
     return _senses(phrase) if is_noun(phrase) else ()

@@ -29,6 +29,7 @@ class Synset(NamedTuple):
     is_individual: bool
     above: tuple[int, ...]  # offsets, for `synset_at`
     below: tuple[int, ...]
+    members: tuple[int, ...]  # as the genera of a family
 
 
 class _Entry(NamedTuple):
@@ -69,9 +70,9 @@ def synset_at(offset: int) -> Synset:
         f"{name.lower()}%1:{file_number}:{int(number, 16):02}::"
         for name, number in zip(names, lexical_ids, strict=True)
     )
-    above, below, classes = (
+    above, below, members, classes = (
         tuple({int(to) for symbol, to, _, ends in pointers if symbol == wanted and ends == "0000"})
-        for wanted in ("@", "~", "@i")
+        for wanted in ("@", "~", "%m", "@i")
     )
     return Synset(
         name=f"{first}.n.{offsets(first, 'noun').index(offset) + 1:02}",
@@ -82,6 +83,7 @@ def synset_at(offset: int) -> Synset:
         is_individual=bool(classes),
         above=above,
         below=below,
+        members=members,
     )
 
 

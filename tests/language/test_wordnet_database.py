@@ -45,6 +45,7 @@ def test_the_synsets_are_the_same(nltk):
             assert ours.is_individual == bool(theirs.instance_hypernyms())
             assert set(ours.above) == {synset.offset() for synset in theirs.hypernyms()}
             assert set(ours.below) == {synset.offset() for synset in theirs.hyponyms()}
+            assert set(ours.members) == {synset.offset() for synset in theirs.member_meronyms()}
 
 
 def test_the_senses_are_the_same(nltk):

@@ -22,6 +22,7 @@ from slhcat_kg.store.ontology.members import Member
 _MANY_FIELDS = 5  # a head such as "player" is in one of its fields; "member" may be in none
 _SURE = 0.8
 _LIKELY = 0.55
+_GUESS = 0.6
 
 Fields = Callable[[str], Mapping[str, str]]
 
@@ -42,6 +43,11 @@ class _Question:
         """False where the owner may be a plain word that starts the name: "Yacht clubs"."""
         first, *rest = self.owner.split()
         return not is_common_word(first) or any(word[0].isupper() for word in rest)
+
+    @property
+    def is_of_a_club(self) -> bool:
+        """Spelling is learnt from clubs, and says nothing of "Shooto champions"."""
+        return self.case.evidence_from("lexicon")[0].score <= _GUESS
 
     def count(self, origin: str, fields: Iterable[Iterable[str]]) -> None:
         """Each voter gives its surest field among the options."""
@@ -80,7 +86,7 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
     answers = {q.case: found for q in questions if (found := q.answer()) and found[1] >= _LIKELY}
     sports = [question for question in questions if question.has_an_answer]
     settled = [(q.owner, answers[q.case][0]) for q in sports if q.case in answers]
-    rest = [question for question in sports if question.case not in answers and question.is_named]
+    rest = [q for q in sports if q.case not in answers and q.is_named and q.is_of_a_club]
     guesses = guess_by_spelling(settled, shown, [question.owner for question in rest])
     for question, (guess, probability) in zip(rest, guesses, strict=False):
         if probability >= _LIKELY and guess in question.options:

@@ -19,4 +19,6 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
 def _evidence(entry: Entry) -> Evidence:
     cues = "".join(f' with "{cue}"' for cue in dict.fromkeys(entry.cues))
     reason = f'the entry for "{entry.phrase.lower()}"{cues}'
+    if entry.organism:
+        reason = f'the entry for "{entry.organism}", since "{entry.cues[0]}" names such organisms'
     return Evidence("lexicon", entry.target, entry.confidence, reason, entry.phrase)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.align.wikipedia import is_named_like_housekeeping
 from slhcat_kg.language import wordnet
+from slhcat_kg.language.taxa import kind_of_head
 from slhcat_kg.language.titles import Title
 from slhcat_kg.language.words import listed
 from slhcat_kg.model.iris import is_from_wiki
@@ -38,6 +39,8 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
         elif title.is_list:
             continue
         elif is_category or (sets_are_plural and case.iri in concepts):
+            if kind_of_head(case.name, title.head):
+                continue
             if not title.plural:
                 yield case, _SINGULAR
             elif (is_category or capitals_mark_names) and _is_proper_name(title):

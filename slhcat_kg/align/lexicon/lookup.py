@@ -12,10 +12,13 @@ from slhcat_kg.align.lexicon.tables import Tables
 from slhcat_kg.formats.tables.lexicon import (
     DEFAULT_CONFIDENCE,
     LexiconRow,
+    is_pattern,
     read_fields,
     read_lexicon,
 )
 from slhcat_kg.language.normal_form import name_key
+from slhcat_kg.language.taxa import kind_of_head, kind_of_organism
+from slhcat_kg.language.words import listed, singular
 from slhcat_kg.model.bundled import LEXICON, ONTOLOGIES
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import local_name
@@ -24,6 +27,7 @@ from slhcat_kg.model.vocabulary import PREFIXES
 
 _UNSURE = 0.8
 _BRIDGED = 0.85
+_LONGEST_SEARCHED = 300
 _NO_FIELD = "no-field"  # its cues only keep shorter ones from matching: "United States"
 _CLASS_AS_PHRASE = re.compile(r"(\w+:\S+?)(\+?)")
 
@@ -33,6 +37,7 @@ class Entry(NamedTuple):
     confidence: float
     phrase: str = ""
     cues: tuple[str, ...] = ()  # the words of the name that chose it
+    organism: str = ""  # the phrase whose row was taken for a taxon
 
 
 class _Rows:
@@ -43,11 +48,15 @@ class _Rows:
         self.plain = next((entry for cues, entry in rows if not cues), None)
         cued = [(cue, rank) for rank, (cues, _) in enumerate(rows) for cue in cues]
         self.fields = {cue[1:]: rank for cue, rank in reversed(cued) if cue.startswith("@")}
-        words = [(cue, rank) for cue, rank in cued if not cue.startswith("@")]
+        self._patterns = [(re.compile(cue[1:-1]), rank) for cue, rank in cued if is_pattern(cue)]
+        words = [(cue, rank) for cue, rank in cued if not (cue.startswith("@") or is_pattern(cue))]
         self._cues = Cues(words) if words else None
 
     def cued(self, name: str, fields: Mapping[str, str]) -> Entry | None:
         found = [(rank, cue) for cue, rank in self._cues.find(name)] if self._cues else []
+        for pattern, rank in self._patterns:
+            if match := pattern.search(name[:_LONGEST_SEARCHED]):
+                found.append((rank, match[0].strip()))
         if field := next((field for field in fields if field in self.fields), None):
             found.append((self.fields[field], fields[field]))
         if not found:
@@ -91,6 +100,27 @@ class Lexicon:
         self, name: str, phrases: Sequence[str], fields: Mapping[str, str] | None = None
     ) -> Entry | None:
         """The entry for the most specific phrase that is in the table or is a class's name."""
+        entry = self._longest(name, phrases, fields)
+        if phrases and (entry is None or entry.confidence <= _UNSURE):
+            return self._of_organisms(name, phrases) or entry
+        return entry
+
+    def _of_organisms(self, name: str, phrases: Sequence[str]) -> Entry | None:
+        """As in "Cyprinidae", "Acacia species" and "Genera of beetles"."""
+        head = phrases[-1]
+        kinds = {head: kind_of_head(name, head)}
+        if head in listed("ranks"):
+            near = (words for words in map(str.split, phrases) if words[:-2] in ([], [head]))
+            kinds = {w: kind_of_organism(singular(w)) for words in near for w in words}
+        for word, kind in kinds.items():
+            if kind and (entry := self.plain(kind.noun)):
+                confidence = min(entry.confidence, kind.confidence)
+                return Entry(entry.target, confidence, head, (word,), kind.noun)
+        return None
+
+    def _longest(
+        self, name: str, phrases: Sequence[str], fields: Mapping[str, str] | None
+    ) -> Entry | None:
         for phrase in phrases:
             key = name_key(phrase)
             entry = None

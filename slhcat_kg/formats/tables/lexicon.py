@@ -1,5 +1,6 @@
 """The lexicon's two tables, as files."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,8 +30,13 @@ def read_fields(path: Path) -> list[tuple[str, list[str]]]:
     return [(row.cells["field"], _cues(row)) for row in read_table(path, ["field", "cues"])]
 
 
+def is_pattern(cue: str) -> bool:
+    return len(cue) > 2 and cue[0] == cue[-1] == "/"
+
+
 def _cues(row: Row) -> list[str]:
-    return [cue.strip() for cue in row.cells.get("cues", "").split("|") if cue.strip()]
+    cell = row.cells.get("cues", "")
+    return [cell] if is_pattern(cell) else [cue.strip() for cue in cell.split("|") if cue.strip()]
 
 
 def _entry(row: Row, path: Path) -> LexiconRow:
@@ -47,4 +53,11 @@ def _entry(row: Row, path: Path) -> LexiconRow:
         problem = f"the confidence {written!r} is not a number from 0 to 1"
         raise InputError(problem, path=path, line=row.line)
     names = [] if classes.lower() == "none" else classes.split()
-    return LexiconRow(row.line, phrase, names, confidence, _cues(row))
+    cues = _cues(row)
+    for pattern in filter(is_pattern, cues):
+        try:
+            re.compile(pattern[1:-1])
+        except re.error as error:
+            problem = f"the cue {pattern} is no regular expression: {error.msg}"
+            raise InputError(problem, path=path, line=row.line) from None
+    return LexiconRow(row.line, phrase, names, confidence, cues)
