@@ -197,7 +197,7 @@ def test_each_level_may_have_ids(header, men):
     assert ids(text) == names
 
 
-def test_an_empty_parent_is_merged_only_beside_a_column_of_children(caplog):
+def test_an_empty_parent_is_merged_beside_a_column_of_children(caplog):
     rows = ["Men,Shoes", ",Hats", "Shoes,Boots", ",Clogs"]
     below = ["Men > Hats", "Men > Shoes", "Men > Shoes > Boots", "Men > Shoes > Clogs"]
     assert tree(lines("Parent,Child", *rows)) == ["Men", *below]
@@ -205,8 +205,72 @@ def test_an_empty_parent_is_merged_only_beside_a_column_of_children(caplog):
     assert "Hats" in tree(lines("Parent,Child", ",Men", *rows))
     assert "Hats" in tree(lines("Parent,Child", "Men,Ties", *rows))
     assert "merged" not in caplog.text
-    assert "Hats" in tree(lines("parent,name", *rows))
+
+
+@pytest.mark.parametrize(
+    "header", ["Child,Parent", "name,parent", "Category,Parent Category", "parent,name"]
+)
+@pytest.mark.parametrize(
+    "rows", ["Hats,Men Shoes, Hats,Women Ties,", ",Men Hats, Shoes, ,Women Hats, Ties,"]
+)
+def test_parents_may_be_merged_or_a_staircase_under_any_header(header, rows):
+    step = -1 if header.startswith("parent") else 1
+    text = lines(header, *(",".join(row.split(",")[::step]) for row in rows.split()))
+    assert tree(text) == [
+        "Men",
+        "Men > Hats & Women > Hats",
+        "Men > Shoes",
+        "Women",
+        "Women > Ties",
+    ]
+
+
+def test_a_stray_empty_parent_is_a_root(caplog):
+    assert "Rivers" in tree(lines("name,parent", "Novels,Books", "Tarns,Lakes", "Rivers,"))
     assert "an empty parent makes a root. If the cells were merged" in caplog.text
+    assert "Rivers" in tree(lines("parent,name", "Books,Novels", ",Poems", "-,Rivers"))
+
+
+def parents_of_codes(codes, header="code,title"):
+    taxonomy = read(lines(header, *(f"{code},Trade {code}" for code in codes)), "a.csv")
+    code = {node: label.removeprefix("Trade ") for node, label in taxonomy.labels.items()}
+    assert sorted(code.values()) == sorted(codes)
+    return {code[a]: code[b] for a, parents in taxonomy.parents.items() for b in parents}
+
+
+@pytest.mark.parametrize("header", ["code,title", "NAICS Code,name", "ISCO08,label"])
+@pytest.mark.parametrize(
+    "families",
+    [
+        "11>111,112 111>1111 1111>11111 11111>111110",
+        "31-33>311,325 311>3111 42>423",
+        "0>01,02 1>11,12 9>91 11>111",
+        "1>11,12 2>21",
+        "01>0101,0102 0101>010121,010129",
+        "A>A01 A01>A01A A01A>A01AA B>B01",
+        "A> 01>01.1,01.2 01.1>01.11,01.12 01.2>01.21",
+        "1>" + ",".join(f"1.{n}" for n in range(1, 13)),
+    ],
+)
+def test_codes_nest_by_prefix_in_any_order(header, families):
+    pairs = [family.split(">") for family in families.split()]
+    right = {child: top for top, some in pairs for child in some.split(",") if child}
+    codes = sorted({*right, *dict(pairs)})
+    random.Random(0).shuffle(codes)
+    assert parents_of_codes(codes, header) == right
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_serial_numbers_do_not_nest(seed):
+    chance = random.Random(seed)
+    share, letter = chance.choice([1, 0.9, 0.7, 0.4]), chance.choice(["", "C"])
+    numbers = [n for n in range(1, chance.choice([15, 60, 300])) if chance.random() < share]
+    assert parents_of_codes(sorted(f"{letter}{n}" for n in numbers)) == {}
+
+
+def test_codes_that_may_nest_by_chance_get_a_warning(caplog):
+    assert parents_of_codes(["1", "2", "14", "17", "25"]) == {}
+    assert "may nest by chance" in caplog.text
 
 
 def test_members_may_go_on_beside_merged_levels():

@@ -8,6 +8,12 @@ from pathlib import Path
 
 from slhcat_kg.formats.tables.quoting import split_line
 from slhcat_kg.formats.tables.reader import Table
+from slhcat_kg.formats.taxonomies.codes import (
+    Parents,
+    may_be_chance,
+    parents_by_dots,
+    parents_by_prefix,
+)
 from slhcat_kg.formats.taxonomies.columns import columns_of, squeezed
 from slhcat_kg.formats.taxonomies.outlines import outlined
 from slhcat_kg.formats.taxonomies.paths import (
@@ -35,6 +41,7 @@ from slhcat_kg.model.progress import log
 
 _NO_LEVEL = frozenset({"-", "–", "—", "n/a", "null"})
 _OTHER_ID = re.compile("(term|cat|node|concept|taxon|taxonomy|topic|unique)id|(term)?slug")
+_CODES = re.compile("code|id$|number|notation|naics|isco|isic|nace")
 _WORDPRESS = re.compile("termid|(term)?slug|.*nicename")
 
 
@@ -67,7 +74,7 @@ class _Sheet:
         elif any(row.parent for row in rows):
             rows = self._by_parents(self._unmerged(rows))
         else:
-            tree = self._by_path(rows) or self._by_depth(rows) or self._by_numbers(rows)
+            tree = self._by_path(rows) or self._by_depth(rows) or self._by_codes(rows)
             rows = tree or self._by_outline(rows)
         unread = [
             repr(name) if (name := self._table.header[i]) else f"column {i + 1}"
@@ -161,16 +168,31 @@ class _Sheet:
 
     def _unmerged(self, rows: list[NameRow]) -> list[NameRow]:
         """Merged cells give each parent once, and give the first of them no row of its own."""
+        rows = [row for row in rows if any(row[1:])]
         given = [key_of(row.parent) for row in rows if row.parent]
-        if key_of(rows[0].parent) in _known(rows) or not len(rows) > len(given) == len(set(given)):
-            return rows
-        name, parent = self._fields["name"], self._fields["parent"]
-        if parent > name or not re.match("child|sub", self._words[name]):
-            note = "%s: an empty parent makes a root. If the cells were merged, fill them in"
-            log.warning(note, self._path.name)
-            return rows
+        if not (rows[0].parent and all(bool(row.name) != bool(row.parent) for row in rows)):
+            if key_of(rows[0].parent) in _known(rows) or not len(rows) > len(given) == len(
+                {*given}
+            ):
+                return rows
+            if not self._look_merged(rows):
+                note = "%s: an empty parent makes a root. If the cells were merged, fill them in"
+                log.warning(note, self._path.name)
+                return rows
         filled = accumulate(rows, lambda above, r: r._replace(parent=r.parent or above.parent))
         return [r if r.name else r._replace(name=r.parent, parent="") for r in filled]
+
+    def _look_merged(self, rows: Sequence[NameRow]) -> bool:
+        """Unless the names are called children, a few empty parents are more likely roots."""
+        name = self._fields["name"]
+        if re.match("child|sub", self._words[name]):
+            return True
+        gaps = sum(bool(above.parent) and not row.parent for above, row in pairwise(rows))
+        is_usual = gaps > 1 and 2 * gaps > sum(bool(row.parent) for row in rows)
+        if is_merged := is_usual or self._fields["parent"] < name:
+            note = "%s: the parents look merged, so an empty one repeats the one above. %s"
+            log.warning(note, self._path.name, 'Write "-" for the parent of a root')
+        return is_merged
 
     def _by_parents(self, rows: list[NameRow]) -> list[NameRow]:
         """The parents may refer to any column, such as WordPress's term_id or slug."""
@@ -256,19 +278,25 @@ class _Sheet:
         self._field("depth")
         return nested(rows, parents, self._path)
 
-    def _by_numbers(self, rows: list[NameRow]) -> list[NameRow]:
-        """In a column that numbers the rows, 1.2 lies under 1, and A.1 under A."""
+    def _by_codes(self, rows: list[NameRow]) -> list[NameRow]:
         for column in (self._fields.get("id"), *sorted(self._unread)):
-            numbers = [spelt(cell).rstrip(".") for cell in self._cells(column)]
-            if all(numbers) and len(set(numbers)) == len(rows):
-                places = {number: i for i, number in enumerate(numbers)}
-                parents = [places.get(number.rpartition(".")[0]) for number in numbers]
-                dotted = sum("." in number for number in numbers)
-                has_first = any(re.search(r"\.0*1$", number) for number in numbers)
-                if has_first and len(rows) - parents.count(None) > 0.9 * dotted:
-                    self._read(column)
-                    return nested(rows, parents, self._path)
+            codes = [spelt(cell).rstrip(".") for cell in self._cells(column)]
+            if column is None or not all(codes) or len(set(codes)) < len(rows):
+                continue
+            if parents := self._by_prefix(column, codes) or parents_by_dots(codes):
+                self._read(column)
+                return nested(rows, parents, self._path)
         return []
+
+    def _by_prefix(self, column: int, codes: Sequence[str]) -> Parents:
+        """Any column of numbers may seem to nest, so this one must be the first, or named so."""
+        is_named_so = column == self._fields.get("id") or _CODES.search(self._words[column])
+        parents = parents_by_prefix(codes) if is_named_so or column == 0 else []
+        if parents and may_be_chance(codes, parents):
+            note = "%s: the codes may nest by chance, and are read flat. Add a parent column if not"
+            log.warning(note, self._path.name)
+            return []
+        return parents
 
     def _by_outline(self, rows: list[NameRow]) -> list[NameRow]:
         """The names themselves may be indented, numbered or paths."""
