@@ -75,3 +75,19 @@ def test_impact(files):
 def test_the_shared_cases(case, right):
     folder = shared(f"cases/match/{case}")
     assert ends(match(folder / "a.ttl", folder / "b.ttl").mappings) == right
+
+
+def plurals_and(*singulars):
+    sides = {"S": ["Axes", "Ellipses", "Bases"], "T": singulars}
+    return [obo(f"{p}.obo", {f"{p}:{n}": s for n, s in enumerate(sides[p])}) for p in sides]
+
+
+@pytest.mark.parametrize("command", [align, match])
+def test_a_plural_of_two_nouns_is_the_regular_ones(command):
+    found = command(*plurals_and("axe", "ellipse", "base", "axis", "ellipsis", "basis"))
+    assert ends(found.mappings) == {(f"S_{n}", f"T_{n}") for n in range(3)}
+
+
+def test_or_else_the_other_ones():
+    found = match(*plurals_and("axis", "ellipsis", "basis"))
+    assert ends(found.mappings) == {(f"S_{n}", f"T_{n}") for n in range(3)}

@@ -57,6 +57,16 @@ _PLURALS = (
     ("ae", r"(?<=\w\w\w)ae$", "a"),
     ("people", r"people$", "person"),
 )
+# The plurals of two nouns, each with the singular that is not its normal form.
+_SECOND_SINGULARS = {
+    "axes": "axis",
+    "bases": "basis",
+    "ellipses": "ellipsis",
+    "leaves": "leave",
+    "synapses": "synapsis",
+    "syringes": "syrinx",
+}
+_TWO_NOUNS = re.compile(rf"(?i)(?<![^\W_])({'|'.join(_SECOND_SINGULARS)})(?![^\W_])")
 _SPELLINGS = (
     ("ae", r"ae(?=\w\w)", "e"),
     ("oe", r"oe(?=\w\w)", "e"),
@@ -78,6 +88,16 @@ def name_key(name: str) -> str:
     False
     """
     return joined(_all_words(name))
+
+
+def second_reading(name: str) -> str | None:
+    """What else a name may mean, which counts where nothing has its normal form.
+
+    >>> second_reading("Body axes"), second_reading("Taxes")
+    ('Body axis', None)
+    """
+    reading, changes = _TWO_NOUNS.subn(lambda word: _SECOND_SINGULARS[word[0].casefold()], name)
+    return reading if changes else None
 
 
 def words_of(name: str) -> Words:

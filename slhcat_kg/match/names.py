@@ -12,7 +12,7 @@ from slhcat_kg.language.name_index import (
     WordWeights,
     names_of,
 )
-from slhcat_kg.language.normal_form import name_key, unordered, words_of
+from slhcat_kg.language.normal_form import name_key, second_reading, unordered, words_of
 from slhcat_kg.language.similarity import INEXACT, REORDERED, capped
 from slhcat_kg.match.words import Thesaurus, taken_apart
 from slhcat_kg.model.entity import Entities
@@ -20,6 +20,7 @@ from slhcat_kg.model.iris import name_from_iri
 
 _SECOND_LABEL = 0.97
 _OTHER_HEAD = 0.88
+_SECOND_READING = 0.9
 _INVERTED = re.compile(r"(?i)[\s_](of|for|in|to|and)[\s_]|,|\d")
 _IMPLIED = 0.75  # the credit for a word that only one name has, and that goes without saying
 _OTHER_LETTER = 0.6
@@ -135,6 +136,9 @@ def _names_in(ontology: Entities, known_words: Set[str]) -> dict[str, list[Name]
             # "Sports Team" has the words sport and team, but is also written "sportsteam".
             run_together = name_key(_GAPS.sub("", text).lower())
             names.append(Name(text, words, trust, keys | {run_together}))
+            if trust > ABBREVIATION and (other := second_reading(text)):
+                trust *= _SECOND_READING
+                names.append(Name(text, words_of(other), trust, frozenset([name_key(other)])))
         found[iri] = sorted(names, key=lambda name: -name.trust)
     return found
 
