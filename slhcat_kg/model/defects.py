@@ -46,12 +46,14 @@ def foreign_stubs(ontology: "Ontology") -> set[str]:
 
     # The ontology has a class of its own for it.
     stubs = {iri for iri in bare if not described.isdisjoint(ontology.equivalents.get(iri, ()))}
+    names = set(map(local_name, labelled))
+    stubs |= {iri for iri in bare if local_name(iri) in names}
     stubs |= {iri for iri in bare if local_name(iri) in map(local_name, children[iri])}
     # Or it labels its own, and this is a parent, or comes from another site that has few here.
-    if 2 * len(labelled) > len(own):
+    if len(labelled) > 1 and 2 * len(labelled) > len(own):  # one label shows no habit
         sizes = Counter(urlsplit(iri).netloc for iri in bare - stubs)
         sites = {urlsplit(iri).netloc for iri in namespaces}
-        sites |= {site for site, size in sizes.items() if 2 * size > len(classes)}
+        sites |= {site for site, size in sizes.items() if 2 * size >= len(classes)}
         stubs |= {iri for iri in bare if children[iri] or urlsplit(iri).netloc not in sites}
     return stubs
 
