@@ -3,10 +3,11 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from itertools import islice
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from pyoxigraph import (
     Literal,
@@ -38,6 +39,7 @@ _FOR_SOLUTIONS = {
     ResultFormat.JSON: QueryResultsFormat.JSON,
     ResultFormat.XML: QueryResultsFormat.XML,
 }
+_TSV_TEXT = re.compile(r'(?<![^\t\n])"((?:[^"\\]|\\.)*+)')
 _FOR_TRIPLES = {
     ResultFormat.TABLE: RdfFormat.TURTLE,
     ResultFormat.TTL: RdfFormat.TURTLE,
@@ -53,7 +55,7 @@ def write_results(
     file: IO[bytes],
     verbatim: bool = False,
 ) -> None:
-    """Unless it is `verbatim`, CSV is for a spreadsheet, and no cell of it is a formula."""
+    """Unless it is `verbatim`, CSV and TSV are for a spreadsheet, and no cell is a formula."""
     if isinstance(results, QueryTriples):
         if form not in _FOR_TRIPLES:
             raise InputError(
@@ -71,6 +73,8 @@ def write_results(
         raise InputError(f"only triples can be written as {form}", hint="use csv, tsv, json or xml")
     elif form is ResultFormat.CSV and isinstance(results, QuerySolutions) and not verbatim:
         _write_csv(results, file)
+    elif form is ResultFormat.TSV and not verbatim:
+        results.serialize(cast(IO[bytes], _InertTsv(file)), QueryResultsFormat.TSV)
     else:
         results.serialize(file, _FOR_SOLUTIONS[form])
 
@@ -127,3 +131,22 @@ def _write_csv(results: QuerySolutions, file: IO[bytes]) -> None:
     for solution in results:
         writer.writerow(inert(_plain(term)) for term in solution)
     text.detach()
+
+
+class _InertTsv:
+    """The quotes around a literal are no guard, since a spreadsheet takes them off."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self._rest = file, bytearray()
+
+    def write(self, data: bytes) -> int:
+        lines, end, rest = data.rpartition(b"\n")
+        if end:
+            text, self._rest = (self._rest + lines + end).decode(), bytearray()
+            self._file.write(_TSV_TEXT.sub(lambda cell: '"' + inert(cell[1]), text).encode())
+        self._rest += rest
+        return len(data)
+
+    def flush(self) -> None:
+        self._file.write(self._rest)  # the answer to an ASK has no line end
+        self._rest.clear()

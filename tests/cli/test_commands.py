@@ -121,6 +121,17 @@ def test_evaluate_prints_scores(cli, example):
     assert json.loads(cli("evaluate", example.nt, "--gold=gold.csv", "--json").out)["rows"] == 1
 
 
+def test_no_cell_of_tsv_is_a_formula(cli, example):
+    def rows(query):
+        out = cli("query", query, "--format=tsv", "--store", example.store.folder).out
+        return list(csv.reader(io.StringIO(out), delimiter="\t"))
+
+    values = '("=1+1" -5) ("é" "@sum(A1)"@en) ' * 2000  # more than one buffer
+    found = rows(f"SELECT ?a ?b {{ VALUES (?a ?b) {{ {values} }} }}")
+    assert found[1:] == [["'=1+1", "-5"], ["é", "'@sum(A1)@en"]] * 2000
+    assert rows("ASK {}") == [["true"]]
+
+
 def test_labels_stay_text(cli):
     cli("align", hierarchy(Path("a.ttl"), AWKWARD), "--out", "out.ttl", "--out", "out.owl")
     assert links_in(Path("out.ttl")) == links_in(Path("out.owl")) == dict.fromkeys(AWKWARD, "Album")
