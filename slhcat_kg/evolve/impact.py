@@ -118,7 +118,7 @@ def _stored(
     new: Sequence[Path],
 ) -> Comparison:
     results = {
-        "alignment": as_triples(present.step.mappings),
+        "alignment": as_triples([*present.step.mappings, *present.step.negated.values()]),
         "changes": change_triples(present, {c.entity: c.risk for c in result.changes}),
         "risks": risk_triples(result.mappings),
     }

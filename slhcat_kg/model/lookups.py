@@ -26,6 +26,16 @@ def is_retired(ontology: Ontology, iri: str) -> bool:
     )
 
 
+def ancestors_of(ontology: Ontology, iri: str) -> set[str]:
+    """With itself."""
+    found, pending = {iri}, [iri]
+    while pending:
+        new = dict(neighbours_of(ontology, pending.pop())).keys() - found
+        found |= new
+        pending += new
+    return found
+
+
 def neighbours_of(ontology: Ontology, iri: str, below: bool = False) -> Iterator[tuple[str, bool]]:
     """Its parents, or its children. Each comes with whether a subclass axiom says so."""
     for facet in "broader", "subClassOf":

@@ -3,12 +3,15 @@
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence, Set
+from collections.abc import Mapping as Map
 from dataclasses import replace
+from itertools import permutations
 
 from slhcat_kg.model.mapping import Mapping, Relation, Scope, Statement
-from slhcat_kg.model.verdicts import NO_TERM, VERSION_PREFIX
+from slhcat_kg.model.verdicts import NO_TERM, VERSION_PREFIX, forbids
 
 Pair = frozenset[str]
+NOT_IN_USE = "the new releases have no such class in use"
 
 
 def pair_of(mapping: Mapping | Statement) -> Pair:
@@ -21,16 +24,27 @@ def is_refusal(verdict: Mapping) -> bool:
 
 
 class RowRuling(ABC):
-    """`versions` name the new releases. A verdict that names its row bears on no other."""
+    """A verdict that names its row bears on no other.
+
+    `negated` has the alignment's own rows with Not, by their claims. `versions` name the
+    new releases.
+    """
 
     def __init__(
-        self, verdicts: Sequence[Mapping], rows: Sequence[Statement], versions: Set[str]
+        self,
+        verdicts: Sequence[Mapping],
+        rows: Sequence[Statement],
+        negated: Map[Statement, Mapping],
+        versions: Set[str],
     ) -> None:
-        self._versions = versions
+        self._negated, self._versions = negated, versions
         named, on_pairs = [v for v in verdicts if v.about], [v for v in verdicts if not v.about]
         accepted = {pair_of(v) for v in on_pairs if not v.negated}
-        self.rejections = [v for v in on_pairs if v.negated and pair_of(v) not in accepted]
-        self._refused = {(v.about, pair_of(v)) for v in (*named, *self.rejections) if is_refusal(v)}
+        self._rejections = defaultdict(list)  # by each end, as seen from it
+        for verdict in (v for v in on_pairs if v.negated and pair_of(v) not in accepted):
+            self._rejections[verdict.subject].append(verdict)
+            self._rejections[verdict.object].append(verdict.turned_round())
+        self._refused = {(v.about, pair_of(v)) for v in named if is_refusal(v)}
         self.decided: dict[Statement, Mapping] = {}  # each verdict as it would name its row
         ends = {iri for verdict in on_pairs for iri in pair_of(verdict)}
         near = {row for row in rows if row.subject in ends or row.object in ends}
@@ -53,8 +67,12 @@ class RowRuling(ABC):
         }
 
     @abstractmethod
-    def obstacle(self, verdict: Mapping) -> str:
-        """Why the verdict's mapping may not be written, if it may not."""
+    def has_live_ends(self, verdict: Mapping) -> bool:
+        """Whether the ends that it would bring into its row are in use."""
+
+    @abstractmethod
+    def is_under(self, specific: str, general: str) -> bool:
+        """In the new releases."""
 
     @abstractmethod
     def is_dead(self, row: Mapping) -> bool:
@@ -63,6 +81,15 @@ class RowRuling(ABC):
     @abstractmethod
     def successors(self, row: Mapping) -> Set[str]:
         """What may take the place of a retired end."""
+
+    def obstacle(self, verdict: Mapping) -> str:
+        """Why the verdict's mapping may not be written, if it may not."""
+        if not self.has_live_ends(verdict):
+            return NOT_IN_USE
+        if not verdict.negated and (row := self._negated.get(verdict.claim)):
+            line = f" (line {row.place})" * bool(row.place)
+            return f"the alignment rejects that mapping with Not{line}; delete that row first"
+        return ""
 
     def keeps(self, row: Statement) -> bool:
         """A verdict that names other releases cannot vouch for these, nor one for a retired end."""
@@ -73,7 +100,14 @@ class RowRuling(ABC):
 
     def refuses(self, old: Statement, new: Mapping) -> bool:
         """Whether `new` may not be proposed in the place of `old`."""
-        return not self._refused.isdisjoint([(old, pair_of(new)), (None, pair_of(new))])
+        return (old, pair_of(new)) in self._refused or any(self._forbidding(new))
+
+    def _forbidding(self, mapping: Mapping) -> Iterator[Mapping]:
+        """The rejections that reach its pair, each seen from the end that they share."""
+        for one, other in permutations(pair_of(mapping), 2):
+            for verdict in self._rejections.get(one, ()):
+                if forbids(verdict, other, self.is_under):
+                    yield verdict
 
     def _infer(self, verdicts: Sequence[Mapping], rows: Sequence[Mapping]) -> list[Mapping]:
         """These were typed, or given on a class's page. Returns those that decide no row."""
@@ -86,6 +120,10 @@ class RowRuling(ABC):
             for row in meant:
                 self._decide(row, _as_stated(verdict, row))
             left += [verdict] * (not meant)
+        for row in (row for row in rows if row.statement not in self.decided):
+            for verdict in self._forbidding(row):
+                if _implies(row, verdict):
+                    self._decide(row, _as_stated(verdict, row))
 
         heirs: dict[str, list[Mapping]] = defaultdict(list)  # by each end
         for verdict in left:
@@ -148,6 +186,11 @@ def _meant(verdict: Mapping, rows: Sequence[Mapping]) -> list[Mapping]:
         if _in_the_words_of(row, verdict).statement == row.statement
         or (is_no_subclass and row.is_equivalence)
     ]
+
+
+def _implies(row: Mapping, rejection: Mapping) -> bool:
+    """Whether a row puts the rejection's class under a subclass of what it is not under."""
+    return rejection.object not in pair_of(row) and rejection.subject in dict(row.edges)
 
 
 def _facing(row: Mapping, verdict: Mapping) -> Mapping:

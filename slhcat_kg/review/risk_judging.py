@@ -6,7 +6,7 @@ from collections.abc import Set
 from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import is_literal
-from slhcat_kg.model.lookups import is_retired
+from slhcat_kg.model.lookups import ancestors_of, is_retired
 from slhcat_kg.model.mapping import Mapping, Statement
 from slhcat_kg.model.row_ruling import RowRuling, is_refusal, pair_of
 from slhcat_kg.review.edits import Wanted
@@ -59,7 +59,7 @@ class PageRuling(RowRuling):
         self._live = {iri for row in risks.rows for new in row.options for iri in pair_of(new)}
         ends = {iri for row in risks.assessed for iri in (row.subject, row.object)} | self._live
         near = [v for v in sheet.verdicts if v.about or v.subject in ends or v.object in ends]
-        super().__init__(near, list(risks.assessed), set(risks.versions))
+        super().__init__(near, list(risks.assessed), risks.negated, set(risks.versions))
 
     def state(self, row: Risk) -> str:
         if new := self.overruled.get(row.mapping):
@@ -73,9 +73,14 @@ class PageRuling(RowRuling):
         options = enumerate(row.options)
         return [(n, new) for n, new in options if not self.refuses(row.mapping, Mapping(*new))]
 
-    def obstacle(self, verdict: Mapping) -> str:
-        new = pair_of(verdict).difference(verdict.about or ())
-        return "" if all(map(self._is_live, new)) else "an end is not in use"
+    def has_live_ends(self, verdict: Mapping) -> bool:
+        return all(map(self._is_live, pair_of(verdict).difference(verdict.about or ())))
+
+    def is_under(self, specific: str, general: str) -> bool:
+        _, new = releases_of(self._reader, general)
+        return general in ancestors_of(new, specific) and all(
+            map(self._is_live, (specific, general))
+        )
 
     def is_dead(self, row: Mapping) -> bool:
         return row.statement in self._at_risk and not all(map(self._is_live, pair_of(row)))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pyoxigraph import NamedNode
 
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.mapping import Statement
+from slhcat_kg.model.mapping import Mapping, Statement
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.risk import Action
 from slhcat_kg.model.verdicts import version_of
@@ -36,6 +36,7 @@ class RiskList:
     rows: Sequence[Risk]  # the highest first
     versions: tuple[str, ...]  # of the new releases
     assessed: Map[Statement, Sequence[str]]  # every mapping, with its retired ends' successors
+    negated: Map[Statement, Mapping]  # the alignment's rows with Not, by their claims
 
     @staticmethod
     def key_of(reader: Reader) -> str:
@@ -58,12 +59,14 @@ class RiskList:
         assessed: dict[Statement, list[str]] = defaultdict(list)
         for *mapping, successor in _graphs(reader, "risks").rows("results/assessed"):
             assessed[Statement(*mapping)] += filter(None, [successor])
+        negated = (Mapping(*row) for row in _graphs(reader, "alignment").rows("results/rejected"))
         loaded = [reader.catalog.graphs[_graphs(reader, f"{s}-new").iris[0]] for s in _SIDES]
         return cls(
             cls.key_of(reader),
             sorted(rows, key=lambda row: (-row.risk, row.mapping)),
             tuple(version_of(record.files) for record in loaded),
             dict(assessed),
+            {row.claim: row for row in negated},
         )
 
 

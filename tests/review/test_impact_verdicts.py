@@ -224,3 +224,25 @@ def test_the_page_offers_removal_first_where_that_is_advised(store):
     assert [row.action for row in result.mappings] == [Action.REMOVE] + [Action.KEEP] * 4
     page = Curator(store).client.get("/impact/mapping").text
     assert 'class="good" name="verdict" value="remove"' in page
+
+
+@pytest.mark.parametrize("modifier", ["Not", None])
+def test_the_page_knows_what_the_alignment_rejects(store, modifier):
+    own = [("S:2", "T:9", "owl:equivalentClass", "Not")] if modifier else []
+    given = files({"T:2": "lung; is_obsolete: true", "T:9": "pulmo"}, rows=[*ROWS, *own])
+    impact(**given)
+    sssom(FILE, [("S:2", "T:9")])
+    is_shown = "replaced by" in Curator(store).client.get("/impact").text
+    assert is_shown == bool(impact(**given, decisions=FILE).repairs) == (not modifier)
+
+
+def test_not_under_a_class_reaches_its_subclasses_in_rows_and_suggestions(store):
+    below = {"T:8": "sac", "T:9": "pulmo; is_a: T:8", "T:3": "liver; is_a: T:8"}
+    rows = [*ROWS, ("S:3", "T:9", "skos:relatedMatch")]
+    impact(**(given := files(REPLACED | below, before=below, rows=rows)))
+    sssom(FILE, [(subject, "T:8", "rdfs:subClassOf", "Not") for subject in ("S:2", "S:3")])
+    curator = Curator(store)
+    assert "0" not in curator.buttons(curator.place_of("S:2", "T:2"))[0]
+    result = impact(**given, decisions=FILE, patched=PATCHED)
+    assert set(pairs_in(PATCHED)) == {*ROWS, ("S:3", "T:9")} - {("S:3", "T:3")}
+    assert not result.unused_verdicts
