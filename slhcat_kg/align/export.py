@@ -23,7 +23,7 @@ from slhcat_kg.store import Store
 from slhcat_kg.store.inputs.origins import Origins
 from slhcat_kg.store.inputs.plan import FileName, one_or_many
 from slhcat_kg.store.reader import Reader
-from slhcat_kg.store.results import read_predictions
+from slhcat_kg.store.results import stored_predictions
 
 if TYPE_CHECKING:
     import rdflib
@@ -102,10 +102,9 @@ class _Export:
 
     @classmethod
     def read(cls, reader: Reader) -> "_Export":
-        with stage("Read the latest run"):
+        with stage("Read the latest run"), stored_predictions(reader) as stored:
             source, target = reader.ontology("source"), reader.ontology("target")
-            predictions, header = read_predictions(reader, source), reader.latest_run().annotations
-            alignment = Alignment(predictions, target.labels, header)
+            alignment = Alignment(stored.all(), target.labels, reader.latest_run().annotations)
             return cls(source.beside(target), target.in_use, alignment)
 
     def statements(self, types: bool, skos: bool = False) -> Iterator[str]:

@@ -1,8 +1,9 @@
 """Keeping out the mappings that `check` would find at fault. The less certain one gives way."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Container, Iterator, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import chain
 
 from slhcat_kg.align.case import names_of
 from slhcat_kg.formats.display import printable
@@ -10,7 +11,7 @@ from slhcat_kg.model.mapping import Relation
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.prediction import Decision, Prediction, Status
 from slhcat_kg.model.progress import log
-from slhcat_kg.model.structure import Edge
+from slhcat_kg.model.structure import Edge, reached
 from slhcat_kg.store.ontology.axioms import Axioms
 from slhcat_kg.store.ontology.coherence import Clash, Coherence, Collapse
 
@@ -19,13 +20,56 @@ def without_faults(
     predictions: Sequence[Prediction], source: Ontology, target: Ontology
 ) -> list[Prediction]:
     found = {one.iri: one for one in predictions}
+    axioms = Axioms.of(source, target)
+    _mend(found, predictions, axioms, _children(axioms.edges), source, target)
+    return list(found.values())
+
+
+def without_new_faults(
+    predictions: Sequence[Prediction],
+    changed: Iterable[str],
+    source_edges: Collection[Edge],
+    source: Ontology,
+    target: Ontology,
+) -> list[Prediction]:
+    """The same, for predictions that had no faults until some classes were changed.
+
+    Only a class under one of those can have a fault now, and only what is over it can be to blame.
+    """
+    found, edges = {one.iri: one for one in predictions}, target.subsumptions().union(source_edges)
+    links = [_edge(one, False) for one in predictions if one.decision.target]
+    links += [_edge(one, True) for one in predictions if _is_equivalent(one)]
+    parents, children = defaultdict(list), defaultdict(list)
+    for child, parent in chain(edges, links):
+        parents[child].append(parent)
+        children[parent].append(child)
+    near = reached(reached(changed, children.get), parents.get)
+    exclusions = sorted({tuple(group) for group in (*source.exclusions, *target.exclusions)})
+    axioms = Axioms(sorted(edge for edge in edges if edge[0] in near), exclusions)
+    suspects = [one for one in predictions if one.iri in near]
+    _mend(found, suspects, axioms, _children(edges), source, target)
+    return list(found.values())
+
+
+def _children(edges: Iterable[Edge]) -> Counter[str]:
+    return Counter(parent for _, parent in edges)
+
+
+def _mend(
+    found: dict[str, Prediction],
+    suspects: Sequence[Prediction],
+    axioms: Axioms,
+    children: Counter[str],
+    source: Ontology,
+    target: Ontology,
+) -> None:
     # A source may declare the target classes that it links to, and they then count as its own too.
     own = found.keys() | set(filter(source.facts.describes, target.labels))
 
     def name(iri: str) -> str:
         return f'"{found[iri].label}"' if iri in found else names_of([iri])
 
-    for one, is_converse, fault in _faults(predictions, Axioms.of(source, target), own, target):
+    for one, is_converse, fault in _faults(suspects, axioms, children, own, target):
         was, why = one.decision, fault.describe(name)
         if is_converse:
             reason = f"{was.reason}; no equivalence, or {why}"
@@ -45,14 +89,16 @@ def without_faults(
             found[one.iri] = one._replace(
                 decision=Decision.unmapped(Status.CLASH, reason), withheld=withheld
             )
-    return list(found.values())
 
 
 def _faults(
-    predictions: Sequence[Prediction], axioms: Axioms, own: Container[str], target: Ontology
+    predictions: Sequence[Prediction],
+    axioms: Axioms,
+    children: Counter[str],
+    own: Container[str],
+    target: Ontology,
 ) -> Iterator[tuple[Prediction, bool, Clash | Collapse]]:
     """An equivalence is two edges. The converse, from the target class, gives way first."""
-    children = Counter(parent for _, parent in axioms.edges)
     bound = {child for child, _ in axioms.edges}.union(children, axioms.groups_of)
     mapped = [one for one in predictions if one.decision.target]
     bound.update(one.iri for one in mapped if _is_equivalent(one))
@@ -92,11 +138,7 @@ def _above_without_links(
     for child, parent in axioms.edges if classes else ():
         if (child in target) == (parent in target):
             parents[child].append(parent)
-    above, pending = set(classes), list(classes)
-    while pending:
-        new = set(parents.get(pending.pop(), ())) - above
-        above |= new
-        pending += new
+    above = reached(classes, parents.get)
     edges = [(c, p) for c in parents if c in above or c in target for p in parents[c]]
     return above, Axioms(edges, axioms.exclusions)
 

@@ -20,6 +20,7 @@ from slhcat_kg.language.work import Work
 from slhcat_kg.model.fingerprints import fingerprint
 from slhcat_kg.model.prediction import Decision, Prediction, Status
 from slhcat_kg.model.settings import Settings
+from slhcat_kg.model.structure import Edge
 from slhcat_kg.model.verdicts import Unused
 from slhcat_kg.store import Store
 from slhcat_kg.store.catalog import Run
@@ -93,7 +94,7 @@ def _run(
         is_new = transaction.replace(run.result_graphs, unless_at=revision)
 
         target = transaction.ontology(run.target).in_use
-        predict = partial(_predict, transaction, run, settings, save_model, scheduler)
+        predict = partial(_predict, transaction, run, key, settings, save_model, scheduler)
         predictions = (
             predict()
             if save_model
@@ -101,8 +102,11 @@ def _run(
         )
         unused: Sequence[Unused] = ()
         if decisions:
-            source = transaction.ontology(*run.sources)
-            predictions, unused = obeying(predictions, decisions, source, target)
+            source, edges = (
+                transaction.ontology(*run.sources),
+                partial(_edges, transaction, run, key),
+            )
+            predictions, unused = obeying(predictions, decisions, source, target, edges)
         predictions = [_at_least(one, settings.min_confidence) for one in predictions]
 
         run = described(transaction, run, recorded(settings), decisions)
@@ -117,6 +121,7 @@ def _run(
 def _predict(
     transaction: Transaction,
     run: Run,
+    key: str,
     settings: Settings,
     save_model: Path | None,
     scheduler: str | None,
@@ -126,7 +131,15 @@ def _predict(
         target, work = transaction.ontology(run.target).in_use, Work(transaction.cache, cluster)
         predictor = Predictor(target, settings, work, save_model)
         require_apart(transaction, run.sources)
-        return predictor.predict(transaction.ontology(*run.sources))
+        predictions = predictor.predict(transaction.ontology(*run.sources))
+    _edges(transaction, run, key)
+    return predictions
+
+
+def _edges(transaction: Transaction, run: Run, key: str) -> set[Edge]:
+    """Kept with the predictions, so that a rerun with verdicts need not read the whole source."""
+    read = transaction.ontology(*run.sources).subsumptions
+    return transaction.cache.remembered(f"{key}:edges", "the source's edges", read)
 
 
 def _at_least(prediction: Prediction, confidence: float) -> Prediction:

@@ -70,7 +70,7 @@ def _options(
 def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # labels are in any script, whatever the locale
-    gc.set_threshold(100_000)  # millions of small objects are made, and next to none form cycles
+    gc.set_threshold(100_000, 50)  # millions of small objects are made, and few form cycles
     log = logging.getLogger("slhcat_kg")
     handler = logging.StreamHandler()
     log.addHandler(handler)

@@ -7,6 +7,7 @@ from pyoxigraph import NamedNode
 from slhcat_kg.model.labels import LABELS, best_label
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.retirement import flagged, holds_retired, is_marked_retired
+from slhcat_kg.model.structure import reached
 from slhcat_kg.model.vocabulary import BUILT_IN
 
 
@@ -28,12 +29,7 @@ def is_retired(ontology: Ontology, iri: str) -> bool:
 
 def ancestors_of(ontology: Ontology, iri: str) -> set[str]:
     """With itself."""
-    found, pending = {iri}, [iri]
-    while pending:
-        new = dict(neighbours_of(ontology, pending.pop())).keys() - found
-        found |= new
-        pending += new
-    return found
+    return reached([iri], lambda one: dict(neighbours_of(ontology, one)))
 
 
 def neighbours_of(ontology: Ontology, iri: str, below: bool = False) -> Iterator[tuple[str, bool]]:

@@ -22,6 +22,9 @@ class Relation(StrEnum):
         return iri_of("skos:broadMatch" if self is Relation.SUBCLASS else "skos:exactMatch")
 
 
+_RELATIONS = {relation.value: relation for relation in Relation}  # far quicker than Relation()
+
+
 class Scope(Enum):
     """What the subject is, compared with the object."""
 
@@ -110,7 +113,7 @@ class Mapping:
     @property
     def relation(self) -> Relation:
         """Of one of our own mappings."""
-        return Relation(self.predicate)
+        return _RELATIONS[self.predicate]
 
     @property
     def claim(self) -> Statement:

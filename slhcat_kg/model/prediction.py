@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from slhcat_kg.model.mapping import Mapping, Relation
@@ -120,7 +121,12 @@ def candidates_from(evidence: Sequence[Evidence], chosen: str | None) -> tuple[C
             support[found.target] += round(100 * found.score)
     ranked = dict.fromkeys(filter(None, [chosen, *dict(support.most_common(MAX_CANDIDATES))]))
     total = support.total() or 1
-    return tuple(Candidate(iri, round(support[iri] / total, 3)) for iri in ranked)[:MAX_CANDIDATES]
+    return _shared(tuple((iri, round(support[iri] / total, 3)) for iri in ranked))
+
+
+@lru_cache(maxsize=10_000)
+def _shared(ranked: tuple[tuple[str, float], ...]) -> tuple[Candidate, ...]:
+    return tuple(map(Candidate._make, ranked[:MAX_CANDIDATES]))
 
 
 @dataclass(frozen=True, slots=True)

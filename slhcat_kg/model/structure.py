@@ -1,7 +1,7 @@
 """Which entities an ontology has, and which lies directly under which."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from sys import intern
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -54,6 +54,17 @@ class Structure(NamedTuple):
             {iri: some for iri, some in (of_properties | skos).items() if some},
             mended,
         )
+
+
+def reached(starts: Iterable[str], step: Callable[[str], Iterable[str] | None]) -> set[str]:
+    """The starts, and all that any number of steps leads to."""
+    found = set(starts)
+    pending = list(found)
+    while pending:
+        new = set(step(pending.pop()) or ()) - found
+        found |= new
+        pending += new
+    return found
 
 
 def _edges(rows: Iterator[tuple[str, object]], left_out: Set[str]) -> dict[str, list[str]]:

@@ -15,7 +15,7 @@ from slhcat_kg.review.tally import Tally
 from slhcat_kg.review.targets import Targets
 from slhcat_kg.store.catalog import INPUT_ROLES
 from slhcat_kg.store.reader import Reader
-from slhcat_kg.store.results import read_prediction, read_predictions
+from slhcat_kg.store.results import stored_predictions
 
 _WORTH_ASKING = Status.NO_EVIDENCE, Status.LOW_CONFIDENCE, Status.REJECTED
 
@@ -107,7 +107,8 @@ class RunIndex:
 
 def explained_from(reader: Reader, entry: Prediction) -> Prediction:
     """With its evidence, which is too much to keep for every class."""
-    return (read_prediction(reader, entry.iri) or entry)._replace(decision=entry.decision)
+    with stored_predictions(reader) as stored:
+        return (stored.of(entry.iri) or entry)._replace(decision=entry.decision)
 
 
 def _by_name(named: tuple[str, Prediction]) -> tuple[str, str, str]:
@@ -117,6 +118,8 @@ def _by_name(named: tuple[str, Prediction]) -> tuple[str, str, str]:
 
 def _entries(reader: Reader) -> Iterator[Prediction]:
     """One for each mapping, and for each class without any."""
-    for prediction in read_predictions(reader, reader.ontology("source")):
+    with stored_predictions(reader) as stored:
+        predictions = stored.all()
+    for prediction in predictions:
         yield prediction
         yield from (prediction._replace(decision=other) for other in prediction.also)

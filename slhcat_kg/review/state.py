@@ -65,6 +65,8 @@ class ServerState:
         if not self._queries.acquire(blocking=False):
             raise CutOffError(f"{_QUERIES_AT_ONCE} queries are running already", hint="try again")
         try:
+            with self._reading() as reader:  # the limits are for the query, and not for this
+                reader.completed_for(question.text, question.graphs, question.named_graphs)
             return answer(self.store, question, self._timeout)
         finally:
             self._queries.release()

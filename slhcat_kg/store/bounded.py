@@ -45,7 +45,8 @@ def answer(store: Store, question: Question, seconds: float) -> tuple[str, IO[by
 
 
 def _run(store: Store, question: Question, seconds: float, result: IO[bytes]) -> str:
-    command = [sys.executable, "-P", "-m", __name__, str(store.folder.resolve()), str(seconds)]
+    folders = store.folder.resolve(), store.completions.place.resolve()
+    command = [sys.executable, "-P", "-m", __name__, *map(str, (*folders, seconds))]
     request = json.dumps(asdict(question)).encode()
     hint = "narrow it down, or run it with `slhcat-kg query`, which has no limit"
     try:
@@ -67,7 +68,7 @@ def _run(store: Store, question: Question, seconds: float, result: IO[bytes]) ->
     return said
 
 
-def _main(folder: Path, seconds: float) -> None:
+def _main(folder: Path, place_of_copies: Path, seconds: float) -> None:
     faulthandler.dump_traceback_later(seconds + 5, exit=True)  # in case the server is killed
     if sys.platform != "win32":
         import resource
@@ -77,8 +78,10 @@ def _main(folder: Path, seconds: float) -> None:
             with suppress(ValueError, OSError):  # a stricter one is in force
                 resource.setrlimit(getattr(resource, f"RLIMIT_{name}"), (limit, limit))
     asked, out = Question(**json.load(sys.stdin)), sys.stdout.buffer
+    store = Store(folder)
+    store.completions.place = place_of_copies
     try:
-        with Store(folder).reading() as reader:
+        with store.reading() as reader:
             results = reader.run(asked.text, asked.graphs, asked.bindings, asked.named_graphs)
             if asked.preview:
                 write_preview(results, asked.preview, out)
@@ -92,4 +95,4 @@ def _main(folder: Path, seconds: float) -> None:
 
 
 if __name__ == "__main__":
-    _main(Path(sys.argv[1]), float(sys.argv[2]))
+    _main(Path(sys.argv[1]), Path(sys.argv[2]), float(sys.argv[3]))

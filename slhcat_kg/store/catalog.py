@@ -14,11 +14,15 @@ from slhcat_kg.formats.files import replacing
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.reading import LoadedFile, Reading
 
-FORMAT_VERSION = 2  # 1 lacks only fields that have a default
+FORMAT_VERSION = 3  # 1 and 2 lack only fields that have a default
 GRAPH_NAMESPACE = "urn:slhcat-kg:graph:"
 INPUT_ROLES = ("source", "target")
 RESULT_ROLES = ("mappings", "evidence", "repairs")
 _START_AGAIN = "choose another --store, and load the inputs again"
+
+
+def damaged(path: Path, error: Exception) -> InputError:
+    return InputError(f"the store is damaged: {error}", hint=_START_AGAIN, path=path)
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class GraphRecord:
     revision: str  # differs whenever the content may
     triples: int
     files: list[LoadedFile]  # empty for a result
+    predictions: str = ""  # the file from which a query makes the rest of its triples
 
 
 @dataclass(frozen=True)
@@ -40,8 +45,12 @@ class Snapshot:
         try:
             return pyoxigraph.Store.read_only(str(store_folder / self.folder))
         except RuntimeError as error:
-            problem = f"the store is damaged: {error}"
-            raise InputError(problem, hint=_START_AGAIN, path=store_folder) from error
+            raise damaged(store_folder, error) from error
+
+    @property
+    def copy_prefix(self) -> str:
+        """Of the names of the copies that queries make of it."""
+        return f"queried-{self.folder}-"
 
 
 @dataclass(frozen=True)

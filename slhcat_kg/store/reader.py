@@ -1,7 +1,7 @@
 """Reading one snapshot of a store: finding graphs by name, and running users' queries."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
@@ -14,8 +14,9 @@ from slhcat_kg.model.iris import obo_iri
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.progress import log
 from slhcat_kg.model.vocabulary import PREFIXES
-from slhcat_kg.store.catalog import INPUT_ROLES, RESULT_ROLES, Catalog, Comparison, Run
-from slhcat_kg.store.graphs import Graphs
+from slhcat_kg.store.catalog import INPUT_ROLES, RESULT_ROLES, Catalog, Run
+from slhcat_kg.store.completion import Completions, open_copy
+from slhcat_kg.store.graphs import Graphs, query_text
 from slhcat_kg.store.inputs.plan import graph_iri
 from slhcat_kg.store.ontology.facts import ontology_in
 from slhcat_kg.store.queries import (
@@ -30,6 +31,8 @@ from slhcat_kg.store.queries import (
 )
 
 _FROM = re.compile(r"(?i)(?<![\w?$:-])FROM\s*(NAMED\s*)?(<|\w*:)")
+_OTHER_GRAPHS = re.compile(r"(?i)(?<![a-z])(GRAPH|FROM)|\\u")  # a false alarm costs only time
+_OF_PLAIN_TRIPLES = "disjointness-clashes", "members", "neighbourhood", "subsumptions"
 
 
 def find_graphs(catalog: Catalog, name: str) -> list[str]:
@@ -52,6 +55,8 @@ def find_graphs(catalog: Catalog, name: str) -> list[str]:
 class Reader:
     database: pyoxigraph.Store
     catalog: Catalog
+    folder: Path
+    completions: Completions
 
     def latest_run(self) -> Run:
         run = self.catalog.latest_run
@@ -87,30 +92,24 @@ class Reader:
         """With `named_graphs`, the dataset is those and `graphs`, even where there are none."""
         require_shallow(text, path)
         is_chosen = bool(graphs) or named_graphs is not None
+        default = self._default_graphs(graphs, is_chosen)
         comparison = self.catalog.latest_comparison
-        run = comparison if comparison and comparison.default else self.catalog.latest_run
-        if is_chosen:
-            default = [iri for name in graphs for iri in find_graphs(self.catalog, name)]
-        elif isinstance(run, Comparison):
-            default = run.default
-            if self.catalog.latest_run:
-                note = "Querying the latest impact or backtest. For the latest alignment, add %s"
-                log.info(note, "--graph source --graph target --graph mappings --graph evidence")
-        elif run:
-            default = list(self.graphs(*INPUT_ROLES, *RESULT_ROLES).iris)
-        else:
-            default = list(self.catalog.graphs)
+        if comparison and comparison.default and self.catalog.latest_run and not is_chosen:
+            note = "Querying the latest impact or backtest. For the latest alignment, add %s"
+            log.info(note, "--graph source --graph target --graph mappings --graph evidence")
         for variable in variables_to_bind(text):
             if variable not in bindings:
                 hint = f"add --bind {variable}=IRI, for example --bind {variable}=dbo:Lake"
                 raise InputError(f"the query needs a value for ?{variable}", hint=hint)
-        run = self.catalog.latest_run or run
+        run = self.catalog.latest_run or comparison
         prefixes = PREFIXES | ({"run": run.namespace} if run else {})
         require_local(text, prefixes, path)
         named = [iri for name in named_graphs or () for iri in find_graphs(self.catalog, name)]
         has_dataset = not is_chosen and _FROM.search(keywords_of(text))
         try:
-            return self.database.query(
+            pyoxigraph.Store().query(text, prefixes=prefixes)  # a bad query should make no copy
+            copy = self.completed_for(text, graphs, named_graphs)
+            return (open_copy(copy) if copy else self.database).query(
                 text,
                 prefixes=prefixes,
                 default_graph=None if has_dataset else [NamedNode(g) for g in default],
@@ -121,6 +120,27 @@ class Reader:
             raise bad_query(error, text, path) from error
         except (ValueError, RuntimeError, OSError) as error:
             raise InputError(f"the query cannot be run: {error}", path=path) from error
+
+    def completed_for(
+        self, text: str, graphs: Sequence[str], named_graphs: Sequence[str] | None
+    ) -> Path | None:
+        """The copy with annotations and evidence, if the query may read any. It is made once."""
+        if any(text.split() == query_text(f"named/{name}").split() for name in _OF_PLAIN_TRIPLES):
+            return None
+        read: Iterable[str] = self.catalog.graphs
+        if not _OTHER_GRAPHS.search(text):
+            read = self._default_graphs(graphs, bool(graphs) or named_graphs is not None)
+        return self.completions.of(self.catalog.snapshots[-1], read)
+
+    def _default_graphs(self, names: Sequence[str], is_chosen: bool) -> Sequence[str]:
+        comparison = self.catalog.latest_comparison
+        if is_chosen:
+            return [iri for name in names for iri in find_graphs(self.catalog, name)]
+        if comparison and comparison.default:
+            return comparison.default
+        if self.catalog.latest_run:
+            return self.graphs(*INPUT_ROLES, *RESULT_ROLES).iris
+        return list(self.catalog.graphs)
 
     def _term(self, value: str, prefixes: Mapping[str, str]) -> NamedNode | Literal:
         """Results show OBO's terms as DOID:4, so that is understood where the store has one."""

@@ -1,5 +1,6 @@
 """A store's folder: its locks, its snapshots and the public way to load and query it."""
 
+import re
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -17,6 +18,7 @@ from slhcat_kg.model.iris import local_name
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import DEFAULT_DEPTH, DEFAULT_STORE
 from slhcat_kg.store.catalog import Catalog, GraphRecord, Snapshot
+from slhcat_kg.store.completion import Completions
 from slhcat_kg.store.draft import SNAPSHOT_PREFIX
 from slhcat_kg.store.inputs.plan import (
     FileName,
@@ -31,10 +33,11 @@ from slhcat_kg.store.queries import Results
 from slhcat_kg.store.reader import Reader
 from slhcat_kg.store.remote.endpoint import Endpoint
 from slhcat_kg.store.remote.subtree import root_iri, subtree_of
-from slhcat_kg.store.transaction import Transaction
+from slhcat_kg.store.transaction import PREDICTIONS_PREFIX, Transaction
 
 _CATALOG, _WRITE_LOCK, _READ_LOCK = "catalog.json", "write.lock", "read.lock"
 _CACHE = "stage-cache"
+_PART = re.compile(rf"((queried-)?{SNAPSHOT_PREFIX}|{PREDICTIONS_PREFIX})[0-9a-f]{{12}}")
 
 
 class Store:
@@ -43,6 +46,7 @@ class Store:
     def __init__(self, folder: str | PathLike[str] = DEFAULT_STORE) -> None:
         self.folder = Path(folder)
         self.cache = self.folder / _CACHE  # results of stages; safe to delete
+        self.completions = Completions(self.folder)
 
     def exists(self) -> bool:
         return (self.folder / _CATALOG).is_file()
@@ -111,7 +115,7 @@ class Store:
             catalog = self.catalog()
             with self._blaming_store("read"):
                 database = open_snapshot(catalog.snapshots[-1], self.folder)
-            yield Reader(database, catalog)
+            yield Reader(database, catalog, self.folder, self.completions)
 
     @contextmanager
     def transaction(
@@ -143,24 +147,31 @@ class Store:
 
     def _require_own_folder(self) -> None:
         ours = (SNAPSHOT_PREFIX, _WRITE_LOCK, _READ_LOCK, _CACHE, ".")
-        if not self.exists() and any(not p.name.startswith(ours) for p in self.folder.iterdir()):
+        others = (p for p in self.folder.iterdir() if not p.name.startswith(ours))
+        if not self.exists() and not all(_PART.match(path.name) for path in others):
             hint = "give --store a new or empty folder"
             raise InputError(
                 "holds other files, and no slhcat-kg store", hint=hint, path=self.folder
             )
 
     def _remove_unused_snapshots(self, transaction: Transaction) -> None:
-        """While somebody reads, old snapshots are left for the next writer to remove."""
-        used = {
-            snapshot.folder for snapshot in (*self.catalog().snapshots, *transaction.checkpoints())
-        }
+        """With their predictions. While somebody reads, they are left for the next writer."""
+        published = self.catalog().snapshots
+        snapshots = [*published, *transaction.checkpoints()]
+        used = {snapshot.folder for snapshot in snapshots}
+        used |= {record.predictions for s in snapshots for record in s.graphs.values()}
+        copies = tuple(snapshot.copy_prefix for snapshot in published[-1:])
         with (self.folder / _READ_LOCK).open("a") as file, suppress(portalocker.LockException):
             portalocker.lock(file, portalocker.LOCK_EX | portalocker.LOCK_NB)
-            for path in self.folder.glob(SNAPSHOT_PREFIX + "[0-9a-f]" * 12 + "*"):
-                if path.name not in used:
-                    # Under a new name, a database that is still open can add no more files.
+            for path in list(self.folder.iterdir()):
+                if _PART.match(path.name) and not (
+                    path.name in used or path.name.startswith(copies)
+                ):
                     with suppress(OSError):
-                        shutil.rmtree(path.rename(path.with_suffix(".unused")))
+                        if path.is_file():
+                            path.unlink()
+                        else:  # under a new name, a database that is open can add no more files
+                            shutil.rmtree(path.rename(path.with_suffix(".unused")))
 
     @contextmanager
     def _blaming_store(self, verb: str) -> Iterator[None]:

@@ -1,8 +1,9 @@
 """One command's work on a store: load the inputs, add results, and publish all of it or nothing."""
 
 import shutil
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+import uuid
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -22,6 +23,7 @@ from slhcat_kg.store.inputs.plan import Input, reader_version
 from slhcat_kg.store.ontology.facts import ontology_in
 from slhcat_kg.store.threads import load_in_parallel
 
+PREDICTIONS_PREFIX = "predictions-"
 _WORTH_SAVING = 10_000  # triples; fewer are loaded again at once
 
 
@@ -50,7 +52,10 @@ class Transaction:
         """
         assert "_draft" not in vars(self)
         records = {iri: self.catalog.graphs.get(iri) for iri in graphs}
-        if all(record and record.revision == unless_at for record in records.values()):
+        if all(
+            record and record.revision == unless_at and (self._folder / record.predictions).exists()
+            for record in records.values()
+        ):
             return False
         self._replaced.update(records)
         return True
@@ -73,17 +78,22 @@ class Transaction:
     def load_all(self) -> None:
         self.graphs(*reversed(self._inputs))
 
-    def add(
-        self, results: Mapping[str, Iterable[str]], revision: str = "", at_once: bool = False
-    ) -> None:
-        """Statements in Turtle, by their graph. Adding them `at_once` takes more memory."""
+    def add(self, results: Mapping[str, Iterable[str]], revision: str = "") -> None:
+        """Statements in Turtle, by their graph."""
         self.load_all()
         if not self._has_results:  # so that a rerun can replace them without deleting
             self._draft.keep_as_earlier_snapshot()
             self._has_results = True
-        jobs = [partial(self._draft.add, *pair, revision) for pair in results.items()]
-        for some in [jobs] if at_once else [[job] for job in jobs]:
-            load_in_parallel(some)
+        for graph, statements in results.items():
+            self._draft.add(graph, statements, revision)
+
+    @contextmanager
+    def adding_predictions(self, graphs: Iterable[str]) -> Iterator[Path]:
+        """The block adds these graphs, and writes the file that holds the rest of them."""
+        name = f"{PREDICTIONS_PREFIX}{uuid.uuid4().hex[:12]}.sqlite"
+        yield self._folder / name
+        for iri in graphs:
+            self._draft.graphs[iri] = replace(self._draft.graphs[iri], predictions=name)
 
     def publish(self, result: Run | Comparison | None = None) -> None:
         self.load_all()

@@ -7,11 +7,14 @@ from pathlib import Path
 import pytest
 
 from slhcat_kg.align import align, explain
+from slhcat_kg.align.faults import without_faults, without_new_faults
+from slhcat_kg.align.verdicts.revision import Revision
 from slhcat_kg.match import check
 from slhcat_kg.model import bundled
 from slhcat_kg.model.mapping import Relation
-from slhcat_kg.model.prediction import Status
-from tests.helpers import classes_by_name, decisions, hierarchy, iri, turtle
+from slhcat_kg.model.prediction import Decision, Prediction, Status
+from slhcat_kg.store.inputs.loading import load_ontology
+from tests.helpers import DBO, classes_by_name, decisions, hierarchy, iri, turtle
 
 NAMES = ["Animals", "Persons", "Writers", "Poets", "Buildings", "Museums", "Lakes", "Places"]
 
@@ -120,3 +123,29 @@ def test_random_sources_with_disjointness(seed):
     axioms += [f"[] a owl:AllDisjointClasses ; owl:members ({' '.join(some(3))})"]
     path = source(names, edges, " .\n".join(axioms) + " .")
     assert len(aligned_without_faults(path).mappings) > len(names) / 2
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_checking_around_a_change_finds_what_checking_everything_does(dbpedia, seed):
+    chance = random.Random(seed)
+    names = [f"C{n}" for n in range(30)]
+    edges = [chance.sample(names, 2) for _ in range(25)]
+    disjoint = " owl:disjointWith ".join(f"<{iri(name)}>" for name in chance.sample(names, 2))
+    ontology = load_ontology(source(names, edges, f"{disjoint} ."))
+    classes = [DBO + name for name in ("Poet", "Person", "Museum", "Building", "Lake", "Animal")]
+
+    def drawn(name, status):
+        relation = Relation.EQUIVALENT if chance.random() < 0.1 else Relation.SUBCLASS
+        decision = Decision(chance.choice(classes), chance.random(), "", "", status, relation)
+        return Prediction(iri(name), name, decision)
+
+    first = without_faults([drawn(name, Status.PREDICTED) for name in names], ontology, dbpedia)
+    revision = Revision({one.iri: one for one in first}, None, dbpedia)
+    for name in chance.sample(names, 2):
+        revision.revise(iri(name), drawn(name, Status.ACCEPTED).decision)
+    revised = [revision.now(one.iri) for one in first]
+    near = without_new_faults(
+        revised, revision.changed(), ontology.subsumptions(), ontology, dbpedia
+    )
+    whole = without_faults(revised, ontology, dbpedia)
+    assert [one.mappings for one in near] == [one.mappings for one in whole]

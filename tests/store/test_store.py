@@ -123,9 +123,9 @@ def test_a_folder_of_other_files_is_not_taken_over(tmp_path):
 def test_a_store_of_a_later_format_is_refused(store, tmp_path):
     store.load([with_values(tmp_path / "a.ttl", "1")])
     catalog = store.folder / "catalog.json"
-    assert json.loads(catalog.read_text())["format_version"] == 2
-    catalog.write_text('{"format_version": 3}')
-    with pytest.raises(InputError, match="format 3"):
+    assert json.loads(catalog.read_text())["format_version"] == 3
+    catalog.write_text('{"format_version": 4}')
+    with pytest.raises(InputError, match="format 4"):
         values(store)
 
 

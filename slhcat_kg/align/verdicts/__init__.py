@@ -1,8 +1,8 @@
 """A curator's verdicts, laid over what a method found. So they cost no second run of it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 
-from slhcat_kg.align.faults import without_faults
+from slhcat_kg.align.faults import without_new_faults
 from slhcat_kg.align.relations import implies_nothing_new
 from slhcat_kg.align.verdicts.flow import flow
 from slhcat_kg.align.verdicts.revision import Revision
@@ -12,13 +12,18 @@ from slhcat_kg.model.mapping import Mapping, Relation, Scope
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.prediction import Prediction, Status
 from slhcat_kg.model.progress import counted, log, stage
+from slhcat_kg.model.structure import Edge
 from slhcat_kg.model.verdicts import NO_TERM, Ruling, Unused, report_unused
 
 
 def obeying(
-    predictions: Sequence[Prediction], decisions: Decisions, source: Ontology, target: Ontology
+    predictions: Sequence[Prediction],
+    decisions: Decisions,
+    source: Ontology,
+    target: Ontology,
+    source_edges: Callable[[], Collection[Edge]],
 ) -> tuple[list[Prediction], Sequence[Unused]]:
-    """With the verdicts that could not be applied."""
+    """With the verdicts that could not be applied. `source_edges` gives its subsumptions."""
     with stage(f"Applied {counted(len(decisions.verdicts), 'verdict')}"):
         found = {one.iri: one for one in predictions}
         ruling = Ruling.of(decisions.verdicts, found, target)
@@ -36,7 +41,9 @@ def obeying(
             if one.withheld and is_open and not ruling.forbids(one.iri, one.withheld.target):
                 revision.revise(one.iri, one.withheld)
         revised = [revision.now(iri) for iri in found]
-        revised = without_faults(revised, source, target) if is_changed else revised
+        if is_changed:
+            changed = revision.changed()
+            revised = without_new_faults(revised, changed, source_edges(), source, target)
     report_unused(decisions.path.name, ruling.unused)
     return revised, ruling.unused
 

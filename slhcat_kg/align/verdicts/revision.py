@@ -7,6 +7,7 @@ from slhcat_kg.align.case import names_of
 from slhcat_kg.align.lexicon.tables import Tables
 from slhcat_kg.align.weighing import weigh
 from slhcat_kg.language.titles import read_title
+from slhcat_kg.model.mapping import Relation
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.prediction import Decision, Evidence, Prediction, Status
 from slhcat_kg.model.verdicts import Ruling
@@ -29,6 +30,14 @@ class Revision:
 
     def moved(self) -> Iterator[str]:
         return (iri for iri in self._revised if self.class_of(iri) != self.former_class_of(iri))
+
+    def changed(self) -> Iterator[str]:
+        """The classes with another decision, and the target classes that were their equivalents."""
+        for iri, one in self._revised.items():
+            if one.decision != (was := self.found[iri].decision):
+                yield iri
+                if was.target and was.relation is Relation.EQUIVALENT:
+                    yield was.target
 
     def accept(self, iri: str, value: str | None) -> None:
         former = self.former_class_of(iri)

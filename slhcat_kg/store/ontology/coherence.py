@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Container, Iterable, Mapping, 
 from functools import cache
 from typing import NamedTuple
 
-from slhcat_kg.model.structure import Edge
+from slhcat_kg.model.structure import Edge, reached
 from slhcat_kg.store.ontology.axioms import Axioms
 
 _NONE: frozenset[str] = frozenset()
@@ -110,13 +110,7 @@ class Coherence:
 
 
 def _reached(start: str, steps: Mapping[str, Sequence[str]], more: Collection[Edge]) -> set[str]:
-    found, pending = {start}, [start]
-    while pending:
-        iri = pending.pop()
-        new = {*steps.get(iri, ()), *(b for a, b in more if a == iri)} - found
-        found |= new
-        pending += new
-    return found
+    return reached([start], lambda iri: [*steps.get(iri, ()), *(b for a, b in more if a == iri)])
 
 
 def _strong_components(edges: Sequence[Edge]) -> dict[str, int]:
