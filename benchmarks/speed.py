@@ -68,7 +68,8 @@ def cold_run(name, files, folder):
     os.sync()  # so that no earlier write is timed
     lowest, names_per_second = floor(files), baseline()
     run = align(files, folder, stages=True)
-    show(data=name, first_query=timed_command("query", "ASK {}", "--store", folder / "store"))
+    first_query = timed_command("query", "CONSTRUCT {} {}", "--store", folder / "store")
+    show(data=name, first_query=first_query)
     classes = int(first_row(folder, "SELECT (COUNT(*) AS ?n) { ?c slhcat:decision ?d }"))
     show(data=name, classes=classes, floor=lowest, plain_baseline=names_per_second)
     times = {
