@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from slhcat_kg.formats.ontologies.imports import with_imports
 from slhcat_kg.model import bundled
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import Settings
 from slhcat_kg.store.catalog import Catalog, Invocation, Run
-from slhcat_kg.store.inputs.plan import Input, plan_inputs, plan_ontology
+from slhcat_kg.store.inputs.plan import Input, one_or_many, plan_inputs, plan_ontology
 from slhcat_kg.store.reader import find_graphs
 
 
@@ -17,7 +18,7 @@ from slhcat_kg.store.reader import find_graphs
 class Request:
     files: Sequence[Path] = ()
     graphs: Sequence[str] = ()  # sources that are in the store
-    target: Path | str = bundled.DBPEDIA  # a file, or a graph in the store
+    target: Path | tuple[Path, ...] | str = bundled.DBPEDIA  # files, or a graph in the store
     decisions: Path | None = None
     settings: Settings = field(default_factory=Settings)
     base: str = Reading.base
@@ -33,24 +34,25 @@ class Request:
         return {"decisions": self.decisions, "lexicon": settings.lexicon, "labels": settings.labels}
 
     def paths(self) -> list[Path]:
-        others = self.target, *self.option_files().values()
-        return [*self.files, *(path for path in others if isinstance(path, Path))]
+        options = filter(None, self.option_files().values())
+        return [*with_imports([*self.files, *self._target_files]), *options]
+
+    @property
+    def _target_files(self) -> list[Path]:
+        return [] if isinstance(self.target, str) else one_or_many(self.target)
 
     @cached_property
     def inputs(self) -> list[Input]:
         """The target comes first, if it is a file."""
-        targets = [self.target] if isinstance(self.target, Path) else []
-        return [
-            *(plan_ontology(path, is_target=True) for path in targets),
-            *plan_inputs(self.files),
-        ]
+        targets = [plan_ontology(self._target_files, is_target=True)] if self._target_files else []
+        return [*targets, *plan_inputs(self.files)]
 
     def run_in(self, store: Path, catalog: Catalog) -> Run:
         graphs = [given.graph for given in self.inputs]
-        target = graphs.pop(0) if isinstance(self.target, Path) else self.target
+        target = self.target if isinstance(self.target, str) else graphs.pop(0)
         graphs += [iri for name in self.graphs for iri in find_graphs(catalog, name)]
         models = {"encoder": self.settings.encoder, "model": self.settings.training.model}
-        paths = {given.graph: given.files[0][0] for given in self.inputs}
+        paths = {key: path for given in self.inputs for key, path in given.places().items()}
         paths |= {option: Path(name) for option, name in models.items() if Path(name).is_dir()}
         invocation = Invocation.of(store, paths | self.option_files(), self.reading, self.skos)
         return Run(graphs, target, invocation=invocation)

@@ -67,15 +67,15 @@ def latest_request(store: Store, run: Run) -> Request:
     origins = Origins(store, store.catalog())
     graphs = origins.catalog.graphs
 
-    def file_of(iri: str) -> Path | None:
-        origin = origins.of_graph(iri)
-        return origin and origins.find(origin)
+    def files_of(iri: str) -> tuple[Path, ...]:
+        found = list(map(origins.find, origins.of_graph(iri)))
+        return tuple(filter(None, found)) if all(found) else ()
 
     def option(name: str) -> Path | None:
         origin = origins.of_option(name)
         return origin and (origins.find(origin) or origin.path)
 
-    sources = {iri: file_of(iri) for iri in run.sources}
+    sources = {iri: next(iter(files_of(iri)), None) for iri in run.sources}
     loaded = [file for iri in sources for file in graphs[iri].files]
     base = _base(run, [file.base for file in loaded if file.base])
     # Tables whose ids collide would get other IRIs if one of them were read without the other.
@@ -83,10 +83,11 @@ def latest_request(store: Store, run: Run) -> Request:
     if not all(map(sources.get, apart)):
         sources |= dict.fromkeys(apart)
     skipped = [f.skipped_lines for f in (*loaded, *graphs[run.target].files)]
+    targets = files_of(run.target)
     return Request(
         files=[path for path in sources.values() if path],
         graphs=[iri for iri, path in sources.items() if not path],
-        target=file_of(run.target) or run.target,
+        target=targets if targets[1:] else next(iter(targets), run.target),
         decisions=option("decisions"),
         settings=Settings()
         if run.is_matching
@@ -118,6 +119,8 @@ def _settings(origins: Origins, run: Run) -> Settings:
 
 def announce(request: Request, command: str) -> None:
     def shown(given: object) -> str:
+        if isinstance(given, tuple):
+            return " and ".join(map(shown, given))
         if not isinstance(given, Path):
             return str(given)
         if given.parent == bundled.ONTOLOGIES:

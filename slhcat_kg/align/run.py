@@ -25,7 +25,7 @@ from slhcat_kg.model.verdicts import Unused
 from slhcat_kg.store import Store
 from slhcat_kg.store.catalog import Run
 from slhcat_kg.store.inputs.origins import Origins
-from slhcat_kg.store.inputs.plan import FileName, RdfInput, as_file, one_or_many
+from slhcat_kg.store.inputs.plan import FileName, RdfInput, as_file, as_target, one_or_many
 from slhcat_kg.store.inputs.table_bases import require_apart
 from slhcat_kg.store.results import add_results, described
 from slhcat_kg.store.transaction import Transaction
@@ -33,7 +33,7 @@ from slhcat_kg.store.transaction import Transaction
 
 def align(
     sources: RdfInput | Sequence[RdfInput] = (),
-    target: RdfInput | None = None,
+    target: RdfInput | Sequence[RdfInput] | None = None,
     *,
     out: FileName | Sequence[FileName] = (),
     store: Store | None = None,
@@ -58,7 +58,7 @@ def align(
     with tempfile.TemporaryDirectory() as scratch:
         files = [as_file(source, Path(scratch), "source") for source in one_or_many(sources)]
         options: dict[str, Any] = {
-            "target": None if target is None else as_file(target, Path(scratch), "target"),
+            "target": None if target is None else as_target(target, Path(scratch)),
             "decisions": Path(decisions) if decisions else None,
             "settings": settings,
             "base": base,

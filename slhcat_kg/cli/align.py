@@ -15,6 +15,7 @@ from slhcat_kg.cli.options import (
     SkipBadLines,
     Skos,
     StoreFolder,
+    Targets,
     is_given,
     mention_unused_decisions,
     names_in,
@@ -37,10 +38,7 @@ def align(
             "options, or else an example.",
         ),
     ] = None,
-    target: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="The reference ontology. Default: DBpedia's classes."),
-    ] = None,
+    target: Targets = None,
     decisions: DecisionsFile = None,
     report: ReportFile = None,
     graph: Annotated[
@@ -128,7 +126,7 @@ def align(
     opened = Store(store)
     latest = None if sources or graph else opened.catalog().latest_run
     earlier = latest_request(opened, latest) if latest else Request()
-    write_report = reporter(report, *(sources or ()), target, decisions, lexicon, labels)
+    write_report = reporter(report, *(sources or ()), *(target or ()), decisions, lexicon, labels)
     if latest and report:
         Origins(opened, opened.catalog()).protect_latest_run([report])
     if latest and latest.is_matching:
@@ -136,7 +134,7 @@ def align(
     else:
         alignment = align(
             sources or (),
-            target,
+            target or None,
             out=out,
             store=opened,
             settings=_settings(earlier.settings, given, paper),

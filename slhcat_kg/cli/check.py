@@ -12,6 +12,7 @@ from slhcat_kg.cli.options import (
     Prefixes,
     SkipBadLines,
     StoreFolder,
+    Targets,
     UmlsSources,
     prefix_map,
     tell,
@@ -25,9 +26,7 @@ from slhcat_kg.model.settings import DEFAULT_STORE
 def check(
     mappings: Annotated[Path, typer.Argument(metavar="MAPPINGS", help="In any format.")],
     source: Annotated[Path, typer.Option(metavar="FILE", help="One of their ontologies.")],
-    target: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The other. Default: DBpedia's classes.")
-    ] = None,
+    target: Targets = None,
     reasoner: Annotated[
         bool, typer.Option("--reasoner", help="Also run HermiT, which needs Java.")
     ] = False,

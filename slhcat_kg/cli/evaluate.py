@@ -22,8 +22,10 @@ def evaluate(
         Path, typer.Option(metavar="FILE", help="Right mappings, or a table of answers.")
     ],
     target: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Default: the latest run's, or else the bundled one."),
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE", help="Repeatable. Default: the latest run's, or else the bundled one."
+        ),
     ] = None,
     inherit: Annotated[
         list[Path] | None,
@@ -43,7 +45,7 @@ def evaluate(
     scores = evaluate(
         mappings,
         gold,
-        target=target,
+        target=target or None,
         inherit=inherit or (),
         store=Store(store),
         reading=Reading(skip_bad_lines, prefix_map(prefix)),

@@ -26,6 +26,10 @@ def match_again(store: "Store", run: "Run", given: Mapping[str, Any]) -> "Alignm
         option = "--" + min(others).replace("_", "-")
         problem = f"the store's latest run is a `match`, which takes no {option}"
         raise InputError(problem, hint="leave that out, or name a SOURCE to align")
+    if "target" in given:
+        if given["target"][1:]:
+            raise InputError("the store's latest run is a `match`, which takes one --target")
+        given = {**given, "target": given["target"][0]}
     request = repeated(store, run, {k: given[k] for k in _INPUT_OPTIONS & set(given)}, given["out"])
     if request.graphs or not isinstance(request.target, Path):
         gone = request.graphs[0] if request.graphs else request.target

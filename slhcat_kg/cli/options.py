@@ -19,6 +19,14 @@ Outputs = Annotated[
         help="A file to write: .ttl, .nt, .owl, .sssom.tsv or .rdf (Alignment format). Repeatable.",
     ),
 ]
+Targets = Annotated[
+    list[Path] | None,
+    typer.Option(
+        metavar="FILE",
+        help="The reference ontology. Repeatable, for one in several files. "
+        "Default: DBpedia's classes.",
+    ),
+]
 Skos = Annotated[
     bool,
     typer.Option(

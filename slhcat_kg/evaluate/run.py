@@ -19,7 +19,7 @@ from slhcat_kg.model.progress import log, report_repairs
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.store import Store
 from slhcat_kg.store.inputs.loading import load_target, read_mappings, temporary_graphs
-from slhcat_kg.store.inputs.plan import RdfInput, as_file
+from slhcat_kg.store.inputs.plan import RdfInput, as_file, as_target
 from slhcat_kg.store.ontology.facts import ontology_in
 
 
@@ -27,7 +27,7 @@ def evaluate(
     mappings: RdfInput,
     gold: str | PathLike[str],
     *,
-    target: RdfInput | None = None,
+    target: RdfInput | Sequence[RdfInput] | None = None,
     inherit: Sequence[RdfInput] = (),
     store: Store | None = None,
     reading: Reading | None = None,
@@ -46,7 +46,7 @@ def evaluate(
                 raise InputError("--inherit needs a table of answers as --gold", path=Path(gold))
             return agreement(_read(path, reading), _read(Path(gold), reading))
         rows = read_gold(Path(gold))
-        classes = _target(None if target is None else as_file(target, scratch, "target"), store)
+        classes = _target(None if target is None else as_target(target, scratch), store)
         links = _links(path, classes, reading)
         if inherit:
             column = _column(rows, links, Path(gold))
@@ -105,7 +105,7 @@ def _read(path: Path, reading: Reading | None) -> MappingSet:
     return mappings
 
 
-def _target(path: Path | None, store: Store | None) -> Ontology:
+def _target(path: Path | Sequence[Path] | None, store: Store | None) -> Ontology:
     store = store or Store()
     if path is None and store.catalog().latest_run:
         log.info("The target is that of the latest run in %s", store.folder)

@@ -11,12 +11,15 @@ def compare(old: Entities, new: Entities) -> list[Change]:
     """By entity, then kind. An entity that comes or goes has that one change."""
     if old is new:
         return []
-    absorbed_by = absorbers(new)
+    absorbed_before, absorbed_by = absorbers(old), absorbers(new)
     changes: list[Change] = []
     for iri in sorted(old.keys() | new.keys()):
         before, after = old.get(iri), new.get(iri)
         if before == after:
             continue
+        only = None if before and after else before or after
+        if only and only.merged and iri in absorbed_before and iri in absorbed_by:
+            continue  # what is just an alt_id in OBO is an obsolete class as well in OWL
         if before is None or (after and before.obsolete and not after.obsolete):
             assert after is not None
             changes.append(Change(iri, Kind.ADDED, after.label, added=_sorted(after.parents)))

@@ -19,6 +19,7 @@ from slhcat_kg.formats.kinds import kind_of
 from slhcat_kg.formats.mappings.decisions import Decisions
 from slhcat_kg.formats.mappings.files import patched_kind, write_patched
 from slhcat_kg.formats.mappings.triples import as_triples
+from slhcat_kg.formats.ontologies.imports import with_imports
 from slhcat_kg.formats.own_files import require_replaceable
 from slhcat_kg.formats.series import Release, read_series
 from slhcat_kg.formats.tables.risks import check_report, write_change_risks, write_mapping_risks
@@ -65,7 +66,10 @@ def impact(
     targets = [old.target, new[1], *(release.target for release in series)]
     kind_of(old.alignment)
     curated = Decisions.read(Path(decisions)) if decisions else None
-    inputs = [*sources, *targets, *(release.alignment for release in (old, *series))]
+    inputs = [
+        *with_imports([*sources, *targets]),
+        *(release.alignment for release in (old, *series)),
+    ]
     inputs += [curated.path] if curated else []
     _check_outputs(out, changes_out, patched, old.alignment, inputs)
     reading = reading_for(old.alignment, [old.source, new[0]], reading)

@@ -26,6 +26,10 @@ from slhcat_kg.store.inputs.plan import Input, plan_ontology
 from slhcat_kg.store.transaction import Transaction
 
 
+def _content(given: Input) -> tuple[str, ...]:
+    return tuple(sha256 for _, sha256 in given.files)
+
+
 class Releases:
     """Files with the same content are read once, and are then one and the same."""
 
@@ -33,7 +37,7 @@ class Releases:
         self, transaction: Transaction, inputs: Mapping[Path, Input], reading: Reading
     ) -> None:
         self.transaction, self._inputs, self._reading = transaction, inputs, reading
-        self._graphs_by_content = {given.files[0][1]: given.graph for given in inputs.values()}
+        self._graphs_by_content = {_content(given): given.graph for given in inputs.values()}
         self._alignments: dict[Path, MappingSet] = {}
 
     @classmethod
@@ -59,7 +63,7 @@ class Releases:
         return self._inputs[path].graph
 
     def ontology(self, path: Path) -> Ontology:
-        return self.transaction.ontology(self._graphs_by_content[self._inputs[path].files[0][1]])
+        return self.transaction.ontology(self._graphs_by_content[_content(self._inputs[path])])
 
     def entities(self, path: Path) -> Entities:
         return self.ontology(path).entities

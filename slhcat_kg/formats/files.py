@@ -1,47 +1,33 @@
 """Opening input files, and replacing output files whole or not at all."""
 
-import bz2
 import codecs
-import gzip
 import hashlib
 import io
 import lzma
 import os
 import shutil
 import uuid
+import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import lru_cache, wraps
+from itertools import accumulate
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any, TypeVar, cast
 
 from tqdm import tqdm
 
+from slhcat_kg.formats.compression import decompressed
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import bars_hidden
 
-MAX_TEXT_BYTES = 256 * 2**20  # of tables and queries, which are read whole
+T = TypeVar("T")
+
+MAX_TEXT_BYTES = 256 * 2**20  # of the formats that are read whole
 MAX_LINE_BYTES = 64 * 2**20
+MAX_NESTING = 100  # for the parsers that work by recursion
 CHUNK_BYTES = 2**20
-
-_DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
-    ".gz": gzip.open,
-    ".bz2": bz2.open,
-    ".xz": lzma.open,
-}
-
-
-def format_suffix(path: Path) -> str:
-    """The extension that names the format.
-
-    >>> format_suffix(Path("dump.2026.NT.bz2"))
-    '.nt'
-    """
-    return without_compression(path).suffix.lower()
-
-
-def without_compression(path: Path) -> Path:
-    return path.with_suffix("") if path.suffix.lower() in _DECOMPRESSORS else path
 
 
 def require_readable(path: Path) -> None:
@@ -54,6 +40,22 @@ def require_readable(path: Path) -> None:
         raise InputError("the file is empty", path=path)
 
 
+def once_per_state(find: Callable[[Path], T]) -> Callable[[Path], T]:
+    """For what is asked of a file again and again, and may take reading all of it."""
+
+    @lru_cache(maxsize=256)
+    def found(path: Path, *state: int) -> T:
+        return find(path)
+
+    @wraps(find)
+    def ask(path: Path) -> T:
+        require_readable(path)
+        status = path.stat()
+        return found(path, status.st_ino, status.st_size, status.st_ctime_ns, status.st_mtime_ns)
+
+    return ask
+
+
 def checksum(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
@@ -63,28 +65,33 @@ def checksum(path: Path) -> str:
 def open_input(path: Path) -> Iterator[IO[bytes]]:
     """The file's bytes, decompressed if its extension says so, with a progress bar."""
     require_readable(path)
-    decompress = _DECOMPRESSORS.get(path.suffix.lower())
     bar: dict[str, Any] = {"desc": path.name, "leave": False, "delay": 0.5}
     with (
         path.open("rb") as raw,
         tqdm.wrapattr(raw, "read", path.stat().st_size, disable=bars_hidden(), **bar) as counted,
     ):
         try:
-            file = cast(IO[bytes], counted)
-            yield decompress(file) if decompress else file
-        except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+            yield decompressed(cast(IO[bytes], counted), path)
+        except (OSError, EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile) as error:
             if isinstance(error, OSError) and error.errno is not None:
                 raise  # a fault of the disk, not of the content
             hint = "the file is cut short or not what its extension says; fetch it again"
             raise InputError(f"cannot be decompressed: {error}", hint=hint, path=path) from error
 
 
-def read_text(path: Path) -> str:
+def read_chunks(path: Path, limit: int | None = None) -> Iterator[bytes]:
+    """A file that is over the limit is refused before any of it is given."""
+    if limit:
+        sizes = accumulate(map(len, read_chunks(path)))
+        if any(size > limit for size in sizes):
+            raise InputError(f"the file is over {limit >> 20} MiB", path=path)
     with open_input(path) as file:
-        content = file.read(MAX_TEXT_BYTES + 1)
-    if len(content) > MAX_TEXT_BYTES:
-        raise InputError(f"the file is over {MAX_TEXT_BYTES >> 20} MiB", path=path)
-    return _decoded(content, path)
+        while chunk := file.read(CHUNK_BYTES):
+            yield chunk
+
+
+def read_text(path: Path) -> str:
+    return _decoded(b"".join(read_chunks(path, MAX_TEXT_BYTES)), path)
 
 
 def whole_lines(file: IO[bytes], path: Path) -> Iterator[bytes]:
@@ -134,8 +141,9 @@ class _ChunkReader(io.RawIOBase):
         return count
 
 
-def as_stream(chunks: Iterable[bytes]) -> IO[bytes]:
-    return io.BufferedReader(_ChunkReader(chunks))
+def as_stream(chunks: Iterable[bytes], reads_ahead: bool = True) -> IO[bytes]:
+    raw = _ChunkReader(chunks)
+    return io.BufferedReader(raw) if reads_ahead else cast(IO[bytes], raw)
 
 
 def require_writable(path: Path, inputs: Iterable[Path] = ()) -> None:

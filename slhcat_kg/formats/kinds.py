@@ -1,20 +1,26 @@
 """Which of the formats that we read a file is in."""
 
+import re
 from enum import Enum, auto
 from pathlib import Path
 
 from pyoxigraph import RdfFormat
 
-from slhcat_kg.formats.files import format_suffix, require_readable, text_lines
+from slhcat_kg.formats.compression import format_suffix
+from slhcat_kg.formats.files import once_per_state, text_lines
+from slhcat_kg.formats.json_files import read_json
 from slhcat_kg.formats.mappings.alignment_xml import is_alignment
-from slhcat_kg.formats.ontologies.syntaxes import RDF_SUFFIXES, syntax_of
+from slhcat_kg.formats.ontologies.syntaxes import RDF_SUFFIXES, owl_syntax_in, start_of, syntax_of
 from slhcat_kg.formats.tables.reader import possible_headers
 from slhcat_kg.model.errors import InputError
 
+_OBO_START = re.compile(rb"(?:\s++|![^\n]*+)*+(format-version:|\[Term\]\s)")
+
 
 class FileKind(Enum):
-    RDF = auto()
+    RDF = auto()  # or another syntax of OWL
     OBO = auto()
+    OBO_GRAPHS = auto()
     NAMES = auto()
     SSSOM = auto()
     ALIGNMENT = auto()
@@ -31,18 +37,31 @@ SUFFIXES = dict.fromkeys(RDF_SUFFIXES, FileKind.RDF) | {
 }
 
 
+@once_per_state
 def kind_of(path: Path) -> FileKind:
-    require_readable(path)
+    start, suffix = start_of(path), format_suffix(path)
+    if owl_syntax_in(start):
+        return FileKind.RDF
     # Markdown is not among the suffixes, by which a folder is searched for inputs.
-    kind = FileKind.NAMES if format_suffix(path) == ".md" else SUFFIXES.get(format_suffix(path))
+    kind = FileKind.NAMES if suffix == ".md" else SUFFIXES.get(suffix)
     if kind is None:
-        hint = f"use one of {', '.join(SUFFIXES)}, plain or followed by .gz, .bz2 or .xz"
+        hint = f"use one of {', '.join(SUFFIXES)}, plain or as .gz, .bz2, .xz or .zip"
         raise InputError("the extension names no format that can be read", hint=hint, path=path)
-    if kind is FileKind.RDF and syntax_of(path) == RdfFormat.RDF_XML and is_alignment(path):
-        return FileKind.ALIGNMENT
+    if kind is FileKind.RDF:
+        return FileKind.OBO if _OBO_START.match(start) else _by_content(path)
     if kind is FileKind.NAMES and (".sssom." in path.name.lower() or _has_mappings(path)):
         return FileKind.SSSOM
     return kind
+
+
+def _by_content(path: Path) -> FileKind:
+    syntax = syntax_of(path)
+    if syntax == RdfFormat.RDF_XML and is_alignment(path):
+        return FileKind.ALIGNMENT
+    document = read_json(path) if syntax == RdfFormat.JSON_LD else None
+    if isinstance(document, dict) and isinstance(document.get("graphs"), list):
+        return FileKind.OBO_GRAPHS
+    return FileKind.RDF
 
 
 def _has_mappings(path: Path) -> bool:

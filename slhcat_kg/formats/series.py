@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from slhcat_kg.formats.files import format_suffix
+from slhcat_kg.formats.compression import without_compression
 from slhcat_kg.formats.kinds import SUFFIXES
 from slhcat_kg.model.errors import InputError
 
@@ -36,7 +36,11 @@ def read_series(folder: Path, alignment: str = "alignment") -> list[Release]:
 def _files_in(folder: Path) -> list[Path]:
     if folder.name.startswith((".", "__")):
         return []
-    return [path for path in sorted(folder.iterdir()) if format_suffix(path) in SUFFIXES]
+    paths = sorted(folder.iterdir())
+    files = [path for path in paths if without_compression(path).suffix.lower() in SUFFIXES]
+    stems = {path.name.partition(".")[0] for path in files}  # an archive may have been unpacked
+    zips = (path for path in paths if path.suffix == ".zip")
+    return files + [path for path in zips if path.name.partition(".")[0] not in stems]
 
 
 def _file(folder: Path, *stems: str) -> Path:

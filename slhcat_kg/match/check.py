@@ -22,7 +22,7 @@ from slhcat_kg.model.vocabulary import iri_of
 from slhcat_kg.store import Store
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs.loading import read_mappings
-from slhcat_kg.store.inputs.plan import FileName, plan_ontology
+from slhcat_kg.store.inputs.plan import FileName, one_or_many, plan_ontology
 from slhcat_kg.store.inputs.table_bases import reading_for
 from slhcat_kg.store.ontology.axioms import Axioms, class_edges
 
@@ -51,17 +51,18 @@ def check(
     mappings: FileName,
     *,
     source: FileName,
-    target: FileName,
+    target: FileName | Sequence[FileName],
     reasoner: bool = False,
     store: Store | None = None,
     reading: Reading | None = None,
 ) -> list[Fault]:
     """The new faults first. Both ontologies stay in the store, as after `load`."""
-    store, reading, paths = store or Store(), reading or Reading(), (Path(source), Path(target))
+    store, reading = store or Store(), reading or Reading()
     if reasoner:
         require_reasoner()
-    inputs = [plan_ontology(paths[0]), plan_ontology(paths[1], is_target=True)]
-    reading = reading_for(Path(mappings), paths[:1], reading)
+    targets = list(map(Path, one_or_many(target)))
+    inputs = [plan_ontology(Path(source)), plan_ontology(targets, is_target=True)]
+    reading = reading_for(Path(mappings), [Path(source)], reading)
     with store.transaction(inputs, reading) as transaction:
         both = transaction.graphs(*(given.graph for given in inputs))
         ontologies = [transaction.ontology(given.graph) for given in inputs]

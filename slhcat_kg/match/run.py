@@ -9,6 +9,7 @@ from pathlib import Path
 from slhcat_kg.formats.mappings.alignment import Alignment
 from slhcat_kg.formats.mappings.decisions import Decisions
 from slhcat_kg.formats.mappings.files import check_mapping_outputs
+from slhcat_kg.formats.ontologies.imports import with_imports
 from slhcat_kg.match.predictions import predict
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import stage
@@ -42,7 +43,9 @@ def match(
     with tempfile.TemporaryDirectory() as scratch:
         paths = as_file(source, Path(scratch), "source"), as_file(target, Path(scratch), "target")
         outputs = [Path(path) for path in one_or_many(out)]
-        check_mapping_outputs(outputs, [*paths, *map(Path, filter(None, [decisions]))])
+        check_mapping_outputs(
+            outputs, [*with_imports(paths), *map(Path, filter(None, [decisions]))]
+        )
         inputs = [plan_ontology(paths[0]), plan_ontology(paths[1], is_target=True)]
         read = {given.graph: path for given, path in zip(inputs, paths, strict=True)}
         read |= {"decisions": curated.path} if curated else {}

@@ -158,7 +158,8 @@ class Transaction:
         for file in self._draft.graphs[given.graph].files:
             report_repairs(file.name, file.encoded_iris, file.skipped_lines)
         for (imported,) in Graphs(self._draft.database, [given.graph]).rows("ontology/imports"):
-            log.warning("%s imports %s, which is not read", given.files[0][0].name, imported)
+            if imported not in given.imports:
+                log.warning("%s imports %s, which is not read", given.files[0][0].name, imported)
 
     def _save_progress(self, loaded: Sequence[Input]) -> None:
         if sum(self._draft.graphs[given.graph].triples for given in loaded) >= _WORTH_SAVING:

@@ -30,9 +30,7 @@ def test_json_ld_with_a_named_graph():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("Prefix(:=<urn:a>)\nOntology()", "this is OWL's functional syntax"),
         ("Prefix: : <urn:a>\nOntology: <urn:b>", "this is OWL's Manchester syntax"),
-        ('<?xml version="1.0"?>\n<Ontology xmlns="x" ontologyIRI="urn:a"/>', "this is OWL/XML"),
         ("<!DOCTYPE html><html></html>", "this is a web page"),
         ('{"a":' * 100_000, "JSON is nested over 100 deep"),
         ('{"@id": "urn:a",', "malformed JSON"),
@@ -42,5 +40,5 @@ def test_json_ld_with_a_named_graph():
 )
 def test_what_is_not_read_is_named(text, message):
     Path("a.owl").write_text(text)
-    with pytest.raises(InputError, match=rf"a\.owl: .*{message}"):
+    with pytest.raises(InputError, match=rf"a\.owl:.*{message}"):
         len(load_ontology(Path("a.owl")).entities)

@@ -12,8 +12,8 @@ from xml.etree.ElementTree import Element, SubElement
 from pyoxigraph import NamedNode, RdfFormat
 
 from slhcat_kg.formats.display import printable
-from slhcat_kg.formats.files import as_stream
-from slhcat_kg.formats.ontologies.rdf_streams import MAX_NESTING, chunks_of
+from slhcat_kg.formats.files import MAX_NESTING, as_stream
+from slhcat_kg.formats.ontologies.rdf_streams import chunks_of
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import escaped
 from slhcat_kg.model.mapping import PROVENANCE, Edit, Mapping, MappingSet, Scope, Statement

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from slhcat_kg import __version__
-from slhcat_kg.formats.files import format_suffix
+from slhcat_kg.formats.compression import format_suffix
 from slhcat_kg.formats.kinds import FileKind, kind_of
 from slhcat_kg.formats.mappings import owl
 from slhcat_kg.formats.mappings.alignment_xml import patch_alignment, write_alignment

@@ -8,7 +8,8 @@ from typing import Any
 
 import yaml
 
-from slhcat_kg.formats.files import read_text, without_compression
+from slhcat_kg.formats.compression import without_compression
+from slhcat_kg.formats.files import read_text
 from slhcat_kg.model.errors import InputError
 
 

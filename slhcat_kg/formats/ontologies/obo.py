@@ -4,19 +4,21 @@ import io
 import re
 from bisect import insort
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
 
 import fastobo
-from pyoxigraph import Triple
+from pyoxigraph import RdfFormat, Triple, parse
 
 from slhcat_kg.formats.files import text_lines
 from slhcat_kg.formats.ontologies.obo_translation import Translator
+from slhcat_kg.formats.ontologies.owl_syntaxes import functional_as_ntriples
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import log
 
 _FRAMES_PER_BATCH = 500
+_ESCAPES = {"n": "\n", "t": "\t", "W": " "}
 _QUOTED = r'"(?:[^"\\]++|\\.)*+"'
 # Provenance is not loaded, and it is where published files most often break the grammar.
 _DEFINITION = re.compile(rf"def:\s*({_QUOTED})")
@@ -54,6 +56,7 @@ def obo_triples(path: Path, skipped_lines: list[int] | None = None) -> Iterator[
     typedefs = (lines for lines in _frames(path, [], "[Typedef]") if lines)
     translator = Translator(header, _parse(list(typedefs), path, []), path)
     yield from translator.header()
+    yield from _owl_axioms(path)
     terms = instances = 0
     while batch := list(islice(frames, _FRAMES_PER_BATCH)):
         kept = [lines for lines in batch if lines[0][1] != "[Instance]"]
@@ -64,6 +67,25 @@ def obo_triples(path: Path, skipped_lines: list[int] | None = None) -> Iterator[
         raise InputError("the file has no [Term] frames", hint="is it an OBO file?", path=path)
     if instances:
         log.warning("%s: [Instance] frames are not read (%d)", path.name, instances)
+
+
+def obo_header(path: Path) -> Iterator[Triple]:
+    return Translator(_parse([next(_frames(path, []))], path, []).header, [], path).header()
+
+
+def _owl_axioms(path: Path) -> Iterator[Triple]:
+    """What OBO cannot say, ROBOT keeps in one line of the header, in OWL's functional syntax."""
+    for line in takewhile(lambda line: not line.lstrip().startswith("["), text_lines(path)):
+        tag, _, written = line.partition(":")
+        if tag == "owl-axioms":
+            text = re.sub(r"\\(.)", lambda sign: _ESCAPES.get(sign[1], sign[1]), written)
+            try:
+                quads = list(parse(functional_as_ntriples(text, path, set()), RdfFormat.N_TRIPLES))
+            except (InputError, SyntaxError) as error:
+                cause = getattr(error, "problem", error)
+                log.warning("%s: its owl-axioms are not read: %s", path.name, cause)
+            else:
+                yield from (quad.triple for quad in quads)
 
 
 def _frames(path: Path, skipped_lines: list[int] | None, only: str = "") -> Iterator[_Lines]:

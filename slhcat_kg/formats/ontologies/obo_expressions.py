@@ -55,9 +55,14 @@ def restriction(
 
 
 def combination(operator: str, operands: Sequence[Class], triples: list[Triple]) -> BlankNode:
-    node, cells = BlankNode(), [BlankNode() for _ in operands]
-    triples += [Triple(node, TYPE, CLASS), Triple(node, term(operator), cells[0])]
-    rests: list[Class] = [*cells[1:], term("rdf:nil")]
-    for cell, operand, rest in zip(cells, operands, rests, strict=True):
-        triples += [Triple(cell, term("rdf:first"), operand), Triple(cell, term("rdf:rest"), rest)]
+    node, members = BlankNode(), rdf_list(operands, triples)
+    triples += [Triple(node, TYPE, CLASS), Triple(node, term(operator), members)]
     return node
+
+
+def rdf_list(members: Sequence[Class], triples: list[Triple]) -> BlankNode:
+    cells = [BlankNode() for _ in members]
+    rests: list[Class] = [*cells[1:], term("rdf:nil")]
+    for cell, member, rest in zip(cells, members, rests, strict=True):
+        triples += [Triple(cell, term("rdf:first"), member), Triple(cell, term("rdf:rest"), rest)]
+    return cells[0]

@@ -37,6 +37,7 @@ _TYPEDEF_LINKS = {
     "domain": ("domain", "rdfs:domain"),
     "range": ("range", "rdfs:range"),
     "replaced_by": ("typedef", "obo:IAO_0100001"),
+    "consider": ("typedef", "oboInOwl:consider"),
     "subset": ("subset", "oboInOwl:inSubset"),
 }
 _CHARACTERISTICS = {

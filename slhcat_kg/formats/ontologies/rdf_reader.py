@@ -1,8 +1,12 @@
-"""Loading Turtle, N-Triples, RDF/XML and JSON-LD, with repairs where a strict parse fails."""
+"""Loading any syntax of RDF or OWL, with repairs where a strict parse fails."""
 
+import io
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any, TypeVar
@@ -11,14 +15,18 @@ from urllib.parse import quote
 import pyoxigraph
 from pyoxigraph import DefaultGraph, NamedNode, Quad, RdfFormat, Triple, parse, serialize
 
-from slhcat_kg.formats.files import as_stream
+from slhcat_kg.formats.compression import format_suffix
+from slhcat_kg.formats.files import CHUNK_BYTES, as_stream, open_input
+from slhcat_kg.formats.ontologies.owl_syntaxes import owl_as_ntriples
 from slhcat_kg.formats.ontologies.rdf_streams import chunks_of
-from slhcat_kg.formats.ontologies.syntaxes import syntax_of
+from slhcat_kg.formats.ontologies.syntaxes import OwlSyntax, syntax_of
+from slhcat_kg.formats.xml_streams import Copier
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import escaped
 from slhcat_kg.model.reading import LoadedFile
 
 T = TypeVar("T")
+MAX_TERM_BYTES = 16 * 2**20  # the buffer of Oxigraph's parsers
 _WHOLE_TRIPLE = re.compile(rb"(<[^>]*>|_:\S+)\s+<[^>]*>\s+\S.*\.\s*")
 _SWALLOWED = re.compile(r"[\x00-\x1f<>]")  # an IRI that was never closed runs on into the next
 _POSITION = re.compile(r"^Parser error (at|between) line [^:]*: ")
@@ -45,8 +53,8 @@ def load_rdf(
     """Stream a file into `graph`. A bulk load that fails adds nothing, so it can be retried."""
 
     def load(stream: IO[bytes], syntax: RdfFormat, base: str) -> None:
-        if syntax == RdfFormat.JSON_LD:  # it may name graphs of its own, which are merged
-            quads = list(parse(stream, syntax, base_iri=base, rename_blank_nodes=True))
+        if syntax.supports_datasets:  # it may name graphs of its own, which are merged
+            quads = parse(stream, syntax, base_iri=base, rename_blank_nodes=True)
             database.bulk_extend(Quad(q.subject, q.predicate, q.object, graph) for q in quads)
         else:
             database.bulk_load(stream, syntax, base_iri=base, to_graph=graph)
@@ -72,29 +80,63 @@ def _with_repairs(
     # Not the file's real location: IRIs must not depend on the folder that it is read from.
     base = f"file:///{quote(path.name)}"
     repairs = Repairs()
+    if isinstance(syntax, OwlSyntax):
+        if not (triples := owl_as_ntriples(path, syntax, repairs.encoded_iris)):
+            raise InputError("the file holds no axioms", path=path)
+        try:
+            with terms_within_limit(path):
+                return read(io.BytesIO(triples), RdfFormat.N_TRIPLES, base), repairs
+        except SyntaxError as error:
+            problem = f"malformed {syntax.value}: {_POSITION.sub('', error.msg)[:300]}"
+            raise InputError(problem, path=path) from error
+    with terms_within_limit(path):
+        return _read_or_mend(path, syntax, base, read, repairs, skip_bad_lines), repairs
+
+
+@contextmanager
+def terms_within_limit(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except MemoryError as error:
+        if "buffer" not in str(error):
+            raise
+        problem = f"a literal or an IRI is over {MAX_TERM_BYTES >> 20} MiB"
+        raise InputError(problem, path=path) from error
+
+
+def _read_or_mend(
+    path: Path,
+    syntax: RdfFormat,
+    base: str,
+    read: Callable[[IO[bytes], RdfFormat, str], T],
+    repairs: Repairs,
+    skip_bad_lines: bool,
+) -> T:
     try:
         if next(parse(as_stream(chunks_of(path, syntax)), syntax, base_iri=base), None) is None:
             raise InputError("the file holds no triples", path=path)
-        return read(as_stream(chunks_of(path, syntax)), syntax, base), repairs
-    except MemoryError as error:
-        raise InputError(f"a term is too long: {error}", path=path) from error
+        return read(as_stream(chunks_of(path, syntax)), syntax, base)
     except SyntaxError as error:
         if _has_a_triple_per_line(path, syntax):
             mended = _mend_lines(path, syntax, repairs, skip_bad_lines)
         elif "IRI" in error.msg:
             mended = _mend_document(path, syntax, base, repairs)
         else:
-            raise _malformed(error, path, syntax, error.lineno) from error
+            raise _located(error, path, syntax, base) from error
         try:
-            return read(as_stream(mended), RdfFormat.N_TRIPLES, base), repairs
+            return read(as_stream(mended), _by_line(syntax), base)
         except (SyntaxError, ValueError):
-            raise _malformed(error, path, syntax, error.lineno) from error
+            raise _located(error, path, syntax, base) from error
+
+
+def _by_line(syntax: RdfFormat) -> RdfFormat:
+    return syntax if syntax == RdfFormat.N_QUADS else RdfFormat.N_TRIPLES
 
 
 def _has_a_triple_per_line(path: Path, syntax: RdfFormat) -> bool:
     """True of N-Triples, and of DBpedia's dumps, which are N-Triples called .ttl."""
     if syntax != RdfFormat.TURTLE:
-        return syntax == RdfFormat.N_TRIPLES
+        return syntax == _by_line(syntax)
     start = next(chunks_of(path, syntax))
     lines = [line for line in start.splitlines() if line.strip() and not line.startswith(b"#")]
     whole = sum(1 for line in lines if _WHOLE_TRIPLE.fullmatch(line))
@@ -108,12 +150,12 @@ def _mend_lines(path: Path, syntax: RdfFormat, repairs: Repairs, skip: bool) -> 
     lines_before = 0
     for chunk in chunks_of(path, syntax):
         lines = chunk.splitlines(keepends=True)
-        if _is_valid(chunk):
+        if _is_valid(chunk, _by_line(syntax)):
             yield chunk
         else:
             for number, line in enumerate(lines, lines_before + 1):
                 try:
-                    yield _mend_line(line, repairs)
+                    yield _mend_line(line, _by_line(syntax), repairs)
                 except SyntaxError as error:
                     if not skip:
                         hint = "mend the line, or pass --skip-bad-lines to go on without it"
@@ -122,15 +164,15 @@ def _mend_lines(path: Path, syntax: RdfFormat, repairs: Repairs, skip: bool) -> 
         lines_before += len(lines)
 
 
-def _mend_line(line: bytes, repairs: Repairs) -> bytes:
+def _mend_line(line: bytes, syntax: RdfFormat, repairs: Repairs) -> bytes:
     try:
-        list(parse(line, RdfFormat.N_TRIPLES))
+        list(parse(line, syntax))
     except SyntaxError as error:
         try:
-            mended = _with_valid_iris(list(parse(line, RdfFormat.N_TRIPLES, lenient=True)), repairs)
+            mended = _with_valid_iris(list(parse(line, syntax, lenient=True)), repairs)
         except (SyntaxError, ValueError):
             raise error from None
-        if not _is_valid(mended):
+        if not _is_valid(mended, syntax):
             raise
         return mended
     return line
@@ -142,7 +184,7 @@ def _mend_document(path: Path, syntax: RdfFormat, base: str, repairs: Repairs) -
         while batch := list(islice(quads, 10_000)):
             yield _with_valid_iris(batch, repairs)
     except SyntaxError as error:
-        raise _malformed(error, path, syntax, error.lineno) from error
+        raise _located(error, path, syntax, base, lenient=True) from error
 
 
 def _with_valid_iris(quads: Iterable[Quad], repairs: Repairs) -> bytes:
@@ -162,12 +204,34 @@ def _with_valid_iris(quads: Iterable[Quad], repairs: Repairs) -> bytes:
     return serialize(triples, format=RdfFormat.N_TRIPLES) or b""
 
 
-def _is_valid(lines: bytes) -> bool:
+def _is_valid(lines: bytes, syntax: RdfFormat) -> bool:
     try:
-        list(parse(lines, RdfFormat.N_TRIPLES))
+        list(parse(lines, syntax))
     except SyntaxError:
         return False
     return True
+
+
+def _located(
+    error: SyntaxError, path: Path, syntax: RdfFormat, base: str, lenient: bool = False
+) -> InputError:
+    """Oxigraph has no line for RDF/XML, so it is given the file again, one line at a time."""
+    if syntax != RdfFormat.RDF_XML:
+        is_n3 = format_suffix(path) == ".n3"
+        hint = "N3 is read only where it is plain Turtle" if is_n3 else ""
+        return _malformed(error, path, syntax, error.lineno, hint)
+    copier, line = Copier(path), 0
+
+    def lines(file: IO[bytes]) -> Iterator[bytes]:
+        nonlocal line
+        for chunk in iter(partial(file.readline, CHUNK_BYTES), b""):
+            line = copier.line
+            yield chunk
+
+    with open_input(path) as file, suppress(SyntaxError):
+        stream = as_stream(copier.copy(lines(file)), reads_ahead=False)
+        deque(parse(stream, syntax, base_iri=base, lenient=lenient), 0)
+    return _malformed(error, path, syntax, line)
 
 
 def _malformed(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from slhcat_kg.formats.files import format_suffix
+from slhcat_kg.formats.compression import format_suffix
 from slhcat_kg.formats.tables.reader import Header, possible_headers, read_lines, table_below
 from slhcat_kg.formats.taxonomies.bare_tables import ids_and_paths, staircase_as_outline
 from slhcat_kg.formats.taxonomies.columns import columns_of

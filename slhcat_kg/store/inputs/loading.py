@@ -16,8 +16,10 @@ from slhcat_kg.formats.mappings.alignment_xml import read_alignment
 from slhcat_kg.formats.mappings.sssom import read_sssom
 from slhcat_kg.formats.mappings.triples import as_triples, read_mapping_triples
 from slhcat_kg.formats.mappings.umls import UmlsSource, umls_mappings
+from slhcat_kg.formats.ontologies.imports import with_imports
 from slhcat_kg.formats.ontologies.obo import obo_triples
-from slhcat_kg.formats.ontologies.rdf_reader import Repairs, load_rdf
+from slhcat_kg.formats.ontologies.obo_graphs import obo_graph_triples
+from slhcat_kg.formats.ontologies.rdf_reader import Repairs, load_rdf, terms_within_limit
 from slhcat_kg.formats.ontologies.rdf_writer import as_document, as_statements
 from slhcat_kg.formats.taxonomies.classes import name_list_triples
 from slhcat_kg.model.entity import Entities
@@ -36,6 +38,13 @@ _MAPPINGS_PER_LOAD = 100_000  # Oxigraph holds all of a bulk load's batch in mem
 def load_file(
     database: pyoxigraph.Store, path: Path, graph: NamedNode, reading: Reading
 ) -> Repairs:
+    with terms_within_limit(path):
+        return _load_file(database, path, graph, reading)
+
+
+def _load_file(
+    database: pyoxigraph.Store, path: Path, graph: NamedNode, reading: Reading
+) -> Repairs:
     kind = kind_of(path)
     if kind is FileKind.RDF:
         repairs = load_rdf(database, path, graph, skip_bad_lines=reading.skip_bad_lines)
@@ -48,6 +57,9 @@ def load_file(
     skipped = repairs.skipped_lines if reading.skip_bad_lines else None
     if kind is FileKind.OBO:
         add_triples(database, graph, obo_triples(path, skipped))
+        return repairs
+    if kind is FileKind.OBO_GRAPHS:
+        add_triples(database, graph, obo_graph_triples(path))
         return repairs
     if kind is FileKind.NAMES:
         add_triples(database, graph, name_list_triples(path, reading.base))
@@ -83,22 +95,24 @@ def temporary_graphs(paths: Sequence[Path], reading: Reading | None = None) -> I
     graph = NamedNode("urn:slhcat-kg:work:files")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         database = pyoxigraph.Store(folder)
-        for path in paths:
+        for path in with_imports(paths):
             repairs = load_file(database, path, graph, reading or Reading())
             if repairs.skipped_lines:
                 report_repairs(path.name, 0, repairs.skipped_lines)
         yield Graphs(database, [graph.value])
 
 
-def load_ontology(path: Path, base: str = Reading.base) -> Ontology:
-    """From its file into memory, without touching the user's store."""
-    graph = NamedNode("urn:slhcat-kg:work:file")
-    load_file(database := pyoxigraph.Store(), path, graph, Reading(base=base))
-    return ontology_in(Graphs(database, [graph.value]), path)
+def load_ontology(files: Path | Sequence[Path], base: str = Reading.base) -> Ontology:
+    """From its files into memory, without touching the user's store."""
+    graph, database = NamedNode("urn:slhcat-kg:work:file"), pyoxigraph.Store()
+    paths = [files] if isinstance(files, Path) else files
+    for path in with_imports(paths):
+        load_file(database, path, graph, Reading(base=base))
+    return ontology_in(Graphs(database, [graph.value]), paths[0])
 
 
-def load_target(path: Path) -> Ontology:
-    return load_ontology(path, TARGET_BASE).in_use
+def load_target(files: Path | Sequence[Path]) -> Ontology:
+    return load_ontology(files, TARGET_BASE).in_use
 
 
 def read_mappings(

@@ -13,7 +13,7 @@ from slhcat_kg.formats.own_files import is_result
 from slhcat_kg.model.bundled import ONTOLOGIES
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.store.catalog import Catalog, Invocation
-from slhcat_kg.store.inputs.plan import BUNDLED
+from slhcat_kg.store.inputs.plan import BUNDLED, place_key
 from slhcat_kg.store.store import Store
 
 
@@ -29,16 +29,17 @@ class Origins:
     store: Store
     catalog: Catalog
 
-    def of_graph(self, iri: str) -> Origin | None:
-        """None for a graph that is not named after its file."""
-        if len(files := self.catalog.graphs[iri].files) != 1:
-            return None
-        if iri.startswith(BUNDLED):
-            return Origin(ONTOLOGIES / files[0].name, files[0].sha256)
-        if not iri.startswith("file:"):
-            return None
-        path = self._invocation.paths.get(iri) or url2pathname(urlsplit(iri).path)
-        return Origin(Path(path), files[0].sha256)
+    def of_graph(self, iri: str) -> list[Origin]:
+        """The files that were named for it. A graph that `load` gave a name has none."""
+        files, places = self.catalog.graphs[iri].files, self._invocation.paths
+        if files and iri.startswith(BUNDLED):
+            return [Origin(ONTOLOGIES / files[0].name, files[0].sha256)]
+        if iri.startswith("file:"):
+            places = {iri: url2pathname(urlsplit(iri).path)} | places
+        elif place_key(iri, 1) not in places:
+            return []
+        keyed = ((place_key(iri, number), file) for number, file in enumerate(files))
+        return [Origin(Path(places[key]), file.sha256) for key, file in keyed if key in places]
 
     def of_option(self, option: str) -> Origin | None:
         """The latest run's decisions, lexicon or labels."""
@@ -72,7 +73,8 @@ class Origins:
         self, outputs: Iterable[Path], graphs: Sequence[str], options: Sequence[str] = ()
     ) -> None:
         """Fail if an output is a file of these graphs and options."""
-        origins = list(filter(None, [*map(self.of_graph, graphs), *map(self.of_option, options)]))
+        origins = [origin for iri in graphs for origin in self.of_graph(iri)]
+        origins += filter(None, map(self.of_option, options))
         files = [file for iri in graphs for file in self.catalog.graphs[iri].files]
         names = {file.name for file in files} | {origin.path.name for origin in origins}
         checksums = {file.sha256 for file in files} | {origin.sha256 for origin in origins}

@@ -11,8 +11,10 @@ from urllib.parse import quote
 
 from pyoxigraph import NamedNode
 
-from slhcat_kg.formats.files import checksum, without_compression
+from slhcat_kg.formats.compression import without_compression
+from slhcat_kg.formats.files import checksum
 from slhcat_kg.formats.kinds import MAPPINGS_ONLY, FileKind, kind_of
+from slhcat_kg.formats.ontologies.imports import local_imports, with_imports
 from slhcat_kg.model.bundled import ONTOLOGIES
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.reading import TARGET_BASE, LoadedFile, Reading
@@ -29,20 +31,26 @@ _FROM_RDFLIB = ".from-rdflib.nt"
 _COMPRESSION = 20
 _SMALL = 200 * 2**20  # bytes, or about a million triples
 # Raise one when its reader makes other triples of the same file, so that stores load it anew.
-_READER_VERSIONS = {FileKind.NAMES: 1, FileKind.OBO: 1}
+_READER_VERSIONS = {FileKind.NAMES: 1, FileKind.OBO: 2}
 
 
 @dataclass(frozen=True)
 class Input:
     graph: str
-    files: Sequence[tuple[Path, str]]  # each with its checksum
+    files: Sequence[tuple[Path, str]]  # each with its checksum; the imported ones come last
     is_target: bool = False  # if it is a list of names, its IRIs must differ from a source's
     segments: Mapping[Path, str] = field(default_factory=dict)  # of tables whose ids collide
+    named: int = 1  # how many of the files were named, and not imported
+    imports: frozenset[str] = frozenset()  # the IRIs that a catalog gave files for
+
+    def places(self) -> dict[str, Path]:
+        """The named files, by the keys under which a run records them."""
+        return {place_key(self.graph, n): self.files[n][0] for n in range(self.named)}
 
     def base_of(self, path: Path, reading: Reading) -> str:
         if kind_of(path) is not FileKind.NAMES:
             return ""
-        return TARGET_BASE if self.is_target else reading.base + self.segments.get(path, "")
+        return (TARGET_BASE if self.is_target else reading.base) + self.segments.get(path, "")
 
     def size(self) -> int:
         """Roughly, in bytes once decompressed."""
@@ -73,6 +81,10 @@ class Input:
             and list(map(_content_of, record.files)) == self.content(reading)
             and (reading.skip_bad_lines or not any(file.skipped_lines for file in record.files))
         )
+
+
+def place_key(graph: str, number: int) -> str:
+    return f"{graph} {number}" if number else graph
 
 
 def reader_version(path: Path) -> int:
@@ -109,14 +121,25 @@ def plan_inputs(paths: Sequence[Path], graph: str | None = None) -> list[Input]:
     files.sort(key=lambda file: (kind_of(file[0]) in MAPPINGS_ONLY, file[0].name, file[1]))
     segments = own_segments([path for path, _ in files])
     if graph is not None:
-        return [Input(named_graph(graph), files, segments=segments)]
-    return [Input(_graph_of(file[0]), [file], segments=segments) for file in files]
+        return [_with_imports(Input(named_graph(graph), files, segments=segments))]
+    return [_with_imports(Input(_graph_of(file[0]), [file], segments=segments)) for file in files]
 
 
-def plan_ontology(path: Path, is_target: bool = False) -> Input:
-    if kind_of(path) in MAPPINGS_ONLY:
-        raise InputError("this file holds mappings, where an ontology is wanted", path=path)
-    return replace(plan_inputs([path])[0], is_target=is_target)
+def plan_ontology(files: Path | Sequence[Path], is_target: bool = False) -> Input:
+    """Several files make one graph, which is named after all of them."""
+    paths = list({path.resolve(): path for path in one_or_many(files)}.values())
+    for path in paths:
+        if kind_of(path) in MAPPINGS_ONLY:
+            raise InputError("this file holds mappings, where an ontology is wanted", path=path)
+    graph = "_and_".join(sorted(path.name for path in paths)) if paths[1:] else None
+    return replace(plan_inputs(paths, graph)[0], is_target=is_target)
+
+
+def _with_imports(given: Input) -> Input:
+    named = [path for path, _ in given.files]
+    imported = [(path, checksum(path)) for path in with_imports(named)[len(named) :]]
+    iris = frozenset(iri for path in named for iri in local_imports(path))
+    return replace(given, files=[*given.files, *imported], named=len(named), imports=iris)
 
 
 def one_or_many(given: Any) -> list[Any]:
@@ -134,6 +157,12 @@ def as_file(given: RdfInput, scratch: Path, role: str) -> Path:
     lines = given.serialize(format="nt", encoding="utf-8").splitlines(keepends=True)
     path.write_bytes(b"".join(sorted(lines)))
     return path
+
+
+def as_target(given: RdfInput | Sequence[RdfInput], scratch: Path) -> Path | tuple[Path, ...]:
+    if not (files := tuple(as_file(one, scratch, "target") for one in one_or_many(given))):
+        raise InputError("the target needs at least one file")
+    return files if files[1:] else files[0]
 
 
 def _graph_of(path: Path) -> str:

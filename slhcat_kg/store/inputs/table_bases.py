@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from pyoxigraph import NamedNode
 
-from slhcat_kg.formats.files import without_compression
+from slhcat_kg.formats.compression import without_compression
 from slhcat_kg.formats.kinds import FileKind, kind_of
 from slhcat_kg.formats.taxonomies.classes import Taxonomy
 from slhcat_kg.formats.taxonomies.rows import key_of

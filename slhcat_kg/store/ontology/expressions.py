@@ -8,7 +8,7 @@ from typing import Any
 
 from pyoxigraph import BlankNode, Literal, NamedNode
 
-from slhcat_kg.formats.ontologies.rdf_streams import MAX_NESTING
+from slhcat_kg.formats.files import MAX_NESTING
 from slhcat_kg.model.entity import Axiom
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import local_name
