@@ -20,7 +20,7 @@ from tqdm import tqdm
 
 from slhcat_kg.formats.compression import decompressed
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.progress import bars_hidden
+from slhcat_kg.model.progress import bars_hidden, log
 
 T = TypeVar("T")
 
@@ -40,10 +40,10 @@ def require_readable(path: Path) -> None:
         raise InputError("the file is empty", path=path)
 
 
-def once_per_state(find: Callable[[Path], T]) -> Callable[[Path], T]:
+def once_per_state(find: Callable[[Path], T], kept: int = 256) -> Callable[[Path], T]:
     """For what is asked of a file again and again, and may take reading all of it."""
 
-    @lru_cache(maxsize=256)
+    @lru_cache(maxsize=kept)
     def found(path: Path, *state: int) -> T:
         return find(path)
 
@@ -91,7 +91,19 @@ def read_chunks(path: Path, limit: int | None = None) -> Iterator[bytes]:
 
 
 def read_text(path: Path) -> str:
-    return _decoded(b"".join(read_chunks(path, MAX_TEXT_BYTES)), path)
+    """UTF-8, UTF-16 with its byte-order mark, or else Windows-1252."""
+    from bs4.dammit import UnicodeDammit
+
+    content = b"".join(read_chunks(path, MAX_TEXT_BYTES))
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+    text, encoding = decoded.unicode_markup or "", decoded.original_encoding or ""
+    is_known = encoding.startswith(("utf-", "windows-1252"))
+    if not is_known or decoded.contains_replacement_characters or "\0" in text:
+        problem = "not text in UTF-8, UTF-16 or Windows-1252"
+        raise InputError(problem, hint="save it as UTF-8", path=path)
+    if encoding == "windows-1252":
+        log.warning("%s: is not UTF-8, and is read as Windows-1252", path.name)
+    return text
 
 
 def whole_lines(file: IO[bytes], path: Path) -> Iterator[bytes]:
@@ -106,7 +118,7 @@ def whole_lines(file: IO[bytes], path: Path) -> Iterator[bytes]:
 
 
 def text_lines(path: Path) -> Iterator[str]:
-    """Streams a file of any size."""
+    """Streams a file of any size, in a format that prescribes UTF-8."""
     lines_before = 0
     with open_input(path) as file:
         for chunk in whole_lines(file, path):
@@ -114,7 +126,7 @@ def text_lines(path: Path) -> Iterator[str]:
             lines_before += chunk.count(b"\n")
 
 
-def _decoded(content: bytes, path: Path, lines_before: int = 0) -> str:
+def _decoded(content: bytes, path: Path, lines_before: int) -> str:
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:

@@ -7,12 +7,14 @@ from pathlib import Path
 from pyoxigraph import RdfFormat
 
 from slhcat_kg.formats.compression import format_suffix
-from slhcat_kg.formats.files import once_per_state, text_lines
+from slhcat_kg.formats.files import once_per_state
 from slhcat_kg.formats.json_files import read_json
 from slhcat_kg.formats.mappings.alignment_xml import is_alignment
 from slhcat_kg.formats.ontologies.syntaxes import RDF_SUFFIXES, owl_syntax_in, start_of, syntax_of
-from slhcat_kg.formats.tables.reader import possible_headers
+from slhcat_kg.formats.tables.reader import possible_headers, read_sheets
+from slhcat_kg.formats.tables.workbooks import WORKBOOK_SUFFIXES
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.progress import quietly
 
 _OBO_START = re.compile(rb"(?:\s++|![^\n]*+)*+(format-version:|\[Term\]\s)")
 
@@ -33,6 +35,7 @@ SUFFIXES = dict.fromkeys(RDF_SUFFIXES, FileKind.RDF) | {
     ".txt": FileKind.NAMES,
     ".tsv": FileKind.NAMES,
     ".csv": FileKind.NAMES,
+    **dict.fromkeys(WORKBOOK_SUFFIXES, FileKind.NAMES),
     ".rrf": FileKind.UMLS,
 }
 
@@ -64,9 +67,11 @@ def _by_content(path: Path) -> FileKind:
     return FileKind.RDF
 
 
+@quietly()
 def _has_mappings(path: Path) -> bool:
     """A list may hold the name "Object ID", and a table of names such a column."""
     return any(
         "object_id" in columns and any(c.startswith(("subject_", "predicate_")) for c in columns)
-        for _, columns, _ in possible_headers(text_lines(path))
+        for lines in read_sheets(path).values()
+        for _, columns, _ in possible_headers(lines)
     )

@@ -16,7 +16,7 @@ def head_of(path: Path) -> str:
     """On one line, since YAML folds long ones."""
     try:
         with path.open("rb") as file:
-            head = file.read(_HEAD_BYTES).decode(errors="replace")
+            head = file.read(_HEAD_BYTES).decode(errors="replace").replace("\0", "")  # of UTF-16
     except OSError:
         return ""
     return " ".join(head.replace("\n#", " ").split())

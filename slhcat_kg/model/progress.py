@@ -32,6 +32,20 @@ def report_repairs(file_name: str, encoded_iris: int, skipped_lines: Sequence[in
         log.warning("%s: skipped %s (line %s)", file_name, count, listed)
 
 
+@contextmanager
+def quietly() -> Iterator[None]:
+    """What there is to say about a file is said when it is read for its content."""
+
+    def refuse(record: logging.LogRecord) -> bool:
+        return False
+
+    log.addFilter(refuse)
+    try:
+        yield
+    finally:
+        log.removeFilter(refuse)
+
+
 def counted(number: int, noun: str) -> str:
     ending = "" if number == 1 else "es" if noun.endswith("s") else "s"
     return f"{number:,} {noun}{ending}"

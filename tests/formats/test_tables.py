@@ -1,6 +1,7 @@
 import csv
 import io
 import random
+import tracemalloc
 
 import pytest
 
@@ -39,7 +40,7 @@ def test_tables_as_people_save_them(read, text):
         ("name,class\nLakes, large,Lake\n", "utf-8", r"table\.csv:2: more cells than columns"),
         ('name,class\n"Lakes, large,Lake\n', "utf-8", "malformed table"),
         ("name,class,Class\n", "utf-8", "same name"),
-        ("name,class\nSão,City\n", "cp1252", r"table\.csv:2: not UTF-8"),
+        ("name,class\nSão,City\n", "utf-16-le", r"table\.csv: not text in UTF-8"),
     ],
 )
 def test_ambiguous_tables_are_refused(read, text, encoding, message):
@@ -93,3 +94,33 @@ def test_what_a_spreadsheet_quotes_is_read_back(read, seed):
 
 def test_a_quoted_separator_in_the_header_moves_no_column(read):
     assert read('name,"notes, if any",class\nLakes,,Lake\n') == [("Lakes", "Lake")]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_short_texts_in_each_encoding_that_excel_writes(read, encoding):
+    """Statistical detectors misread some of these, valid UTF-8 included."""
+    chance = random.Random(encoding)
+    words = ["Café", "Children’s", "€5 – 10", "Œuvres", "½", "µm", "°C", "Å", "ÀÉÎ", "™", "ß", "a"]
+    for _ in range(100):
+        rows = [tuple(chance.choices(words, k=2)) for _ in range(chance.randint(1, 4))]
+        text = "".join(f"{name}\t{kind}\r\n" for name, kind in [("name", "class"), *rows])
+        assert read(text, encoding) == rows
+
+
+def test_a_cell_may_be_long(read):
+    members = "|".join(f"member, {number}" for number in range(20_000))
+    assert read(f'name,class\n"{members}",Lake\n') == [(members, "Lake")]
+
+
+@pytest.mark.parametrize("empty", ["\n", ",\r\n", '"",""\r', " \t\n"])
+def test_empty_rows_take_no_memory_and_keep_the_lines_numbers(read, empty):
+    text = f"{empty * 100}name,class\nLakes,Lake\n{empty * 1_000_000}Hats,Hat\n"
+    read("name,class\n")
+    tracemalloc.start()
+    rows = read(text)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert rows == [("Lakes", "Lake"), ("Hats", "Hat")]
+    assert peak < 4 * len(text) + 2**21
+    with pytest.raises(InputError, match=":1000104: more cells"):
+        read(text + "a,b,c\n")

@@ -63,12 +63,12 @@ def patch_sssom(
         header = next(csv.reader([lines[table.header_index]], delimiter=table.separator))
         lines[table.header_index] = as_line([*header, *added], *style)
     for line in rows if separator or inherited else by_line:
-        first, text = rows[line].first_line, ""
+        span, text = rows[line].span, ""
         if line in changed or line not in by_line:
             old = [*rows[line].as_written, *[""] * len(columns)]
             new = inherited | changed.get(line, {})
             text = as_line([new.get(name, old[n]) for n, name in enumerate(columns)], *style)
-        lines[first - 1 : line] = [""] * (line - first) + [text]
+        lines[span] = [""] * (span.stop - span.start - 1) + [text]
 
     declared = metadata.curie_map(about, original.path)
     needed = {p: iri for p, iri in short.used.items() if p not in declared | BUILT_IN_PREFIXES}

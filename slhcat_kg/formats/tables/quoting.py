@@ -6,39 +6,47 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from slhcat_kg.model.errors import InputError
+from slhcat_kg.formats.files import MAX_TEXT_BYTES
+from slhcat_kg.formats.tables.lines import Lines
 from slhcat_kg.model.progress import log
 
-Record = tuple[int, list[str]]  # its last line and its cells
+Record = tuple[int, int, list[str]]  # the range of its lines' indexes, and its cells
+
+csv.field_size_limit(MAX_TEXT_BYTES)  # a cell may list thousands of members
 
 
 def read_records(
-    path: Path, lines: Sequence[str], start: int, separator: str, width: int
-) -> tuple[list[Record], bool]:
-    """The records from the index `start` on, and whether the table quotes its cells."""
+    path: Path, lines: Lines, start: int, separator: str, width: int
+) -> tuple[list[Record], bool, list[int]]:
+    """The records from the index `start` on, whether cells are quoted, and the malformed lines."""
     records: list[Record] = []
     strays: list[int] = []
+    malformed: list[int] = []
     widths = {width, *_plain_widths(lines[start:], separator)}
     has_quoting = start > 0 and lines[start - 1].startswith('"')
     position = start
     while position < len(lines):
         for first, end, cells in _parse(lines, position, separator):
             if cells is None or _swallows(lines[first:end], cells, separator, width, widths):
-                position = first + 1
-                strays.append(position)
-                records.append((position, _with_stray(path, lines, first, separator, widths)))
+                position, cells = first + 1, split_line(lines[first], separator)
+                if separator == "\t" or len(cells) in widths:
+                    strays.append(lines.numbers[first])
+                    records.append((first, position, cells))
+                else:
+                    malformed.append(lines.numbers[first])
                 break
             has_quoting = has_quoting or end > first + 1 or '"""' in lines[first]
-            records.append((end, cells))
+            if any(cells):
+                records.append((first, end, cells))
             position = end
     if strays and separator == "\t" and not has_quoting:
         # Plain TSV has no quoting: "Weird Al" Yankovic songs stands as it is.
-        numbered = enumerate(lines[start:], start + 1)
-        return [(number, line.rstrip("\r\n").split("\t")) for number, line in numbered], False
+        plain = enumerate((line.rstrip("\r\n").split("\t") for line in lines[start:]), start)
+        return [(index, index + 1, cells) for index, cells in plain], False, []
     if strays:
         note = "%s: a quote that encloses no cell is read as text (line %d, %d in all)"
         log.warning(note, path.name, strays[0], len(strays))
-    return records, True
+    return records, True, malformed
 
 
 def split_line(line: str, separator: str) -> list[str]:
@@ -80,17 +88,6 @@ def _parse(
             first = start + reader.line_num
     except csv.Error:
         yield first, first + 1, None
-
-
-def _with_stray(
-    path: Path, lines: Sequence[str], index: int, separator: str, widths: Collection[int]
-) -> list[str]:
-    cells = split_line(lines[index], separator)
-    if separator != "\t" and len(cells) not in widths:
-        hint = 'close the quote, and write a quote within a quoted cell as ""'
-        problem = "malformed table: a quote is not closed where its cell ends"
-        raise InputError(problem, hint=hint, path=path, line=index + 1)
-    return cells
 
 
 def _swallows(

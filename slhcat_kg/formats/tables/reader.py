@@ -1,15 +1,18 @@
 """Tables with a header row, as spreadsheets save them and people type them."""
 
-import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from slhcat_kg.formats.compression import format_suffix
 from slhcat_kg.formats.files import read_text
+from slhcat_kg.formats.tables.lines import Lines
 from slhcat_kg.formats.tables.quoting import Record, read_records, split_line
+from slhcat_kg.formats.tables.workbooks import WORKBOOK_SUFFIXES, read_workbook
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.progress import log
 
 _HEADER_WITHIN_LINES = 50  # not counting comments
 
@@ -23,12 +26,12 @@ class Header(NamedTuple):
 class Row(NamedTuple):
     line: int  # the last, if a cell holds a line break
     cells: dict[str, str]  # by column name, in lower case with underscores
-    first_line: int
+    span: slice  # of the table's lines
     as_written: Sequence[str]
 
 
 class Table(NamedTuple):
-    lines: Sequence[str]  # the whole file
+    lines: Lines  # the whole file, or one sheet
     header_index: int
     header: Sequence[str]
     separator: str
@@ -41,24 +44,59 @@ def read_table(path: Path, required: Sequence[str]) -> list[Row]:
     return parse_table(path, required).rows
 
 
-def parse_table(path: Path, required: Sequence[str]) -> Table:
-    lines = read_lines(path)
-    for header in possible_headers(lines):
-        if set(required) <= set(header.columns):
-            return table_below(header, lines, path)
+def parse_table(path: Path, required: Sequence[str], skipped: list[int] | None = None) -> Table:
+    """A bad row is an error, unless there is a list to note its line in."""
+
+    def header_in(lines: Lines) -> Header | None:
+        return next((h for h in possible_headers(lines) if {*required} <= {*h.columns}), None)
+
+    lines = read_lines(path, lambda lines: header_in(lines) is not None)
+    if header := header_in(lines):
+        return table_below(header, lines, path, skipped)
     problem = f"no header row names the columns {', '.join(required)}"
     hint = "separate the columns with tabs, commas or semicolons"
     raise InputError(problem, hint=hint, path=path)
 
 
-def read_lines(path: Path) -> list[str]:
-    return io.StringIO(read_text(path), newline="").readlines()
+def read_sheets(path: Path) -> dict[str, Lines]:
+    """A text file is one sheet."""
+    if format_suffix(path) in WORKBOOK_SUFFIXES:
+        return read_workbook(path)
+    return {"": Lines.of(read_text(path))}
 
 
-def table_below(header: Header, lines: Sequence[str], path: Path) -> Table:
+def read_lines(path: Path, merit: Callable[[Lines], int]) -> Lines:
+    """Of a workbook, those of the sheet with the most merit."""
+    sheets = read_sheets(path)
+    merits = {name: merit(lines) if len(sheets) > 1 else 0 for name, lines in sheets.items()}
+    best, *tied = (name for name in sheets if merits[name] == max(merits.values()))
+    if tied and merits[best]:
+        problem = f"the sheets {', '.join(map(repr, [best, *tied]))} could each be the table"
+        raise InputError(problem, hint="hide all but one, or save each on its own", path=path)
+    if merits[best]:
+        others = ", ".join(repr(name) for name in sheets if name != best)
+        log.warning("%s: the sheet %r is read, and not %s", path.name, best, others)
+    return sheets[best]
+
+
+def table_below(
+    header: Header, lines: Lines, path: Path, skipped: list[int] | None = None
+) -> Table:
     index, columns, separator = header
-    records, has_quoting = read_records(path, lines, index + 1, separator, len(columns))
-    rows = list(_rows(path, records, index + 1, columns, separator))
+    named = [name for name in columns if name]
+    if len(set(named)) < len(named):
+        raise InputError("two columns have the same name", path=path, line=lines.numbers[index])
+    records, has_quoting, unclosed = read_records(path, lines, index + 1, separator, len(columns))
+    rows, overlong = _rows(records, lines.numbers, columns)
+    if skipped is not None:
+        skipped += sorted(unclosed + overlong)
+    elif unclosed:
+        hint = 'close the quote, and write a quote within a quoted cell as ""'
+        problem = "malformed table: a quote is not closed where its cell ends"
+        raise InputError(problem, hint=hint, path=path, line=unclosed[0])
+    elif overlong:
+        hint = f"put quotes around a value that contains {separator!r}"
+        raise InputError("more cells than columns", hint=hint, path=path, line=overlong[0])
     return Table(lines, index, columns, separator, has_quoting, rows)
 
 
@@ -76,20 +114,19 @@ def _column_name(cell: str) -> str:
 
 
 def _rows(
-    path: Path, records: Iterable[Record], start: int, header: Sequence[str], separator: str
-) -> Iterator[Row]:
-    named = [name for name in header if name]
-    if len(set(named)) < len(named):
-        raise InputError("two columns have the same name", path=path, line=start)
-    for number, cells in records:
+    records: Iterable[Record], numbers: Sequence[int], header: Sequence[str]
+) -> tuple[list[Row], list[int]]:
+    """Also the lines of those that have more cells than there are columns."""
+    rows, overlong = [], []
+    for first, end, cells in records:
         values = [cell.strip() for cell in cells]
         if any(values[len(header) :]):
-            hint = f"put quotes around a value that contains {separator!r}"
-            raise InputError("more cells than columns", hint=hint, path=path, line=number)
-        if any(values) and not _repeats(header, values):
+            overlong.append(numbers[end - 1])
+        elif any(values) and not _repeats(header, values):
             values += [""] * (len(header) - len(values))
-            yield Row(number, dict(zip(header, values, strict=False)), start + 1, cells)
-        start = number
+            by_column = dict(zip(header, values, strict=False))
+            rows.append(Row(numbers[end - 1], by_column, slice(first, end), cells))
+    return rows, overlong
 
 
 def _repeats(header: Sequence[str], values: Sequence[str]) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from pathlib import Path
 
+from slhcat_kg.formats.tables.lines import Lines
 from slhcat_kg.formats.tables.quoting import split_line
 from slhcat_kg.formats.taxonomies.paths import is_id
 from slhcat_kg.formats.taxonomies.rows import STEP, NameRow, keys_of
@@ -13,14 +14,14 @@ from slhcat_kg.model.progress import log
 _SAMPLE = 50  # lines
 
 
-def ids_and_paths(lines: Sequence[str], path: Path) -> list[NameRow]:
+def ids_and_paths(lines: Lines, path: Path) -> list[NameRow]:
     """An id and then a path, in one cell or in many, as in Google's spreadsheet. Or no rows."""
     rows = []
-    for number, (first, *others) in _filled_rows(lines):
+    for index, (first, *others) in _filled_rows(lines):
         steps = list(takewhile(bool, others))
         if not (steps and is_id(first)) or first.isalpha() or any(others[len(steps) :]):
             return []
-        rows.append(NameRow(number, STEP.join(steps), first))
+        rows.append(NameRow(lines.numbers[index], STEP.join(steps), first))
     paths = [keys_of(row.name) for row in rows]
     roots = Counter(steps[0] for steps in paths)
     under_shared = sum(len(steps) > 1 and roots[steps[0]] > 1 for steps in paths)
@@ -36,17 +37,18 @@ def ids_and_paths(lines: Sequence[str], path: Path) -> list[NameRow]:
 def staircase_as_outline(lines: Sequence[str]) -> list[str]:
     """If each row has one cell, in the column of its level, lines indented as far. Or no lines."""
     outline = [""] * len(lines)
-    for number, cells in _filled_rows(lines):
+    for index, cells in _filled_rows(lines):
         if sum(map(bool, cells)) > 1:
             return []
-        outline[number - 1] = "\t".join(cells).rstrip()
+        outline[index] = "\t".join(cells).rstrip()
     return outline if any(line.startswith("\t") for line in outline) else []
 
 
 def _filled_rows(lines: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
-    numbered = [(n, line) for n, line in enumerate(lines, 1) if not line.startswith("#")]
-    start = [line for _, line in numbered[:_SAMPLE]]
+    """Each with its index."""
+    indexed = [(index, line) for index, line in enumerate(lines) if not line.startswith("#")]
+    start = [line for _, line in indexed[:_SAMPLE]]
     separator = max("\t;,", key=lambda sign: sum(sign in line for line in start))
-    for number, line in numbered:
+    for index, line in indexed:
         if any(cells := [cell.strip() for cell in split_line(line, separator)]):
-            yield number, cells
+            yield index, cells

@@ -7,6 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from slhcat_kg.formats.tables.lines import Lines
 from slhcat_kg.formats.taxonomies.markers import BULLET, Item, items_of
 from slhcat_kg.formats.taxonomies.rows import NameRow, nested, tidy
 from slhcat_kg.model.errors import InputError
@@ -27,8 +28,8 @@ class _Open(NamedTuple):
     style: str
 
 
-def rows_of_lines(lines: Sequence[str], path: Path, *, is_markdown: bool) -> list[NameRow]:
-    rows = [NameRow(n, line.rstrip()) for n, line in enumerate(lines, 1) if tidy(line)]
+def rows_of_lines(lines: Lines, path: Path, *, is_markdown: bool) -> list[NameRow]:
+    rows = [NameRow(n, line.rstrip()) for n, line in lines.numbered() if tidy(line)]
     rows = [row for row in rows if not _RULE.fullmatch(row.name.strip())]
     # A line that starts with "# " is a comment or a title, unless several head parts of Markdown.
     is_markdown |= any(row.name.startswith("## ") for row in rows)

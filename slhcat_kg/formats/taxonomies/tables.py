@@ -304,7 +304,7 @@ class _Sheet:
         is_spaced = f"{table.separator} " in table.lines[table.header_index]
         written = []
         for row, source in zip(rows, table.rows, strict=True):
-            line = table.lines[source.first_line - 1]
+            line = table.lines[source.span.start]
             is_padded = line.startswith(" ") or f"{table.separator} " in line
             cells = split_line(line, table.separator) if is_padded else source.as_written
             cell = cells[column] if row.name and column < len(cells) else ""

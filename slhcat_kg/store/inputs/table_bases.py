@@ -1,8 +1,6 @@
 """Bases of their own for tables whose ids collide, and finding such a base again in mappings."""
 
-import logging
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,7 +13,7 @@ from slhcat_kg.formats.kinds import FileKind, kind_of
 from slhcat_kg.formats.taxonomies.classes import Taxonomy
 from slhcat_kg.formats.taxonomies.rows import key_of
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.progress import log
+from slhcat_kg.model.progress import log, quietly
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.vocabulary import LABEL
 from slhcat_kg.store.inputs.loading import read_mappings
@@ -48,8 +46,8 @@ def reading_for(mappings: Path, sources: Sequence[Path], reading: Reading) -> Re
     tables = [path for path in sources if kind_of(path) is FileKind.NAMES]
     if not tables or kind_of(mappings) is FileKind.UMLS:
         return reading
-    with _quietly():
-        read = read_mappings(mappings, reading).rows
+    with quietly():
+        read = read_mappings(mappings, replace(reading, skip_bad_lines=True)).rows
     for base in (reading.base + segment for path in tables for segment in _segments(path)[::-1]):
         if any(mapping.subject.startswith(base) for mapping in read):
             return replace(reading, base=base)
@@ -80,7 +78,7 @@ def _colliding(tables: Sequence[Path]) -> list[Path]:
     """One IRI is one class only if it has one name, and does not lie under different parents."""
     uses: dict[str, list[tuple[Path, str, set[str]]]] = {}
     for path in tables:
-        with _quietly():
+        with quietly():
             taxonomy = Taxonomy(path, _MINTED)
         names = {node: key_of(label) for node, label in taxonomy.labels.items()}
         for node, name in names.items():
@@ -93,17 +91,3 @@ def _colliding(tables: Sequence[Path]) -> list[Path]:
         if len({name for _, name, _ in shared}) > 1 or (places and not set.intersection(*places)):
             colliding |= {path for path, _, _ in shared}
     return [path for path in tables if path in colliding]
-
-
-@contextmanager
-def _quietly() -> Iterator[None]:
-    """What there is to say about a file is said when it is read for its content."""
-
-    def refuse(record: logging.LogRecord) -> bool:
-        return False
-
-    log.addFilter(refuse)
-    try:
-        yield
-    finally:
-        log.removeFilter(refuse)
