@@ -39,7 +39,7 @@ Base = Annotated[
 SkipBadLines = Annotated[
     bool,
     typer.Option(
-        "--skip-bad-lines", help="Go on past malformed lines, in files with a triple to a line."
+        "--skip-bad-lines", help="Go on past bad lines of a dump or OBO, and bad rows of mappings."
     ),
 ]
 Prefixes = Annotated[

@@ -3,6 +3,7 @@
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from slhcat_kg.formats.kinds import FileKind, kind_of
 from slhcat_kg.formats.tables.gold import NO_CLASS, GoldRow, read_gold
 from slhcat_kg.model import bundled
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.iris import local_name, split_iri
+from slhcat_kg.model.iris import local_name, obo_prefixes, split_iri
 from slhcat_kg.model.mapping import MappingSet
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.progress import log, report_repairs
@@ -89,6 +90,8 @@ def _links(path: Path, target: Ontology, reading: Reading | None) -> dict[str, s
     # A class of another release is no less a prediction.
     namespaces = {split_iri(iri)[0] for iri in target.labels}
     links = defaultdict(set)
+    reading = reading or Reading()
+    reading = replace(reading, prefixes={**obo_prefixes(target.labels), **reading.prefixes})
     with temporary_graphs([path], reading) as graphs:
         for subject, value in graphs.rows("results/links"):
             if split_iri(value)[0] in namespaces and subject not in target:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -73,6 +74,8 @@ def impact(
     inputs += [curated.path] if curated else []
     _check_outputs(out, changes_out, patched, old.alignment, inputs)
     reading = reading_for(old.alignment, [old.source, new[0]], reading)
+    if patched and patched_kind(Path(patched), old.alignment) is not kind_of(old.alignment):
+        reading = replace(reading, all_slots=True)
 
     namespace = Comparison.namespace_for(str(old.alignment.resolve()))
     with Releases.opened(store, sources, targets, reading, namespace) as releases:

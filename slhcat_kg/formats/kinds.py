@@ -62,8 +62,9 @@ def _by_content(path: Path) -> FileKind:
     if syntax == RdfFormat.RDF_XML and is_alignment(path):
         return FileKind.ALIGNMENT
     document = read_json(path) if syntax == RdfFormat.JSON_LD else None
-    if isinstance(document, dict) and isinstance(document.get("graphs"), list):
-        return FileKind.OBO_GRAPHS
+    for key, kind in ("graphs", FileKind.OBO_GRAPHS), ("mappings", FileKind.SSSOM):
+        if isinstance(document, dict) and isinstance(document.get(key), list):
+            return kind
     return FileKind.RDF
 
 

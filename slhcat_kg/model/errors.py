@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+SKIP_HINT = "mend the {}, or pass --skip-bad-lines to go on without it"
+
 
 class InputError(Exception):
     """A fault in the user's files, options or set-up, as opposed to a bug of ours."""

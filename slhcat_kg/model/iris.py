@@ -1,6 +1,7 @@
 """IRIs, their parts, and readable names from them."""
 
 import re
+from collections.abc import Iterable
 from urllib.parse import quote, unquote
 
 from pyoxigraph import Literal, NamedNode
@@ -59,6 +60,15 @@ def obo_curie(iri: str) -> str | None:
     """
     found = _OBO_IRI.fullmatch(iri)
     return f"{found[1]}:{found[2]}" if found else None
+
+
+def obo_prefixes(iris: Iterable[str]) -> dict[str, str]:
+    """
+    >>> obo_prefixes(["http://purl.obolibrary.org/obo/DOID_4", "http://example.org/HP_1"])
+    {'DOID': 'http://purl.obolibrary.org/obo/DOID_'}
+    """
+    prefixes = {found[1] for found in map(_OBO_IRI.fullmatch, iris) if found}
+    return {prefix: obo_iri(f"{prefix}:") for prefix in sorted(prefixes)}
 
 
 def vocabulary_of(iri: str) -> str:

@@ -25,11 +25,15 @@ def track(items: Iterable[T], description: str, total: int | None = None) -> Ite
 def report_repairs(file_name: str, encoded_iris: int, skipped_lines: Sequence[int]) -> None:
     if encoded_iris:
         log.warning("%s: repaired %s by percent-encoding", file_name, counted(encoded_iris, "IRI"))
-    if skipped_lines:
-        listed = ", ".join(map(str, skipped_lines[:_LINES_LISTED]))
-        listed += ", …" if len(skipped_lines) > _LINES_LISTED else ""
-        count = counted(len(skipped_lines), "bad line")
-        log.warning("%s: skipped %s (line %s)", file_name, count, listed)
+    report_skipped(file_name, skipped_lines, "line")
+
+
+def report_skipped(file_name: str, numbers: Sequence[int], unit: str) -> None:
+    if numbers:
+        listed = ", ".join(map(str, numbers[:_LINES_LISTED]))
+        listed += ", …" if len(numbers) > _LINES_LISTED else ""
+        count = counted(len(numbers), f"bad {unit}")
+        log.warning("%s: skipped %s (%s %s)", file_name, count, unit, listed)
 
 
 @contextmanager

@@ -17,6 +17,7 @@ class Reading:
     umls: Sequence[str] = ()  # two sources, each as NAME, NAME=TEMPLATE or NAME=ONTOLOGY
     alignment: str = "alignment"  # what that file is called in a series, up to the first dot
     base: str = "urn:slhcat-kg:source:"  # of the IRIs for a list or table of names
+    all_slots: bool = False  # keep every column of mappings, to write them in another format
 
     def __post_init__(self) -> None:
         try:

@@ -13,10 +13,13 @@ from pyoxigraph import NamedNode, RdfFormat
 
 from slhcat_kg.formats.display import printable
 from slhcat_kg.formats.files import MAX_NESTING, as_stream
+from slhcat_kg.formats.mappings.sssom_slots import FIELDS, xml_name
 from slhcat_kg.formats.ontologies.rdf_streams import chunks_of
-from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.errors import SKIP_HINT, InputError
 from slhcat_kg.model.iris import escaped
 from slhcat_kg.model.mapping import PROVENANCE, Edit, Mapping, MappingSet, Scope, Statement
+from slhcat_kg.model.progress import report_skipped
+from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.vocabulary import PREFIXES, iri_of
 
 NAMESPACE = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment"
@@ -44,18 +47,26 @@ def is_alignment(path: Path) -> bool:
     return NAMESPACE.encode() in start and bool(re.search(rb"<(\w+:)?Alignment[\s>]", start))
 
 
-def read_alignment(path: Path) -> MappingSet:
-    mappings = []
+def read_alignment(path: Path, reading: Reading) -> MappingSet:
+    mappings, skipped = [], []
     for number, cell in enumerate(_cells(path), 1):
         try:
-            mappings.append(_correspondence(cell, number))
+            mapping = _correspondence(cell, number)
+            mappings.append(_with_notes(mapping, cell) if reading.all_slots else mapping)
         except ValueError as error:
-            raise InputError(f"cell {number}: {error}", path=path) from error
+            if not reading.skip_bad_lines:
+                hint = SKIP_HINT.format("cell")
+                raise InputError(f"cell {number}: {error}", hint=hint, path=path) from error
+            skipped.append(number)
+    report_skipped(path.name, skipped, "cell")
     return MappingSet(mappings, path=path)
 
 
-def write_alignment(file: IO[bytes], mappings: Sequence[Mapping]) -> None:
-    """The format has no negation, so negated mappings are left out."""
+def write_alignment(file: IO[bytes], mappings: Sequence[Mapping], annotated: bool = False) -> None:
+    """The format has no negation, so negated mappings are left out.
+
+    If they are `annotated`, cells have their labels and other slots too.
+    """
     file.write(
         f'<?xml version="1.0" encoding="utf-8"?>\n<rdf:RDF xmlns="{NAMESPACE}"\n'
         f'  xmlns:rdf="{PREFIXES["rdf"]}">\n<Alignment>\n'
@@ -70,6 +81,13 @@ def write_alignment(file: IO[bytes], mappings: Sequence[Mapping]) -> None:
         SubElement(cell, "relation").text = _sign(mapping)
         measure = SubElement(cell, "measure", {"rdf:datatype": iri_of("xsd:float")})
         measure.text = repr(1.0 if mapping.confidence is None else mapping.confidence)
+        labels = {"subject_label": mapping.subject_label, "object_label": mapping.object_label}
+        for slot, text in (labels | _notes(mapping)).items() if annotated else ():
+            if text:
+                note = SubElement(
+                    cell, f"sssom:{xml_name(slot)}", {"xmlns:sssom": PREFIXES["sssom"]}
+                )
+                note.text = printable(text)
         ElementTree.indent(entry)
         file.write(f"{ElementTree.tostring(entry, 'unicode')}\n".encode())
     file.write(b"</Alignment>\n</rdf:RDF>\n")
@@ -111,14 +129,33 @@ def patch_alignment(file: IO[bytes], original: MappingSet, edits: Sequence[Edit]
 
 def _restate_provenance(document: minidom.Document, cell: minidom.Element, new: Mapping) -> None:
     """The format lets a cell have elements of other vocabularies. It requires the measure."""
-    notes = {"mapping_justification": new.justification, **new.slots, "comment": new.comment}
     for child in list(cell.childNodes):
         if child.localName in PROVENANCE or child.localName in new.slots:
             cell.removeChild(child)
-    for slot, text in notes.items():
+    for slot, text in _notes(new).items():
         element = cell.appendChild(document.createElement(f"sssom:{slot}"))
         element.setAttribute("xmlns:sssom", PREFIXES["sssom"])
-        element.appendChild(document.createTextNode(printable(text or "")))
+        element.appendChild(document.createTextNode(printable(text)))
+
+
+def _notes(mapping: Mapping) -> dict[str, str]:
+    justification = mapping.justification or ""
+    return {"mapping_justification": justification, **mapping.slots, "comment": mapping.comment}
+
+
+def _with_notes(mapping: Mapping, cell: Element) -> Mapping:
+    """Those of other vocabularies, by their local names."""
+    others = (child for child in cell if not child.tag.startswith("{" + NAMESPACE))
+    notes = {_local(child.tag): text for child in others if (text := (child.text or "").strip())}
+    justification = notes.get("mapping_justification", "")
+    return replace(
+        mapping,
+        justification=escaped(justification) if "://" in justification else None,
+        subject_label=notes.get("subject_label", ""),
+        object_label=notes.get("object_label", ""),
+        comment=notes.get("comment", ""),
+        slots={k: text for k, text in notes.items() if k not in (*FIELDS, "relation", "measure")},
+    )
 
 
 def _sign(mapping: Mapping) -> str:

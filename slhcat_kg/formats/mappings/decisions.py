@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from slhcat_kg.formats.mappings.sssom import COLUMNS, rows_of
-from slhcat_kg.formats.tables.reader import Table, parse_table
+from slhcat_kg.formats.mappings.sssom import rows_of, table_of
+from slhcat_kg.formats.tables.reader import Table
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Mapping, MappingSet, Scope
 from slhcat_kg.model.reading import Reading
@@ -26,7 +26,7 @@ class Decisions:
     @classmethod
     def read(cls, path: Path) -> "Decisions":
         """`serve` may replace the file meanwhile, and the checksum must be of what was read."""
-        table = parse_table(path, COLUMNS)
+        table = table_of(path)
         read = verdicts_in(table, path)
         return cls(path, checksum_of(table), read.rows, read.prefixes)
 

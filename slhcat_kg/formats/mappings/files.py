@@ -3,28 +3,35 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from collections.abc import Mapping as Map
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
 from slhcat_kg import __version__
-from slhcat_kg.formats.compression import format_suffix
+from slhcat_kg.formats.compression import compressing, format_suffix, without_compression
 from slhcat_kg.formats.kinds import FileKind, kind_of
 from slhcat_kg.formats.mappings import owl
 from slhcat_kg.formats.mappings.alignment_xml import patch_alignment, write_alignment
-from slhcat_kg.formats.mappings.sssom import write_sssom
-from slhcat_kg.formats.mappings.sssom_patch import patch_sssom
+from slhcat_kg.formats.mappings.sssom_json import JSON_SUFFIXES
+from slhcat_kg.formats.mappings.sssom_patch import patch_sssom, patch_sssom_json
+from slhcat_kg.formats.mappings.sssom_writer import write_sssom
 from slhcat_kg.formats.mappings.triples import as_triples, slot_declarations
 from slhcat_kg.formats.mappings.triples_patch import patched_triples
 from slhcat_kg.formats.ontologies.rdf_writer import OUTPUT_SUFFIXES, triples_in, write_triples
 from slhcat_kg.formats.own_files import require_replaceable
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.mapping import Edit, Mapping, MappingSet
+from slhcat_kg.model.mapping import PROVENANCE, Edit, Mapping, MappingSet
 from slhcat_kg.model.progress import log
 
 _KINDS = dict.fromkeys(OUTPUT_SUFFIXES, FileKind.RDF) | {
     ".tsv": FileKind.SSSOM,
     ".csv": FileKind.SSSOM,
     ".rdf": FileKind.ALIGNMENT,
+}
+_ALSO_PATCHED = {
+    FileKind.SSSOM: (".txt", *JSON_SUFFIXES),
+    FileKind.ALIGNMENT: (".xml", ".owl"),
+    FileKind.RDF: (".xml", ".rdf"),
 }
 NO_LICENCE = "https://w3id.org/sssom/license/unspecified"
 
@@ -49,8 +56,9 @@ def write_mappings(
     mappings: Sequence[Mapping],
     prefixes: Map[str, str] | None = None,
     about: Map[str, str] | None = None,
+    annotated: bool = False,
 ) -> None:
-    """`about` is added to the metadata of an SSSOM file."""
+    """`about` is added to the metadata of an SSSOM file. `annotated` is for `write_alignment`."""
     kind = output_kind(path)
     digest = hashlib.sha256()
     for mapping in mappings:
@@ -68,7 +76,7 @@ def write_mappings(
     elif kind is FileKind.ALIGNMENT:
         if negated := sum(mapping.negated for mapping in mappings):
             log.warning("%s: the format cannot hold negated mappings (%d)", path.name, negated)
-        write_alignment(file, mappings)
+        write_alignment(file, mappings, annotated)
     else:
         header = owl.header("mappings", [("owl:versionInfo", digest.hexdigest()[:16])])
         declared = triples_in([*header, *owl.declarations(mappings)])
@@ -76,23 +84,30 @@ def write_mappings(
 
 
 def patched_kind(path: Path, original: Path) -> FileKind:
-    """With the original's extension, it has the original's format."""
-    kind = kind_of(original)
-    is_alike = path.suffix.lower() == format_suffix(original)
-    is_writable = kind is not FileKind.UMLS and not path.suffix.lower().startswith(".json")
-    return kind if is_alike and is_writable else output_kind(path)
+    """With the original's extension, it has the original's format, if that is one we write."""
+    kind, plain = kind_of(original), without_compression(path)
+    is_alike = plain.suffix.lower() == format_suffix(original)
+    is_writable = plain.suffix.lower() in _ALSO_PATCHED.get(kind, ())
+    return kind if is_alike and is_writable else output_kind(plain)
 
 
 def write_patched(file: IO[bytes], path: Path, original: MappingSet, edits: Sequence[Edit]) -> None:
-    """In the original's own format, all that is not edited is kept. Others hold mappings only."""
+    """In the original's own format, all that is not edited is kept. Others hold its rows only."""
+    with compressing(file, path) as packed:
+        _write_patched(packed, without_compression(path), original, edits)
+
+
+def _write_patched(
+    file: IO[bytes], path: Path, original: MappingSet, edits: Sequence[Edit]
+) -> None:
     assert original.path is not None
     kind = patched_kind(path, original.path)
     if kind is not kind_of(original.path):
-        changed = {edit.old.place or edit.old: edit.new for edit in edits}  # triples have no place
-        mappings = dict.fromkeys(changed.get(m.place or m, m) for m in original.rows)
         if lost := len(original.of_literals):
             log.warning("%s: the format cannot hold rows about a literal (%d)", path.name, lost)
-        write_mappings(file, path, list(filter(None, mappings)), original.prefixes)
+        write_mappings(file, path, _edited(original, edits), original.prefixes, annotated=True)
+    elif kind is FileKind.SSSOM and path.suffix.lower() in JSON_SUFFIXES:
+        patch_sssom_json(file, original, edits)
     elif kind is FileKind.SSSOM:
         is_alike = path.suffix.lower() == format_suffix(original.path)
         patch_sssom(file, original, edits, None if is_alike else separator_for(path))
@@ -103,6 +118,21 @@ def write_patched(file: IO[bytes], path: Path, original: MappingSet, edits: Sequ
         write_triples(
             file, path.with_suffix(".owl") if as_xml else path, patched_triples(original, edits)
         )
+
+
+def _edited(original: MappingSet, edits: Sequence[Edit]) -> list[Mapping]:
+    """A changed row keeps the old one's slots, but for those of provenance."""
+    changed = {edit.old.place or edit.old: edit.new for edit in edits}  # triples have no place
+    rows = {}
+    for old in original.rows:
+        row = changed.get(old.place or old, old)
+        if row and row is not old:
+            stale = PROVENANCE | ({"predicate_label"} if row.predicate != old.predicate else set())
+            kept = {slot: text for slot, text in old.slots.items() if slot not in stale}
+            row = replace(row, slots={**kept, **row.slots})
+        if row:
+            rows[row, *row.slots.items()] = row
+    return list(rows.values())
 
 
 def separator_for(path: Path) -> str:

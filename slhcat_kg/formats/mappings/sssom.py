@@ -1,37 +1,47 @@
-"""SSSOM tables: reading published ones, and writing new ones."""
+"""Reading SSSOM, as a table or as JSON."""
 
-import csv
-import io
 import math
 import re
+from collections.abc import Callable, Iterable, Sequence, Set
 from collections.abc import Mapping as Map
-from collections.abc import Sequence, Set
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import IO, Any
 
 from pyoxigraph import NamedNode
 
+from slhcat_kg.formats.compression import format_suffix
 from slhcat_kg.formats.display import inert, unguarded
 from slhcat_kg.formats.mappings import sssom_metadata as metadata
-from slhcat_kg.formats.mappings.prefixes import BUILT_IN_PREFIXES, Abbreviator
+from slhcat_kg.formats.mappings.prefixes import BUILT_IN_PREFIXES
+from slhcat_kg.formats.mappings.sssom_json import JSON_SUFFIXES, json_table
+from slhcat_kg.formats.mappings.sssom_slots import FIELDS, PROPAGATED, REFERENCES, is_iri
 from slhcat_kg.formats.tables.reader import Row, Table, parse_table
-from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.iris import escaped, is_literal, literal_iri
+from slhcat_kg.model.errors import SKIP_HINT, InputError
+from slhcat_kg.model.iris import escaped, is_literal, literal_iri, obo_prefixes
 from slhcat_kg.model.mapping import Mapping, MappingSet, Statement
-from slhcat_kg.model.progress import log
+from slhcat_kg.model.progress import log, report_skipped
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.verdicts import NO_TERM
-from slhcat_kg.model.vocabulary import expanded, iri_of
+from slhcat_kg.model.vocabulary import expanded
 
 COLUMNS = ("predicate_id", "object_id")  # a table of literals has no subject_id
 ENDS = ("subject", "object")
 _ABOUT = re.compile(r"(?:^|\|)\s*judges=([^\s|]+) ([^\s|]+) ([^\s|]+)")
-_UNSPECIFIED = iri_of("semapv:UnspecifiedMatching")
+_OF_A_VERDICT = "author_id", "author_label", "mapping_date"  # the slots that are always read
+
+Iris = Callable[[], Iterable[str]]
 
 
-def read_sssom(path: Path, reading: Reading) -> MappingSet:
-    read = rows_of(parse_table(path, COLUMNS), path, reading)
+def read_sssom(path: Path, reading: Reading, known: Iris = tuple) -> MappingSet:
+    """`known` gives the entities of the ontologies at hand, which show their OBO prefixes."""
+    skipped: list[int] = []
+    table = table_of(path, skipped if reading.skip_bad_lines else None)
+    read = rows_of(table, path, reading, known)
+    skipped = sorted([*skipped, *read.skipped_lines])
+    if is_json(path):
+        report_skipped(path.name, skipped, "mapping")
+    read = replace(read, skipped_lines=() if is_json(path) else skipped)
     rows = [row for row in read.rows if NO_TERM not in row.statement]
     if without_a_term := len(read.rows) - len(rows):
         log.info("%s: rows with sssom:NoTermFound map nothing (%d)", path.name, without_a_term)
@@ -42,72 +52,58 @@ def read_sssom(path: Path, reading: Reading) -> MappingSet:
     return replace(read, rows=mappings, of_literals=of_literals)
 
 
-def rows_of(table: Table, path: Path, reading: Reading) -> MappingSet:
+def is_json(path: Path) -> bool:
+    return format_suffix(path) in JSON_SUFFIXES
+
+
+def table_of(path: Path, skipped: list[int] | None = None) -> Table:
+    return json_table(path) if is_json(path) else parse_table(path, COLUMNS, skipped)
+
+
+def rows_of(table: Table, path: Path, reading: Reading, known: Iris = tuple) -> MappingSet:
     about = metadata_of(table, path)
     prefixes = {**reading.prefixes, **metadata.curie_map(about, path)}
-    expand = _Expander(prefixes | BUILT_IN_PREFIXES, metadata.literal_ends(about), path)
+    prefixes |= _obo_prefixes(table, prefixes, known)
+    expand = _Expander(prefixes | BUILT_IN_PREFIXES, metadata.literal_ends(about))
+    shared = shared_cells(table, path)
+    others = [slot for slot in (*table.header, *shared) if slot and slot not in FIELDS]
+    slots = [slot for slot in others if reading.all_slots or slot in _OF_A_VERDICT]
     mappings, skipped = [], []
     for row in table.rows:
         try:
-            mappings.append(_correspondence(row, table.header, expand))
+            whole = row._replace(cells=row.cells | shared) if shared else row
+            mappings.append(_correspondence(whole, table.header, slots, expand, reading.all_slots))
         except ValueError as error:
-            if not reading.skip_bad_lines:
-                hint = "mend the row, or pass --skip-bad-lines to go on without it"
-                raise InputError(str(error), hint=hint, path=path, line=row.line) from error
-            skipped.append(row.line)
+            if reading.skip_bad_lines:
+                skipped.append(row.line)
+                continue
+            problem, hint, *_ = *error.args, SKIP_HINT.format("row")
+            if is_json(path):
+                raise InputError(f"mapping {row.line}: {problem}", hint=hint, path=path) from error
+            raise InputError(problem, hint=hint, path=path, line=row.line) from error
     return MappingSet(mappings, prefixes, path, skipped)
 
 
-def cells_of(mapping: Mapping, short: Abbreviator) -> dict[str, str]:
-    """By column. No text is one that a spreadsheet would run."""
-    cells = {
-        "subject_id": short(mapping.subject),
-        "subject_label": inert(mapping.subject_label),
-        "predicate_id": short(mapping.predicate),
-        "predicate_modifier": "Not" if mapping.negated else "",
-        "object_id": short(mapping.object),
-        "object_label": inert(mapping.object_label),
-        "mapping_justification": short(mapping.justification or _UNSPECIFIED),
-        "confidence": "" if mapping.confidence is None else repr(mapping.confidence),
-        "comment": inert(mapping.comment),
-    }
-    return cells | slot_cells(mapping, short)
+def shared_cells(table: Table, path: Path) -> dict[str, str]:
+    """What the metadata gives every row. In published files, some of it is no valid YAML."""
+    about, found = metadata_of(table, path), {}
+    for slot in PROPAGATED:
+        with suppress(InputError):
+            text = metadata.cell_for(about, slot, path)
+            if text and not any(row.cells.get(slot) for row in table.rows):
+                found[slot] = inert(text)
+    return found
 
 
-def slot_cells(mapping: Mapping, short: Abbreviator) -> dict[str, str]:
-    return {
-        slot: "|".join(map(short, text.split("|"))) if slot == "author_id" else inert(text)
-        for slot, text in mapping.slots.items()
-    }
-
-
-def write_sssom(
-    file: IO[bytes],
-    mappings: Sequence[Mapping],
-    prefixes: Map[str, str],
-    about: Map[str, Any],
-    separator: str = "\t",
-) -> None:
-    """`about` is the metadata. Only the prefixes and columns that are used are written."""
-    short = Abbreviator(prefixes)
-    rows = [cells_of(mapping, short) for mapping in mappings]
-    required = ["subject_id", "predicate_id", "object_id", "mapping_justification"]
-    names = dict.fromkeys(name for row in rows for name in row)
-    columns = [name for name in names if any(row.get(name) for row in rows)] or required
-    lines = metadata.as_yaml({"curie_map": short.used, **about})
-    file.writelines(f"# {line}\n".encode() for line in lines)
-    for cells in (columns, *([row.get(name, "") for name in columns] for row in rows)):
-        file.write(as_line(cells, separator, "\n").encode())
-
-
-def as_line(cells: Sequence[str], separator: str, newline: str, quoting: bool = True) -> str:
-    if not quoting:
-        return separator.join(re.sub(r"[\t\r\n]+", " ", cell) for cell in cells) + newline
-    text = io.StringIO()
-    is_padded = any(cell.startswith(" ") for cell in cells)  # readers drop bare leading spaces
-    style: Any = csv.QUOTE_ALL if is_padded else csv.QUOTE_MINIMAL
-    csv.writer(text, delimiter=separator, quoting=style).writerow(cells)
-    return text.getvalue().removesuffix("\r\n") + newline
+def _obo_prefixes(table: Table, declared: Map[str, str], known: Iris) -> dict[str, str]:
+    """Those that the file uses without declaring them, in any letter case."""
+    columns = [f"{part}_id" for part in Statement._fields]
+    used = {row.cells.get(column, "").partition(":")[0] for row in table.rows for column in columns}
+    used -= {*declared, *BUILT_IN_PREFIXES, "", "http", "https", "urn"}
+    shown = obo_prefixes(known() if used else ())
+    shown = {prefix.lower(): iri for prefix, iri in shown.items()} | shown
+    found = {prefix: shown.get(prefix) or shown.get(prefix.lower()) for prefix in sorted(used)}
+    return {prefix: iri for prefix, iri in found.items() if iri}
 
 
 def metadata_of(table: Table, path: Path) -> list[str]:
@@ -116,8 +112,8 @@ def metadata_of(table: Table, path: Path) -> list[str]:
 
 
 class _Expander:
-    def __init__(self, prefixes: Map[str, str], literal_ends: Set[str], path: Path) -> None:
-        self._prefixes, self._literal_ends, self._path = prefixes, literal_ends, path
+    def __init__(self, prefixes: Map[str, str], literal_ends: Set[str]) -> None:
+        self._prefixes, self._literal_ends = prefixes, literal_ends
 
     def end(self, row: Row, end: str) -> str:
         kind = row.cells.get(f"{end}_type", "").lower()
@@ -127,11 +123,14 @@ class _Expander:
             raise ValueError(f"the {end} is a literal, and {end}_label is empty")
         return literal_iri(unguarded(text))
 
-    def authors(self, row: Row) -> str:
-        """As IRIs, less those whose prefix is unknown: nothing but a patch repeats them."""
-        known = {"http": "http:", "https": "https:", **self._prefixes}
-        iris = (expanded(name.strip(), known) for name in row.cells["author_id"].split("|"))
-        return "|".join(escaped(iri) for iri in iris if iri)
+    def slot(self, row: Row, slot: str, keeps_unknown: bool) -> str:
+        """A name whose prefix is unknown would make another file invalid, if it were put there."""
+        if slot not in REFERENCES:
+            return unguarded(row.cells[slot])
+        names = (name.strip() for name in row.cells[slot].split("|"))
+        iris = (expanded(name, self._prefixes) or name for name in names)
+        kept = (iri for iri in iris if keeps_unknown or is_iri(slot, iri))
+        return "|".join(escaped(iri) if is_iri(slot, iri) else iri for iri in kept)
 
     def __call__(self, row: Row, column: str) -> str:
         name = row.cells.get(column, "").removeprefix("<").removesuffix(">")
@@ -143,22 +142,23 @@ class _Expander:
         elif not local.startswith("//") and prefix != "urn":
             problem = f"{column} uses the undeclared prefix {prefix!r}"
             hint = f"add it to the curie_map in the file's header, or pass --prefix {prefix}=IRI"
-            raise InputError(problem, hint=hint, path=self._path, line=row.line)
+            raise ValueError(problem, hint)
         try:
             return NamedNode(escaped(name)).value
         except ValueError as error:
             raise ValueError(f"{column} is not a valid IRI: {name}") from error
 
 
-def _correspondence(row: Row, header: Sequence[str], expand: _Expander) -> Mapping:
+def _correspondence(
+    row: Row, header: Sequence[str], wanted: Sequence[str], expand: _Expander, is_whole: bool
+) -> Mapping:
     cells, exact = row.cells, dict(zip(header, row.as_written, strict=False))
     modifier = cells.get("predicate_modifier", "")
     if modifier.lower() not in ("", "not"):
         raise ValueError(f"predicate_modifier is {modifier!r}, and can only be Not or empty")
     justified = ":" in cells.get("mapping_justification", "")
     about = _ABOUT.search(cells.get("other", ""))
-    slots = {slot: unguarded(cells.get(slot, "")) for slot in ("author_label", "mapping_date")}
-    slots["author_id"] = expand.authors(row) if cells.get("author_id") else ""
+    slots = {slot: expand.slot(row, slot, is_whole) for slot in wanted if cells[slot]}
     return Mapping(
         expand.end(row, "subject"),
         expand(row, "predicate_id"),

@@ -1,56 +1,43 @@
 """Editing some rows of a user's SSSOM file, and leaving the others as they are."""
 
 import csv
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import reduce
+from pathlib import Path
 from typing import IO
 
 from slhcat_kg.formats.display import inert
 from slhcat_kg.formats.mappings import sssom_metadata as metadata
 from slhcat_kg.formats.mappings.prefixes import BUILT_IN_PREFIXES, Abbreviator
-from slhcat_kg.formats.mappings.sssom import COLUMNS, ENDS, as_line, metadata_of, slot_cells
-from slhcat_kg.formats.tables.reader import Row, parse_table
+from slhcat_kg.formats.mappings.sssom import ENDS, metadata_of, shared_cells, table_of
+from slhcat_kg.formats.mappings.sssom_json import patch_json
+from slhcat_kg.formats.mappings.sssom_writer import slot_cells
+from slhcat_kg.formats.tables.quoting import as_line
+from slhcat_kg.formats.tables.reader import Row, Table
 from slhcat_kg.model.iris import obo_curie
 from slhcat_kg.model.mapping import PROVENANCE, Edit, Mapping, MappingSet
 
 Cells = dict[str, str]
 
-# What SSSOM propagates from the metadata to every row, and may be untrue of an edited one.
-_PROPAGATED = """subject_source_version object_source_version mapping_tool mapping_tool_id
-    mapping_tool_version mapping_date subject_match_field object_match_field subject_preprocessing
-    object_preprocessing similarity_measure curation_rule curation_rule_text""".split()  # noqa: SIM905
+
+def patch_sssom_json(file: IO[bytes], original: MappingSet, edits: Sequence[Edit]) -> None:
+    assert original.path is not None
+    table, short = table_of(original.path), Abbreviator(original.prefixes)
+    changed, inherited = _changes(table, original.path, edits, short)
+    declared = metadata.curie_map(metadata_of(table, original.path), original.path)
+    rows = {edit.old.place: changed.get(edit.old.place) for edit in edits}
+    patch_json(file, original.path, rows, inherited, _undeclared(short, declared))
 
 
 def patch_sssom(
-    file: IO[bytes], original: MappingSet, edits: Iterable[Edit], separator: str | None = None
+    file: IO[bytes], original: MappingSet, edits: Sequence[Edit], separator: str | None = None
 ) -> None:
-    """A row that is not edited is copied as it is, unless it gains cells or another `separator`.
-
-    An edited row goes only if another is the same in every cell but those of provenance.
-    """
+    """A row that is not edited is copied as it is, unless it gains cells or another `separator`."""
     assert original.path is not None
-    table = parse_table(original.path, COLUMNS)
-    about, short = metadata_of(table, original.path), Abbreviator(original.prefixes)
-    rows, by_line = {row.line: row for row in table.rows}, {e.old.place: e for e in edits}
-    present = {_content(row.cells) for row in table.rows if row.line not in by_line}
-    changed: dict[int, Cells] = {}
-    for line, edit in sorted(by_line.items()):
-        if edit.new:
-            cells = _moved(rows[line], edit.old, edit.new, short)
-            if (whole := _content(rows[line].cells | cells)) not in present:
-                present.add(whole)
-                changed[line] = cells | _provenance(edit.new, short)
-
-    # Once one row has a value, the set's holds for none. So it moves to the other rows.
-    inherited: Cells = {}
-    for slot in _PROPAGATED if changed else ():
-        is_in_rows = any(row.cells.get(slot) for row in table.rows)
-        if not is_in_rows and (text := inert(metadata.cell_for(about, slot, original.path))):
-            if any(cells.get(slot, text) != text for cells in changed.values()):
-                inherited[slot] = text
-            else:
-                changed = {line: cells | {slot: ""} for line, cells in changed.items()}
-    about = reduce(metadata.without, inherited, about)
+    table, short = table_of(original.path, skipped=[]), Abbreviator(original.prefixes)
+    rows, by_line = {row.line: row for row in table.rows}, {edit.old.place for edit in edits}
+    changed, inherited = _changes(table, original.path, edits, short)
+    about = reduce(metadata.without, inherited, metadata_of(table, original.path))
 
     slots = (slot for cells in (*changed.values(), inherited) for slot in cells if cells[slot])
     added = list(dict.fromkeys(slot for slot in slots if slot not in table.header))
@@ -71,11 +58,42 @@ def patch_sssom(
         lines[span] = [""] * (span.stop - span.start - 1) + [text]
 
     declared = metadata.curie_map(about, original.path)
-    needed = {p: iri for p, iri in short.used.items() if p not in declared | BUILT_IN_PREFIXES}
+    needed = _undeclared(short, declared)
     if needed or separator or inherited or metadata.external_file(original.path):
         about = metadata.with_curie_map(about, declared | needed) if needed else about
         lines[: table.header_index] = [f"# {line}{newline}" for line in about]
     file.write("".join(lines).encode())
+
+
+def _changes(
+    table: Table, path: Path, edits: Sequence[Edit], short: Abbreviator
+) -> tuple[dict[int, Cells], Cells]:
+    """The new cells of the edited rows that stay, and those that move from the set to its rows.
+
+    An edited row goes only if another is the same in every cell but those of provenance.
+    """
+    rows, by_line = {row.line: row for row in table.rows}, {e.old.place: e for e in edits}
+    present = {_content(row.cells) for row in table.rows if row.line not in by_line}
+    changed: dict[int, Cells] = {}
+    for line, edit in sorted(by_line.items()):
+        if edit.new:
+            cells = _moved(rows[line], edit.old, edit.new, short)
+            if (whole := _content(rows[line].cells | cells)) not in present:
+                present.add(whole)
+                changed[line] = cells | _provenance(edit.new, short)
+
+    # Once one row has a value, the set's holds for none. So it moves to the other rows.
+    inherited: Cells = {}
+    for slot, text in shared_cells(table, path).items():
+        if any(cells.get(slot, text) != text for cells in changed.values()):
+            inherited[slot] = text
+        else:
+            changed = {line: cells | {slot: ""} for line, cells in changed.items()}
+    return changed, inherited
+
+
+def _undeclared(short: Abbreviator, declared: Cells) -> Cells:
+    return {p: iri for p, iri in short.used.items() if p not in declared | BUILT_IN_PREFIXES}
 
 
 def _content(cells: Cells) -> tuple[str, ...]:

@@ -2,13 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from collections.abc import Mapping as Map
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
+from slhcat_kg.formats.mappings.sssom_slots import (
+    FIELDS,
+    PROPAGATED,
+    is_iri,
+    slot_of,
+    term_of,
+    values_in,
+)
 from slhcat_kg.formats.ontologies.rdf_reader import read_rdf
 from slhcat_kg.model.mapping import SCOPES, Mapping, MappingSet, Statement
 from slhcat_kg.model.reading import Reading
@@ -22,9 +32,11 @@ MODIFIER = term("sssom:predicate_modifier")
 _CONFIDENCE = term("sssom:confidence")
 _JUSTIFICATION = term("sssom:mapping_justification")
 _COMMENT = term("rdfs:comment")
-_OF_NODES = {*PARTS, *SLOTS, MODIFIER, _CONFIDENCE, _JUSTIFICATION, _COMMENT}
+_LABELS = term("sssom:subject_label"), term("sssom:object_label")
+_OF_NODES = {*PARTS, *SLOTS, MODIFIER, _CONFIDENCE, _JUSTIFICATION, _COMMENT, *_LABELS}
 _ONLY_INVERTED = frozenset(map(iri_of, ("sssom:superClassOf", "slhcat:superPropertyOf")))
-_SLOT_TERMS = {"author_id": "http://purl.org/pav/authoredBy", "mapping_date": iri_of("dct:created")}
+_SETS = term("sssom:MappingSet"), term("owl:Ontology")
+_NONE: Map[str, str] = {}
 
 Note = tuple[NamedNode, Any]
 
@@ -59,8 +71,8 @@ def notes_on(mapping: Mapping) -> list[Note]:
     if mapping.comment:
         notes.append((_COMMENT, Literal(mapping.comment)))
     for slot, text in mapping.slots.items():
-        values = map(NamedNode, text.split("|")) if slot == "author_id" else [Literal(text)]
-        notes += [(NamedNode(_SLOT_TERMS.get(slot) or iri_of(f"sssom:{slot}")), v) for v in values]
+        values = (NamedNode(v) if is_iri(slot, v) else Literal(v) for v in values_in(slot, text))
+        notes += [(NamedNode(term_of(slot)), value) for value in values]
     return notes
 
 
@@ -73,18 +85,23 @@ def slot_declarations(mappings: Iterable[Mapping]) -> Iterator[Triple]:
 
 def read_mapping_triples(path: Path, reading: Reading) -> MappingSet:
     """In a whole ontology, the hierarchy's own edges come along."""
-    mappings, repairs = read_rdf(path, mappings_in, skip_bad_lines=reading.skip_bad_lines)
+    read = partial(mappings_in, all_slots=reading.all_slots)
+    mappings, repairs = read_rdf(path, read, skip_bad_lines=reading.skip_bad_lines)
     return MappingSet(mappings, path=path, skipped_lines=repairs.skipped_lines)
 
 
-def mappings_in(triples: Iterator[Triple]) -> list[Mapping]:
+def mappings_in(triples: Iterator[Triple], all_slots: bool = False) -> list[Mapping]:
     plain: dict[Statement, None] = {}
     nodes: dict[Any, dict[NamedNode, Any]] = defaultdict(dict)
     labels: dict[str, str] = {}
+    others: dict[Any, list[Note]] = defaultdict(list)
     for subject, predicate, value in triples:
         if predicate in _OF_NODES:
             nodes[subject][predicate] = value
-        elif isinstance(subject, NamedNode):
+            continue
+        if all_slots:
+            others[subject].append((predicate, value))
+        if isinstance(subject, NamedNode):
             if predicate.value in SCOPES and isinstance(value, NamedNode):
                 if not value.value.startswith(BUILT_IN):
                     plain[Statement(subject.value, predicate.value, value.value)] = None
@@ -93,7 +110,8 @@ def mappings_in(triples: Iterator[Triple]) -> list[Mapping]:
 
     found = {(statement, False): Mapping(*statement) for statement in plain}
     annotated = set()
-    for notes in nodes.values():
+    slots = _slots_of(nodes, others) if all_slots else {}
+    for node, notes in nodes.items():
         negated = MODIFIER in notes
         triple = statement_in(notes)
         if triple is None:
@@ -113,13 +131,37 @@ def mappings_in(triples: Iterator[Triple]) -> list[Mapping]:
                 confidence,
                 justification.value if isinstance(justification, NamedNode) else None,
                 negated,
-                comment=notes[_COMMENT].value if _COMMENT in notes else "",
+                *(notes[name].value if name in notes else "" for name in (*_LABELS, _COMMENT)),
+                slots=slots.get(node, _NONE),
             )
     return [
-        replace(m, subject_label=labels.get(m.subject, ""), object_label=labels.get(m.object, ""))
+        replace(
+            m,
+            subject_label=m.subject_label or labels.get(m.subject, ""),
+            object_label=m.object_label or labels.get(m.object, ""),
+        )
         for m in found.values()
         if NO_TERM not in m.statement
     ]
+
+
+def _slots_of(nodes: Iterable[Any], said: Map[Any, list[Note]]) -> dict[Any, dict[str, str]]:
+    """Of each node, with those that the set gives to all of its rows."""
+
+    def slots(node: Any) -> dict[str, str]:
+        values = defaultdict(list)
+        for name, value in said.get(node, ()):
+            if name != TYPE and isinstance(value, NamedNode | Literal):
+                values[slot_of(name.value)].append(value.value)
+        return {slot: "|".join(sorted(values[slot])) for slot in sorted(values.keys() - FIELDS)}
+
+    sets = [node for node in said if any((TYPE, kind) in said[node] for kind in _SETS)]
+    own = {node: slots(node) for node in nodes if node not in sets}
+    unused = set(PROPAGATED).difference(*own.values())
+    shared = (
+        {k: text for k, text in slots(sets[0]).items() if k in unused} if len(sets) == 1 else {}
+    )
+    return {node: found | shared for node, found in own.items()}
 
 
 def statement_in(notes: dict[NamedNode, Any]) -> Triple | None:

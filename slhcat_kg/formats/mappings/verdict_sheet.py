@@ -23,7 +23,9 @@ from slhcat_kg.formats.mappings.decisions import (
 )
 from slhcat_kg.formats.mappings.files import NO_LICENCE, separator_for
 from slhcat_kg.formats.mappings.prefixes import BUILT_IN_PREFIXES, Abbreviator
-from slhcat_kg.formats.mappings.sssom import COLUMNS, as_line, cells_of, metadata_of
+from slhcat_kg.formats.mappings.sssom import COLUMNS, metadata_of, shared_cells
+from slhcat_kg.formats.mappings.sssom_writer import cells_of
+from slhcat_kg.formats.tables.quoting import as_line
 from slhcat_kg.formats.tables.reader import parse_table
 from slhcat_kg.model.mapping import Mapping
 from slhcat_kg.model.vocabulary import iri_of
@@ -63,9 +65,12 @@ class VerdictSheet:
         missing = [name for name in _WRITTEN if name not in table.header]
         columns = [*table.header, *missing]
         by_place = {verdict.place: verdict for verdict in read.rows}
+        # The set's value would hold for no row, once a new verdict has its own.
+        shared = {k: text for k, text in shared_cells(table, path).items() if k in _WRITTEN}
         lines = defaultdict(list)
         for row in table.rows:
             cells = [*row.as_written, *[""] * len(columns)][: len(columns)]
+            cells = [shared.get(name, cell) for name, cell in zip(columns, cells, strict=True)]
             verdict = by_place[row.line]
             line = Line(row.line, as_line(cells, *style), verdict)
             lines[verdict.key].append(line)

@@ -14,7 +14,7 @@ from pyoxigraph import RdfFormat, Triple, parse
 from slhcat_kg.formats.files import text_lines
 from slhcat_kg.formats.ontologies.obo_translation import Translator
 from slhcat_kg.formats.ontologies.owl_syntaxes import functional_as_ntriples
-from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.errors import SKIP_HINT, InputError
 from slhcat_kg.model.progress import log
 
 _FRAMES_PER_BATCH = 500
@@ -170,7 +170,7 @@ def _good_lines(lines: _Lines, path: Path, skipped_lines: list[int] | None) -> I
 
 def _refuse_or_skip(fault: str, path: Path, number: int, skipped_lines: list[int] | None) -> None:
     if skipped_lines is None:
-        hint = "mend the line, or pass --skip-bad-lines to go on without it"
+        hint = SKIP_HINT.format("line")
         raise InputError(f"malformed OBO: {fault}", hint=hint, path=path, line=number)
     insort(skipped_lines, number)  # qualifiers are checked ahead of the grammar
 

@@ -21,7 +21,7 @@ from slhcat_kg.formats.ontologies.owl_syntaxes import owl_as_ntriples
 from slhcat_kg.formats.ontologies.rdf_streams import chunks_of
 from slhcat_kg.formats.ontologies.syntaxes import OwlSyntax, syntax_of
 from slhcat_kg.formats.xml_streams import Copier
-from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.errors import SKIP_HINT, InputError
 from slhcat_kg.model.iris import escaped
 from slhcat_kg.model.reading import LoadedFile
 
@@ -158,7 +158,7 @@ def _mend_lines(path: Path, syntax: RdfFormat, repairs: Repairs, skip: bool) -> 
                     yield _mend_line(line, _by_line(syntax), repairs)
                 except SyntaxError as error:
                     if not skip:
-                        hint = "mend the line, or pass --skip-bad-lines to go on without it"
+                        hint = SKIP_HINT.format("line")
                         raise _malformed(error, path, syntax, number, hint) from error
                     repairs.skipped_lines.append(number)
         lines_before += len(lines)

@@ -1,10 +1,12 @@
 """The records of a table, where a quote either encloses a cell or is part of its text."""
 
 import csv
+import io
 import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from slhcat_kg.formats.files import MAX_TEXT_BYTES
 from slhcat_kg.formats.tables.lines import Lines
@@ -57,6 +59,16 @@ def split_line(line: str, separator: str) -> list[str]:
     """
     found = _cell_pattern(separator).findall(line.rstrip("\r\n") + separator)
     return [bare or quoted.replace('""', '"') for quoted, bare in found]
+
+
+def as_line(cells: Sequence[str], separator: str, newline: str, quoting: bool = True) -> str:
+    if not quoting:
+        return separator.join(re.sub(r"[\t\r\n]+", " ", cell) for cell in cells) + newline
+    text = io.StringIO()
+    is_padded = any(cell.startswith(" ") for cell in cells)  # readers drop bare leading spaces
+    style: Any = csv.QUOTE_ALL if is_padded else csv.QUOTE_MINIMAL
+    csv.writer(text, delimiter=separator, quoting=style).writerow(cells)
+    return text.getvalue().removesuffix("\r\n") + newline
 
 
 @cache

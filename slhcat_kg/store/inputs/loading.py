@@ -48,10 +48,10 @@ def _load_file(
     kind = kind_of(path)
     if kind is FileKind.RDF:
         repairs = load_rdf(database, path, graph, skip_bad_lines=reading.skip_bad_lines)
-        for subject, predicate, value in list(
-            Graphs(database, [graph.value]).terms("results/negated")
-        ):
+        loaded = Graphs(database, [graph.value])
+        for subject, predicate, value in list(loaded.terms("results/negated")):
             database.remove(Quad(subject, predicate, value, graph))
+        database.extend([Quad(s, p, o, graph) for s, p, o in loaded.terms("results/unstated")])
         return repairs
     repairs = Repairs()
     skipped = repairs.skipped_lines if reading.skip_bad_lines else None
@@ -70,7 +70,7 @@ def _load_file(
         mappings = umls_mappings(path, sources, skipped)
     else:
         loaded = Graphs(database, [name.value for name in database.named_graphs()])
-        read = with_properties(read_mappings(path, reading), loaded)
+        read = with_properties(read_mappings(path, reading, beside=loaded), loaded)
         repairs.skipped_lines += read.skipped_lines
         mappings = iter(read.rows)
     database.add_graph(graph)
@@ -116,15 +116,29 @@ def load_target(files: Path | Sequence[Path]) -> Ontology:
 
 
 def read_mappings(
-    path: Path, reading: Reading | None = None, ontologies: Sequence[Entities | None] = (None, None)
+    path: Path,
+    reading: Reading | None = None,
+    ontologies: Sequence[Entities | None] = (None, None),
+    beside: Graphs | None = None,
 ) -> MappingSet:
-    """`ontologies` are the two that UMLS's codes are joined to."""
+    """`ontologies` are the two that UMLS's codes are joined to.
+
+    They, or the graphs that the mappings are loaded `beside`, also show the OBO prefixes.
+    """
     reading = reading or Reading()
+
+    def known() -> Iterator[str]:
+        for ontology in ontologies:
+            yield from ontology or ()
+        if beside:
+            facts = ontology_in(beside).facts
+            yield from (iri for facet in ("class", "property") for iri in facts.typed(facet))
+
     match kind_of(path):
         case FileKind.SSSOM | FileKind.NAMES:  # a table without SSSOM's columns is told so
-            return read_sssom(path, reading)
+            return read_sssom(path, reading, known)
         case FileKind.ALIGNMENT:
-            return read_alignment(path)
+            return read_alignment(path, reading)
         case FileKind.RDF:
             return read_mapping_triples(path, reading)
         case FileKind.UMLS:
