@@ -12,13 +12,14 @@ from slhcat_kg.cli.options import (
     StoreFolder,
     Timeout,
     UmlsSources,
+    UserAgent,
     prefix_map,
     tell,
 )
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import counted
 from slhcat_kg.model.reading import Reading
-from slhcat_kg.model.settings import DEFAULT_DEPTH, DEFAULT_STORE, DEFAULT_TIMEOUT
+from slhcat_kg.model.settings import DEFAULT_DEPTH, DEFAULT_STORE, DEFAULT_TIMEOUT, USER_AGENT
 
 
 def load(
@@ -42,6 +43,7 @@ def load(
         int, typer.Option(min=0, metavar="N", help="How many levels under the root.")
     ] = DEFAULT_DEPTH,
     timeout: Timeout = DEFAULT_TIMEOUT,
+    user_agent: UserAgent = USER_AGENT,
     base: Base = Reading.base,
     prefix: Prefixes = None,
     umls: UmlsSources = None,
@@ -54,7 +56,7 @@ def load(
     if bool(files) == bool(endpoint):
         raise InputError("give either files or --endpoint")
     if root:
-        origin = Endpoint(endpoint, timeout) if endpoint else files or []
+        origin = Endpoint(endpoint, timeout, (), user_agent) if endpoint else files or []
         reading = Reading(skip_bad_lines, base=base)
         records = [
             Store(store).load_subtree(origin, root, depth=depth, graph=graph, reading=reading)

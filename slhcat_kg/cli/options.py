@@ -63,6 +63,14 @@ Timeout = Annotated[
     float,
     typer.Option(min=0.1, max=86400, metavar="SECONDS", help="For each request to the endpoint."),
 ]
+UserAgent = Annotated[
+    str,
+    typer.Option(
+        metavar="TEXT",
+        envvar="SLHCAT_KG_USER_AGENT",
+        help="How to introduce yourself to the endpoint. Some ask for an address to write to.",
+    ),
+]
 DecisionsFile = Annotated[
     Path | None,
     typer.Option("--decisions", metavar="FILE", help="A curator's verdicts to obey, as SSSOM."),

@@ -3,10 +3,10 @@ from typing import Annotated
 
 import typer
 
-from slhcat_kg.cli.options import EndpointUrl, StoreFolder, Timeout, pairs
+from slhcat_kg.cli.options import EndpointUrl, StoreFolder, Timeout, UserAgent, pairs
 from slhcat_kg.formats.display import table_lines
 from slhcat_kg.formats.query_results import ResultFormat, write_results
-from slhcat_kg.model.settings import DEFAULT_STORE, DEFAULT_TIMEOUT
+from slhcat_kg.model.settings import DEFAULT_STORE, DEFAULT_TIMEOUT, USER_AGENT
 
 
 def query(
@@ -34,6 +34,7 @@ def query(
     ] = ResultFormat.TABLE,
     endpoint: EndpointUrl = None,
     timeout: Timeout = DEFAULT_TIMEOUT,
+    user_agent: UserAgent = USER_AGENT,
     store: StoreFolder = DEFAULT_STORE,
 ) -> None:
     """Run a SELECT, ASK, CONSTRUCT or DESCRIBE query."""
@@ -49,7 +50,7 @@ def query(
     given = pairs("--bind", bind, "VARIABLE=VALUE")
     bindings = {variable.lstrip("?"): value for variable, value in given.items()}
     if endpoint:
-        remote = Endpoint(endpoint, timeout, graph or ())
+        remote = Endpoint(endpoint, timeout, graph or (), user_agent)
         write_results(query_endpoint(remote, query, bindings), form, sys.stdout.buffer)
         return
     with Store(store).query(query, graphs=graph or (), bindings=bindings) as results:

@@ -4,11 +4,13 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
+from slhcat_kg import __version__
 from slhcat_kg.model.errors import InputError
 
 DEFAULT_STORE = Path("slhcat-store")
 DEFAULT_DECISIONS = Path("decisions.sssom.tsv")
 DEFAULT_PORT = 8750
+USER_AGENT = f"slhcat-kg/{__version__} (aligns class hierarchies to ontologies)"
 DEFAULT_TIMEOUT = 60.0  # seconds, for one request to an endpoint, ours or another
 DEFAULT_DEPTH = 2
 MAX_RADIUS = 20

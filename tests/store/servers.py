@@ -9,6 +9,8 @@ import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from types import SimpleNamespace
+from urllib.parse import parse_qs, urlsplit
 from urllib.request import Request, urlopen
 
 import pytest
@@ -91,8 +93,9 @@ def proxy(upstream, meddle):
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            requests.append(time.monotonic())
             data = self.rfile.read(int(self.headers.get("Content-Length", 0))) or None
+            form = parse_qs(data.decode() if data else urlsplit(self.path).query)
+            requests.append(SimpleNamespace(method=self.command, form=form, headers=self.headers))
             request = Request(upstream + self.path[1:], data, {"Accept": self.headers["Accept"]})
             with urlopen(request) as answer:
                 status, headers, body = meddle(len(requests), answer.read())

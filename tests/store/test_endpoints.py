@@ -147,6 +147,64 @@ def test_retry_after_is_honoured(oxigraph, waits):
     assert waits == [7, 7]
 
 
+def unchanged(number, body):
+    return 200, {}, body
+
+
+@pytest.mark.parametrize(
+    "start", ["# Some lakes\n# Created in 2024\n", "prefix addr: <urn:a> ", "PREFIX load:<urn:a>\n"]
+)
+def test_a_query_is_sent_as_a_query(cli, oxigraph, start):
+    with servers.proxy(oxigraph, unchanged) as (url, requests):
+        assert cli("query", f"{start}select ?s {{ ?s ?p ?o }} limit 1", "--endpoint", url).out
+        cli("query", "ASK {}", "--endpoint", url, "--user-agent", "lakes (me@example.org)")
+    assert [list(request.form) for request in requests] == [["query"]] * 2
+    agents = [request.headers["User-Agent"] for request in requests]
+    assert (agents[0][:10], agents[1]) == ("slhcat-kg/", "lakes (me@example.org)")
+
+
+@pytest.mark.parametrize("status", [301, 302, 303, 307, 308])
+def test_a_redirect_keeps_the_request(oxigraph, status):
+    with (
+        servers.proxy(oxigraph, unchanged) as (new, after),
+        servers.proxy(oxigraph, lambda *_: (status, {"Location": new}, b"")) as (old, before),
+    ):
+        for padding in "", " " * 2000:
+            assert len(values(query_endpoint(Endpoint(old), NAMES + padding))) == 155
+    assert [(r.method, r.form) for r in after] == [(r.method, r.form) for r in before]
+    assert {request.method for request in after} == {"GET", "POST"}
+
+
+@pytest.mark.parametrize(
+    ("place", "message"), [("/", "redirects over 5 times"), ("file:a.ttl", "no plain http")]
+)
+def test_a_redirect_that_leads_to_no_endpoint(oxigraph, place, message):
+    with (
+        servers.proxy(oxigraph, lambda *_: (307, {"Location": place}, b"")) as (url, _),
+        pytest.raises(InputError, match=message),
+    ):
+        query_endpoint(Endpoint(url), NAMES)
+
+
+@pytest.mark.parametrize(
+    "meddle",
+    [
+        lambda body: (400, {}, b"no aggregates"),
+        lambda body: (500, {}, b"out of memory"),
+        lambda body: (200, {}, b"<html>"),
+        lambda body: (200, {}, body.replace(b"155", b"7")),
+    ],
+)
+def test_rows_that_are_not_counted_are_an_error(cli, oxigraph, waits, meddle):
+    def failing(number, body):
+        return meddle(body) if b"rows_in_all" in body else (200, {}, body)
+
+    with servers.proxy(oxigraph, failing) as (url, _):
+        done = cli("query", NAMES, "--endpoint", url)
+        assert (done.status, done.out, "were not counted" in done.err) == (2, "", True)
+        assert len(values(query_endpoint(Endpoint(url), NAMES + " LIMIT 9"))) == 9
+
+
 def without_rows(body):
     content = json.loads(body)
     rows = content["results"]["bindings"]

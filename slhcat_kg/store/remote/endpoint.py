@@ -3,36 +3,39 @@
 import email.utils
 import re
 import time
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from http.client import HTTPException
 from typing import Any, NamedTuple
 from urllib.error import HTTPError
-from urllib.parse import parse_qsl, quote, urlsplit
+from urllib.parse import parse_qsl, quote, urljoin, urlsplit
+from urllib.request import HTTPRedirectHandler, Request, build_opener
 
-from slhcat_kg import __version__
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import log
-from slhcat_kg.model.settings import DEFAULT_TIMEOUT
+from slhcat_kg.model.settings import DEFAULT_TIMEOUT, USER_AGENT
 
 MAX_ANSWER_BYTES = 512 * 2**20
 MAX_WAIT_SECONDS = 120
 ATTEMPTS = 4
+MAX_REDIRECTS = 5
 
 _LONGEST_GET = 1500  # characters of a query; proxies cut long addresses
+_REDIRECTS = (301, 302, 303, 307, 308)
 _TRANSIENT = (408, 429, 500, 502, 503, 504)
 
 
-class RefusedError(InputError):
-    """The server understood the request, and will not run that query."""
+class _NoRedirects(HTTPRedirectHandler):
+    """urllib would follow one as a GET, without the query."""
+
+    def redirect_request(self, *arguments: Any) -> None:
+        return None
 
 
 class Answer(NamedTuple):
     content: bytes
     media_type: str
-    row_cap: int | None  # if the server says that it stopped at one
 
 
 @dataclass(frozen=True)
@@ -40,16 +43,14 @@ class Endpoint:
     url: str
     timeout: float = DEFAULT_TIMEOUT  # in seconds, for each request
     graphs: Sequence[str] = ()  # in place of the server's default graph
+    user_agent: str = USER_AGENT
 
     def __post_init__(self) -> None:
-        try:
-            parts = urlsplit(self.url)
-            is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-        except ValueError:
-            is_valid = False
-        if not is_valid or "@" in parts.netloc:
+        if not _is_plain(self.url):
             hint = "write it as https://dbpedia.org/sparql, with no user name or password"
             raise InputError("the endpoint is not a plain http or https address", hint=hint)
+        if not re.fullmatch(r"[!-~][ -~]*", self.user_agent):
+            raise InputError("the user agent must be one line of ASCII text")
 
     def request(self, query: str, triples: bool = False) -> Answer:
         """Tries again after faults that may pass, and waits as long as the server asks."""
@@ -60,9 +61,7 @@ class Endpoint:
             except HTTPError as error:
                 problem = f"HTTP {error.code}: {_text_of(error)}"
                 if error.code not in _TRANSIENT:
-                    raise self.fault(
-                        problem, kind=RefusedError if error.code == 400 else InputError
-                    ) from error
+                    raise self.fault(problem) from error
                 wait = _retry_after(error.headers.get("Retry-After", ""), wait)
             except (OSError, HTTPException, UnicodeError) as error:
                 cause = getattr(error, "reason", error)
@@ -75,37 +74,46 @@ class Endpoint:
                 time.sleep(wait)
         raise self.fault(f"{problem} (tried {ATTEMPTS} times)")
 
-    def fault(
-        self, problem: str, hint: str = "", kind: type[InputError] = InputError
-    ) -> InputError:
-        return kind(f"{self.url}: {problem}", hint=hint)
+    def fault(self, problem: str, hint: str = "") -> InputError:
+        return InputError(f"{self.url}: {problem}", hint=hint)
 
-    def _send(self, query: str, triples: bool) -> Answer:
-        from SPARQLWrapper import GET, JSON, POST, RDFXML, SPARQLWrapper
-        from SPARQLWrapper.SPARQLExceptions import SPARQLWrapperException
+    def _request_to(self, url: str, query: str, triples: bool) -> Request:
+        from SPARQLWrapper import CONSTRUCT, GET, JSON, POST, RDFXML, SELECT, SPARQLWrapper
 
-        address, _, parameters = self.url.partition("#")[0].partition("?")
-        client = SPARQLWrapper(quote(address, safe=":/%[]@+,;=~"), agent=f"slhcat-kg/{__version__}")
+        address, _, parameters = url.partition("#")[0].partition("?")
+        client = SPARQLWrapper(quote(address, safe=":/%[]@+,;=~"), agent=self.user_agent)
         client.setOnlyConneg(True)
         client.setReturnFormat(RDFXML if triples else JSON)
         client.setMethod(POST if len(query) > _LONGEST_GET else GET)
-        client.timeout = self.timeout  # type: ignore[assignment]
-        for name, value in (
-            *parse_qsl(parameters),
-            *(("default-graph-uri", g) for g in self.graphs),
-        ):
-            client.addParameter(name, value)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            client.setQuery(query)
+        graphs = (("default-graph-uri", graph) for graph in self.graphs)
+        own = parse_qsl(urlsplit(self.url).query)
+        for name, value in dict.fromkeys([*parse_qsl(parameters), *own, *graphs]):
+            client.addParameter(name, value)  # it ignores a query that a redirect repeats
+        # setQuery guesses the form from the text, and takes some queries for updates.
+        client.queryString, client.queryType = query, CONSTRUCT if triples else SELECT
+        return client._createRequest()
+
+    def _response(self, query: str, triples: bool) -> Any:
+        """After a redirect, the same request goes to the new address."""
+        url, opener = self.url, build_opener(_NoRedirects)
+        for _ in range(MAX_REDIRECTS + 1):
+            try:
+                return opener.open(self._request_to(url, query, triples), timeout=self.timeout)
+            except HTTPError as error:
+                with error:
+                    if error.code not in _REDIRECTS or "Location" not in error.headers:
+                        error.msg = error.read(2000).decode(errors="replace").strip() or error.msg
+                        raise
+                    if not _is_plain(error.headers["Location"], url):
+                        raise self.fault(
+                            "it redirects to no plain http or https address"
+                        ) from error
+                    url = urljoin(url, error.headers["Location"])
+        raise self.fault(f"it redirects over {MAX_REDIRECTS} times")
+
+    def _send(self, query: str, triples: bool) -> Answer:
         deadline = time.monotonic() + self.timeout
-        try:
-            response: Any = client.query().response
-        except SPARQLWrapperException as error:
-            if isinstance(refusal := error.__context__, HTTPError):
-                refusal.msg = str(error).partition("Response:")[2].strip()[2:-1] or refusal.msg
-                raise refusal from None
-            raise
+        response = self._response(query, triples)
         with response:
             content = bytearray()
             while chunk := response.read1(2**20):
@@ -119,14 +127,20 @@ class Endpoint:
         # Out of time, Virtuoso sends what it has so far, as a success.
         if response.status == 206 or response.headers.get("X-SQL-State") == "S1TAT":
             raise HTTPException("the server ran out of time, and gave a partial result")
-        cap = response.headers.get("X-SPARQL-MaxRows", "")
-        return Answer(
-            bytes(content), response.headers.get_content_type(), int(cap) if cap.isdigit() else None
-        )
+        return Answer(bytes(content), response.headers.get_content_type())
+
+
+def _is_plain(url: str, base: str = "") -> bool:
+    try:
+        parts = urlsplit(urljoin(base, url))
+        is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        return False
+    return bool(is_valid) and "@" not in parts.netloc
 
 
 def _text_of(error: HTTPError) -> str:
-    return " ".join(re.sub(r"<[^>]*>|\\n", " ", error.msg[:2000]).split())[:300]
+    return " ".join(re.sub(r"<[^>]*>", " ", error.msg).split())[:300]
 
 
 def _retry_after(header: str, otherwise: float) -> float:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from string import Template
 from typing import Any
 
+from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import escaped
-from slhcat_kg.model.progress import log
 from slhcat_kg.store.graphs import query_text
 from slhcat_kg.store.queries import keywords_of
-from slhcat_kg.store.remote.endpoint import Endpoint, RefusedError
+from slhcat_kg.store.remote.endpoint import Endpoint
 
 MAX_ROWS = 5_000_000
 
@@ -32,38 +32,42 @@ class RemoteQuery:
         assert prologue is not None
         return cls(endpoint, prologue[0], text[prologue.end() :])
 
-    def answer(self) -> tuple[Any, int | None]:
-        """The JSON, and the row cap if the server announces one."""
+    def answer(self) -> Any:
         answer = self.endpoint.request(f"{self.prologue}\n{self.body}")
         try:
-            return json.loads(answer.content, object_hook=_with_valid_term), answer.row_cap
+            return json.loads(answer.content, object_hook=_with_valid_term)
         except (ValueError, RecursionError, LookupError, TypeError) as error:
             problem = f"the answer ({answer.media_type}) is cut short, or no SPARQL result"
             raise self.endpoint.fault(problem, "is this the endpoint's address?") from error
 
-    def first_rows(self) -> tuple[list[str], Rows, int | None]:
-        content, cap = self.answer()
+    def first_rows(self) -> tuple[list[str], Rows]:
+        content = self.answer()
         try:
-            return list(content["head"]["vars"]), list(content["results"]["bindings"]), cap
+            return list(content["head"]["vars"]), list(content["results"]["bindings"])
         except (KeyError, TypeError) as error:
             raise self.endpoint.fault("the answer holds no rows") from error
 
     def count(self) -> int:
+        """However a server fails to count, nothing shows that its rows are all there are."""
         try:
             return int(self.wrapped("count").first_rows()[1][0]["rows_in_all"]["value"])
+        except InputError as error:
+            cause = error.problem.removeprefix(f"{self.endpoint.url}: ")
+            raise self._uncounted(cause) from error
         except (LookupError, TypeError, ValueError) as error:
-            raise self.endpoint.fault("the rows were not counted", kind=RefusedError) from error
+            raise self._uncounted("its answer holds no number") from error
 
-    def all_rows(self, must_count: bool = False) -> tuple[list[str], Rows]:
+    def _uncounted(self, cause: str) -> InputError:
+        problem = f"the rows were not counted, so some may be missing: {cause}"
+        return self.endpoint.fault(problem, "a query that reaches its own LIMIT needs no count")
+
+    def all_rows(self) -> tuple[list[str], Rows]:
         """They are counted by a second query, and fetched page by page if some are missing."""
-        variables, rows, cap = self.first_rows()
-        try:
-            total = self.count() if rows else 0
-        except RefusedError:
-            if must_count or (cap and len(rows) >= cap):
-                raise
-            log.warning("%s would not count the rows, so some may be missing", self.endpoint.url)
+        variables, rows = self.first_rows()
+        if not rows or len(rows) == _limit_of(self.body):
             return variables, rows
+        if (total := self.count()) < len(rows):
+            raise self._uncounted(f"it sent {len(rows):,}, and counted {total:,}")
         if total > MAX_ROWS:
             raise self.endpoint.fault(f"the result has {total:,} rows; the limit is {MAX_ROWS:,}")
         return variables, self._paged(variables, len(rows), total) if total > len(rows) else rows
@@ -97,14 +101,28 @@ class RemoteQuery:
         return rows
 
 
+def _limit_of(body: str) -> int | None:
+    """
+    >>> _limit_of("SELECT * {} limit 5"), _limit_of("SELECT * { { SELECT * {} LIMIT 5 } }")
+    (5, None)
+    """
+    found = re.search(r"(?i)(?<![\w?$:])LIMIT\s+(\d+)", _without_values(body).rpartition("}")[2])
+    return int(found[1]) if found else None
+
+
+def _without_values(body: str) -> str:
+    """The keywords, up to a VALUES block at the end."""
+    keywords = keywords_of(body)
+    values = re.search(r"(?is)\bVALUES\s*[(?$][^{}]*\{[^{}]*\}\s*$", keywords)
+    return keywords[: values.start()] if values else keywords
+
+
 def _in_total_order(body: str, variables: list[str]) -> tuple[str, int]:
     """Pages fit together only if no two different rows tie. The query's own order comes first.
 
     Its LIMIT and OFFSET are left to the pages, and the offset is returned.
     """
-    keywords = keywords_of(body)
-    if values := re.search(r"(?is)\bVALUES\s*[(?$][^{}]*\{[^{}]*\}\s*$", keywords):
-        keywords = keywords[: values.start()]
+    keywords = _without_values(body)
     end = keywords.rfind("}")
     limit = re.compile(r"(?i)\b(LIMIT|OFFSET)\s+\d").search(keywords, end)
     cut = limit.start() if limit else len(keywords)

@@ -41,7 +41,9 @@ def query_endpoint(
     if not (form := _FORM.match(body)):
         raise InputError("only SELECT, ASK, CONSTRUCT and DESCRIBE are sent", path=path)
     for prefix, namespace in PREFIXES.items():
-        if re.search(rf"(?<![\w-]){prefix}:", body) and not re.search(rf"\s{prefix}:", prologue):
+        if re.search(rf"(?<![\w-]){prefix}:", body) and not re.search(
+            rf"(?i:PREFIX)\s*{prefix}:", keywords_of(prologue)
+        ):
             prologue += f"\nPREFIX {prefix}: <{namespace}>"
     if bindings:
         values = " ".join(str(term_for(value, PREFIXES)) for value in bindings.values())
@@ -52,8 +54,8 @@ def query_endpoint(
     return _truth(remote) if form[1].upper() == "ASK" else _triples(remote)
 
 
-def solutions(query: RemoteQuery, must_count: bool = False) -> QuerySolutions:
-    variables, rows = query.all_rows(must_count)
+def solutions(query: RemoteQuery) -> QuerySolutions:
+    variables, rows = query.all_rows()
     found = _parsed(query.endpoint, {"head": {"vars": variables}, "results": {"bindings": rows}})
     assert isinstance(found, QuerySolutions)
     return found
@@ -70,7 +72,7 @@ def _parsed(endpoint: Endpoint, content: Any) -> Results:
 
 
 def _truth(query: RemoteQuery) -> Results:
-    answer = _parsed(query.endpoint, query.answer()[0])
+    answer = _parsed(query.endpoint, query.answer())
     if isinstance(answer, QuerySolutions):  # Virtuoso answers with a row, or with none
         is_true = any(row[0].value in ("1", "true") for row in answer)
         return _parsed(query.endpoint, {"head": {}, "boolean": is_true})

@@ -47,9 +47,7 @@ def subtree_of(
     origin: Endpoint | FileName | Sequence[FileName], root: str, depth: int, reading: Reading | None
 ) -> list[Triple]:
     if isinstance(origin, Endpoint):
-        return _Subtree(
-            lambda text: solutions(RemoteQuery.of(origin, text), must_count=True)
-        ).triples(root, depth)
+        return _Subtree(lambda text: solutions(RemoteQuery.of(origin, text))).triples(root, depth)
     with temporary_graphs([Path(name) for name in one_or_many(origin)], reading) as graphs:
         ask: Any = partial(graphs.database.query, use_default_graph_as_union=True)
         return _Subtree(ask).triples(root, depth)
