@@ -27,6 +27,7 @@ from slhcat_kg.cli import (
     query,
     serve,
 )
+from slhcat_kg.cli.command import Command
 from slhcat_kg.model.errors import InputError
 
 app = typer.Typer(
@@ -49,7 +50,8 @@ for command in (
     evaluate.evaluate,
     export.export,
 ):
-    app.command(short_help=(command.__doc__ or "").partition("\n")[0])(command)  # uncut
+    summary = (command.__doc__ or "").partition("\n")[0]  # uncut
+    app.command(cls=Command, short_help=summary)(command)
 
 
 def _show_version(wanted: bool) -> None:

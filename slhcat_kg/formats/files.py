@@ -164,7 +164,8 @@ def require_writable(path: Path, inputs: Iterable[Path] = ()) -> None:
     if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
         raise InputError("cannot be written: it is read-only or not a regular file", path=path)
     with _blaming(path):
-        probe = _temporary_beside(path)
+        place = path.resolve()  # its folders are made only when it is written
+        probe = _temporary_beside(next(p for p in (place, *place.parents) if p.parent.exists()))
         probe.touch()
         probe.unlink()
 
@@ -181,10 +182,12 @@ def replacing(
                 abandoned.unlink()  # a killed run left it
 
     def write(path: Path, fill: Callable[[IO[bytes]], Any]) -> None:
-        with _blaming(path), drafts[path].open("wb") as file:
-            fill(file)
-            file.flush()
-            os.fsync(file.fileno())
+        with _blaming(path):
+            drafts[path].parent.mkdir(parents=True, exist_ok=True)
+            with drafts[path].open("wb") as file:
+                fill(file)
+                file.flush()
+                os.fsync(file.fileno())
 
     try:
         yield write

@@ -176,7 +176,7 @@ FAULTS = {
     "align good.ttl cut.nt --out out.ttl": "cut.nt:2: malformed",
     "align data.nt --out out.ttl": "data.nt: the source has no classes",
     "align good.ttl --target data.nt --out out.ttl": "data.nt: the file has no classes",
-    "align good.ttl --out out.ttl --out nowhere/out.ttl": "nowhere/out.ttl: cannot be written",
+    "align good.ttl --out out.ttl --out good.ttl/a/b.ttl": "good.ttl/a/b.ttl: cannot be written",
     "align good.ttl --out folder.ttl": "folder.ttl: cannot be written",
     "align good.ttl --out good.ttl": "good.ttl: is also an input",
     "align --graph good.ttl --out good.ttl": "good.ttl: is also an input",

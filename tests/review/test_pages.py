@@ -73,6 +73,6 @@ def test_a_backtest_report(cli):
 
 def test_a_report_that_cannot_be_written_stops_the_run_at_once(cli):
     source = hierarchy(Path("a.ttl"), ["Lakes"])
-    for name, said in ("r.pdf", "a report is HTML"), ("no/r.html", "cannot be written"):
+    for name, said in ("r.pdf", "a report is HTML"), (f"{__file__}/r.html", "cannot be written"):
         done = cli("align", source, "--out", "m.ttl", "--report", name)
         assert (done.status, said in done.err, Path("m.ttl").exists()) == (2, True, False)

@@ -177,7 +177,7 @@ def test_faults_at_the_start(cli, server):
         (["--port", port], "cannot be used"),
         (["--port", 0, "--store", "nowhere"], "no store"),
         (["--decisions", "bad.tsv"], "bad.tsv:2"),
-        (["--decisions", "no/such/folder.tsv"], "cannot be written"),
+        (["--decisions", Path(__file__, "decisions.tsv")], "cannot be written"),
     ):
         done = cli("serve", *options)
         assert (done.status, said in done.err) == (2, True), done.err

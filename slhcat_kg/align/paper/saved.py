@@ -53,7 +53,7 @@ def save(classifier: Classifier, folder: Path) -> None:
         "words": classifier.words if isinstance(classifier, PromptClassifier) else None,
     }
     try:
-        folder.mkdir(exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.resolve().parent, prefix=".slhcat-") as name:
             draft = Path(name)
             classifier.tokenizer.save_pretrained(draft)

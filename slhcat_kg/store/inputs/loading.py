@@ -96,7 +96,11 @@ def temporary_graphs(paths: Sequence[Path], reading: Reading | None = None) -> I
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         database = pyoxigraph.Store(folder)
         for path in with_imports(paths):
-            repairs = load_file(database, path, graph, reading or Reading())
+            try:
+                repairs = load_file(database, path, graph, reading or Reading())
+            except OSError as error:
+                problem = f"a temporary store cannot be written: {error.strerror or error}"
+                raise InputError(problem, hint="free some space, or set TMPDIR") from error
             if repairs.skipped_lines:
                 report_repairs(path.name, 0, repairs.skipped_lines)
         yield Graphs(database, [graph.value])
