@@ -98,7 +98,7 @@ def read_text(path: Path) -> str:
     decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
     text, encoding = decoded.unicode_markup or "", decoded.original_encoding or ""
     is_known = encoding.startswith(("utf-", "windows-1252"))
-    if not is_known or decoded.contains_replacement_characters or "\0" in text:
+    if not is_known or decoded.contains_replacement_characters or 4 * text.count("\0") > len(text):
         problem = "not text in UTF-8, UTF-16 or Windows-1252"
         raise InputError(problem, hint="save it as UTF-8", path=path)
     if encoding == "windows-1252":

@@ -1,6 +1,7 @@
 """IRIs, their parts, and readable names from them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from urllib.parse import quote, unquote
 
@@ -114,4 +115,8 @@ def name_from_iri(iri: str) -> str:
 
 
 def search_key(name: str) -> str:
-    return " ".join(name.replace("_", " ").casefold().split())
+    r"""
+    >>> search_key("Cafe\u0301_Bars") == "café bars"
+    True
+    """
+    return " ".join(unicodedata.normalize("NFC", name).replace("_", " ").casefold().split())

@@ -132,6 +132,8 @@ BAD_FILES = [
     ("a.json", '{"graphs": [{"nodes": "a"}]}', ": .*nodes is no list"),
     ("a.json", '{"graphs": []}', ": .*no nodes"),
     ("a.json", '{"graphs": ' + "[" * 100_000, ": .*nested over 100"),
+    ("a.trig", "<a:g> { <a:a> <a:p> " + "[ <a:p> " * 2000, ": .*nested over 1,000"),
+    ("a.trig", f"PREFIX : <{LONG}> :g {{ :a :p :b }}", ": .*over 10,000 bytes"),
     ("a.n3", HEADER + "{ :a :b :c } => { :a :b :d } .", r":\d+: malformed Turtle"),
     (
         "a.owl",

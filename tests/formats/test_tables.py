@@ -2,11 +2,13 @@ import csv
 import io
 import random
 import tracemalloc
+from pathlib import Path
 
 import pytest
 
 from slhcat_kg.formats.tables.reader import read_table
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.store.inputs.loading import load_ontology
 
 
 @pytest.fixture
@@ -124,3 +126,16 @@ def test_empty_rows_take_no_memory_and_keep_the_lines_numbers(read, empty):
     assert peak < 4 * len(text) + 2**21
     with pytest.raises(InputError, match=":1000104: more cells"):
         read(text + "a,b,c\n")
+
+
+def test_dashes_fences_and_a_total_are_no_rows(read):
+    table = "```csv\nname,class,size\n,,-\nLakes,Lake,2\nHats,Hat,3\nTotal,%s\n```\n"
+    rows = [("Lakes", "Lake"), ("Hats", "Hat")]
+    assert read(table % ",5") == rows
+    assert read(table % "Company,4") == [*rows, ("Total", "Company")]
+
+
+def test_a_parent_s_id_as_a_spreadsheet_writes_a_number():
+    Path("a.csv").write_text("id,name,parent\n12,Food,\n2,Cakes,1.2E+01\n")
+    entities = load_ontology(Path("a.csv")).entities
+    assert entities["urn:slhcat-kg:source:2"].parents == {"urn:slhcat-kg:source:12"}

@@ -1,6 +1,5 @@
 """Reading SSSOM, as a table or as JSON."""
 
-import math
 import re
 from collections.abc import Callable, Iterable, Sequence, Set
 from collections.abc import Mapping as Map
@@ -16,6 +15,7 @@ from slhcat_kg.formats.mappings import sssom_metadata as metadata
 from slhcat_kg.formats.mappings.prefixes import BUILT_IN_PREFIXES
 from slhcat_kg.formats.mappings.sssom_json import JSON_SUFFIXES, json_table
 from slhcat_kg.formats.mappings.sssom_slots import FIELDS, PROPAGATED, REFERENCES, is_iri
+from slhcat_kg.formats.tables.numbers import number_in
 from slhcat_kg.formats.tables.reader import Row, Table, parse_table
 from slhcat_kg.model.errors import SKIP_HINT, InputError
 from slhcat_kg.model.iris import escaped, is_literal, literal_iri, obo_prefixes
@@ -178,17 +178,6 @@ def _correspondence(
 
 
 def _confidence(text: str) -> float | None:
-    """Between 0 and 1, a comma can only be a decimal one.
-
-    >>> [_confidence(text) for text in ("0,95", "95%", "")]
-    [0.95, 0.95, None]
-    """
-    if not text:
-        return None
-    try:
-        value = float(text.removesuffix("%").replace(",", ".")) / (100 if "%" in text else 1)
-    except ValueError:
-        value = math.nan
-    if not 0 <= value <= 1:
+    if text and not 0 <= number_in(text) <= 1:
         raise ValueError(f"confidence is {text!r}, and must be a number from 0 to 1")
-    return value
+    return number_in(text) if text else None

@@ -126,12 +126,15 @@ def mappings_in(triples: Iterator[Triple], all_slots: bool = False) -> list[Mapp
             with suppress(KeyError, ValueError):
                 confidence = min(max(float(notes[_CONFIDENCE].value), 0.0), 1.0)
             justification = notes.get(_JUSTIFICATION)
+            texts = {name: notes[name].value for name in (*_LABELS, _COMMENT) if name in notes}
             found[statement, negated] = Mapping(
                 *statement,
                 confidence,
                 justification.value if isinstance(justification, NamedNode) else None,
                 negated,
-                *(notes[name].value if name in notes else "" for name in (*_LABELS, _COMMENT)),
+                subject_label=texts.get(_LABELS[0], ""),
+                object_label=texts.get(_LABELS[1], ""),
+                comment=texts.get(_COMMENT, ""),
                 slots=slots.get(node, _NONE),
             )
     return [

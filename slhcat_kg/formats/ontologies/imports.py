@@ -80,7 +80,7 @@ class _Catalog:
         """Of two entries for one name the first counts."""
         catalog = cls({}, {})
         try:
-            root = ElementTree.fromstringlist(Copier(path).copy(read_chunks(path, MAX_TEXT_BYTES)))
+            root = ElementTree.XML(b"".join(Copier(path).copy(read_chunks(path, MAX_TEXT_BYTES))))
             pending = [(root, path.as_uri())]
             while pending:
                 entry, base = pending.pop()

@@ -13,6 +13,14 @@ from slhcat_kg.formats.json_files import read_json
 from slhcat_kg.formats.xml_streams import Copier
 from slhcat_kg.model.errors import InputError
 
+MAX_BRACKETS, MAX_PREFIX = 1000, 10_000  # nested in TriG; bytes, as each name repeats its prefix
+
+_LONG_PREFIX = re.compile(
+    rb"(?i)(?:^|[\s.@])(?:prefix\s+[^\s:]*:|base)\s*<[^<>\s]{%d}" % (MAX_PREFIX + 1)
+)
+_NO_BRACKET = re.compile(
+    rb'(?s)(?:""".*?"""|"(?:[^"\\\n]|\\.)*+"|<[^<>\s]*+>|#[^\n]*|[^][()"<#]++|["<])++'
+)
 _NESTING_TOKEN = re.compile(rb'"(?:[^"\\\n]|\\.)*+"|<<|>>|<[^<>\s]*+>|#[^\n]*|\.[ \r]*\n')
 
 
@@ -25,7 +33,8 @@ def chunks_of(path: Path, syntax: RdfFormat) -> Iterator[bytes]:
         yield from Copier(path).copy(read_chunks(path))
     else:
         with open_input(path) as file:
-            yield from _within_nesting_limit(whole_lines(file, path), path)
+            chunks = _within_nesting_limit(whole_lines(file, path), path)
+            yield from _within_limits_of_trig(chunks, path) if syntax == RdfFormat.TRIG else chunks
 
 
 def _refuse_remote(node: dict[str, Any], path: Path) -> None:
@@ -34,6 +43,18 @@ def _refuse_remote(node: dict[str, Any], path: Path) -> None:
             if isinstance(context, str):
                 problem = f"the JSON-LD context {context} is not read, as nothing is fetched"
                 raise InputError(problem, hint="put its content in its place", path=path)
+
+
+def _within_limits_of_trig(chunks: Iterator[bytes], path: Path) -> Iterator[bytes]:
+    depth = 0
+    for chunk in chunks:
+        if _LONG_PREFIX.search(chunk):
+            raise InputError(f"a prefix stands for over {MAX_PREFIX:,} bytes", path=path)
+        for bracket in _NO_BRACKET.sub(b"", chunk):
+            depth = depth + 1 if bracket in b"[(" else max(0, depth - 1)
+            if depth > MAX_BRACKETS:
+                raise InputError(f"brackets are nested over {MAX_BRACKETS:,} deep", path=path)
+        yield chunk
 
 
 def _within_nesting_limit(chunks: Iterator[bytes], path: Path) -> Iterator[bytes]:

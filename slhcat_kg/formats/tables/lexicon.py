@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from slhcat_kg.formats.tables.numbers import number_in
 from slhcat_kg.formats.tables.reader import Row, read_table
 from slhcat_kg.model.errors import InputError
 
@@ -45,10 +46,7 @@ def _entry(row: Row, path: Path) -> LexiconRow:
         hint = "write none as the class of a phrase that should get no mapping"
         raise InputError("a row needs a phrase and a class", hint=hint, path=path, line=row.line)
     written = row.cells.get("confidence", "")
-    try:
-        confidence = float(written.replace(",", ".") or DEFAULT_CONFIDENCE)
-    except ValueError:
-        confidence = -1
+    confidence = number_in(written) if written else DEFAULT_CONFIDENCE
     if not 0 <= confidence <= 1:
         problem = f"the confidence {written!r} is not a number from 0 to 1"
         raise InputError(problem, path=path, line=row.line)

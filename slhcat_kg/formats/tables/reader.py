@@ -1,5 +1,6 @@
 """Tables with a header row, as spreadsheets save them and people type them."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
@@ -9,12 +10,15 @@ from typing import NamedTuple
 from slhcat_kg.formats.compression import format_suffix
 from slhcat_kg.formats.files import read_text
 from slhcat_kg.formats.tables.lines import Lines
+from slhcat_kg.formats.tables.numbers import number_in
 from slhcat_kg.formats.tables.quoting import Record, read_records, split_line
 from slhcat_kg.formats.tables.workbooks import WORKBOOK_SUFFIXES, read_workbook
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import log
 
 _HEADER_WITHIN_LINES = 50  # not counting comments
+_RULE = re.compile(r"[-–—]*|```\w*")  # a row of dashes, or Markdown's fence
+_TOTAL = re.compile(r"(?i)((grand )?totals?|sum):?")
 
 
 class Header(NamedTuple):
@@ -88,6 +92,8 @@ def table_below(
         raise InputError("two columns have the same name", path=path, line=lines.numbers[index])
     records, has_quoting, unclosed = read_records(path, lines, index + 1, separator, len(columns))
     rows, overlong = _rows(records, lines.numbers, columns)
+    if rows[2:] and _is_total(rows[-1], rows[:-1]):
+        log.warning("%s: line %d is a total, and is not read", path.name, rows.pop().line)
     if skipped is not None:
         skipped += sorted(unclosed + overlong)
     elif unclosed:
@@ -122,11 +128,22 @@ def _rows(
         values = [cell.strip() for cell in cells]
         if any(values[len(header) :]):
             overlong.append(numbers[end - 1])
-        elif any(values) and not _repeats(header, values):
+        elif not _RULE.fullmatch("".join(values)) and not _repeats(header, values):
             values += [""] * (len(header) - len(values))
             by_column = dict(zip(header, values, strict=False))
             rows.append(Row(numbers[end - 1], by_column, slice(first, end), cells))
     return rows, overlong
+
+
+def _is_total(last: Row, others: Sequence[Row]) -> bool:
+    """A class may be called Total, so the row must also hold a column's sum."""
+
+    def is_sum(column: str) -> bool:
+        parts = [n for row in others if math.isfinite(n := number_in(row.cells[column]))]
+        return len(parts) > 1 and math.isclose(number_in(last.cells[column]), sum(parts))
+
+    first = next(filter(None, map(str.strip, last.as_written)))
+    return bool(_TOTAL.fullmatch(first)) and any(map(is_sum, last.cells))
 
 
 def _repeats(header: Sequence[str], values: Sequence[str]) -> bool:

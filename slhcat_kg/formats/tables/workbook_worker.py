@@ -22,9 +22,9 @@ def _main(max_text: int) -> None:
     if sys.platform != "win32":
         import resource
 
-        for name, limit in (resource.RLIMIT_CORE, 0), (resource.RLIMIT_DATA, MAX_MEMORY):
+        for kind, limit in (resource.RLIMIT_CORE, 0), (resource.RLIMIT_DATA, MAX_MEMORY):
             with suppress(ValueError, OSError):  # a stricter one is in force
-                resource.setrlimit(name, (limit, limit))
+                resource.setrlimit(kind, (limit, limit))
     sheets, size = {}, 0
     shown = calamine.SheetTypeEnum.WorkSheet, calamine.SheetVisibleEnum.Visible
     try:
@@ -36,7 +36,8 @@ def _main(max_text: int) -> None:
                     sys.exit(_TOO_LARGE)
                 texts.append(text)
                 numbers.append(number)
-            sheets |= {name: (texts, numbers)} if texts else {}
+            if texts:
+                sheets[name] = texts, numbers
     except calamine.CalamineError as error:
         print(error, file=sys.stderr)
         sys.exit(_TOO_LARGE if "limit" in str(error) else REFUSED)

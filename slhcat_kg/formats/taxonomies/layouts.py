@@ -50,7 +50,7 @@ def _header(lines: Sequence[str], is_text: bool) -> Header | None:
     """The first of the lines with the most merit."""
     best, best_merit = None, (False, 0)
     for header in possible_headers(lines):
-        merit = columns_of(header.columns).merit()
+        merit = columns_of(header.columns[:_SAMPLE]).merit()  # a cell's members are no columns
         if merit > is_text:
             is_borne_out = _has_rows(header, lines)
             is_possible = is_borne_out or not (is_text or header.line_index)

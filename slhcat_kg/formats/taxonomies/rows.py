@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from slhcat_kg.formats.tables.numbers import number_in
 from slhcat_kg.model.errors import InputError
 
 STEP = " > "
@@ -16,6 +17,7 @@ NO_PARENT = frozenset({"0", "-1", "-", "null", "none", "n/a", "na", "nan", ""})
 IRI = re.compile(r"<?((?:[a-z]+://|urn:)[^<>]+)>?")
 PATH_STEP = re.compile(r"(?<=\s)>\s+")
 _COMPARISON = re.compile(r"[^>]*> \W?(?!(19|20)\d\d)\d[^>]*")  # a year is more likely a step
+_OTHER_NUMBER = re.compile(r"\d(\.\d+)?E\+0\d|[\uff10-\uff19]{1,9}")  # longer ones were rounded
 _SEVERAL = re.compile(r"[|;\n]")
 _PREFIX = re.compile(r":?category\s*:\s*", re.IGNORECASE)
 
@@ -39,8 +41,10 @@ def tidy(name: str) -> str:
 
 
 def spelt(name: str) -> str:
-    """A spreadsheet writes the numbers of a column with gaps as 1.0."""
+    """A spreadsheet writes the numbers of a column with gaps as 1.0, or if told so as 1E+00."""
     name = tidy(name)
+    if _OTHER_NUMBER.fullmatch(name) and (number := number_in(name)).is_integer():
+        return str(int(number))
     return name[:-2] if name.endswith(".0") and name[:-2].isdecimal() else name
 
 
