@@ -12,6 +12,7 @@ _IMPORT = re.compile(r"(?m)^ *from slhcat_kg([\w.]*) import (\([^)]*\)|.*)")
 _LIBRARIES = {  # those whose releases may change a result, by the name that they are imported as
     **{name: name for name in ("gensim", "nltk", "numpy", "onnxruntime", "pyoxigraph", "spacy")},
     **{"sklearn": "scikit-learn", "torch": "torch", "transformers": "transformers"},
+    **{"pyhornedowl": "py-horned-owl", "python_calamine": "python-calamine"},
 }
 
 
