@@ -9,6 +9,7 @@ from slhcat_kg.formats.ontologies.imports import with_imports
 from slhcat_kg.model import bundled
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import Settings
+from slhcat_kg.store import Store
 from slhcat_kg.store.catalog import Catalog, Invocation, Run
 from slhcat_kg.store.inputs.plan import Input, one_or_many, plan_inputs, plan_ontology
 from slhcat_kg.store.reader import find_graphs
@@ -24,6 +25,7 @@ class Request:
     base: str = Reading.base
     skip_bad_lines: bool = False
     skos: bool = False
+    store: Store | None = None  # it may know the files under other names
 
     @property
     def reading(self) -> Reading:
@@ -45,7 +47,8 @@ class Request:
     def inputs(self) -> list[Input]:
         """The target comes first, if it is a file."""
         targets = [plan_ontology(self._target_files, is_target=True)] if self._target_files else []
-        return [*targets, *plan_inputs(self.files)]
+        inputs = [*targets, *plan_inputs(self.files)]
+        return self.store.known(inputs) if self.store else inputs
 
     def run_in(self, store: Path, catalog: Catalog) -> Run:
         graphs = [given.graph for given in self.inputs]

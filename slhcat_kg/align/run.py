@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -72,6 +73,7 @@ def align(
         else:
             request = request_without_source(store, given, outputs)
         check_settings(request.settings, saves=bool(save_model))
+        request = replace(request, store=store)
         return _run(request, store, outputs, Path(save_model) if save_model else None, scheduler)
 
 

@@ -51,7 +51,9 @@ class Releases:
         results: str = "",
     ) -> Iterator["Releases"]:
         """`results` is the namespace of the graphs that the caller is going to write anew."""
-        inputs = {path: plan_ontology(path, path in targets) for path in (*sources, *targets)}
+        paths = list(dict.fromkeys([*sources, *targets]))
+        planned = store.known([plan_ontology(path, path in targets) for path in paths])
+        inputs = dict(zip(paths, planned, strict=True))
         with store.transaction(list(inputs.values()), reading) as transaction:
             transaction.replace(
                 g for g in transaction.catalog.graphs if results and g.startswith(results)

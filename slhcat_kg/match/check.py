@@ -61,7 +61,7 @@ def check(
     if reasoner:
         require_reasoner()
     targets = list(map(Path, one_or_many(target)))
-    inputs = [plan_ontology(Path(source)), plan_ontology(targets, is_target=True)]
+    inputs = store.known([plan_ontology(Path(source)), plan_ontology(targets, is_target=True)])
     reading = reading_for(Path(mappings), [Path(source)], reading)
     with store.transaction(inputs, reading) as transaction:
         both = transaction.graphs(*(given.graph for given in inputs))

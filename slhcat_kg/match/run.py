@@ -46,7 +46,7 @@ def match(
         check_mapping_outputs(
             outputs, [*with_imports(paths), *map(Path, filter(None, [decisions]))]
         )
-        inputs = [plan_ontology(paths[0]), plan_ontology(paths[1], is_target=True)]
+        inputs = store.known([plan_ontology(paths[0]), plan_ontology(paths[1], is_target=True)])
         read = {given.graph: path for given, path in zip(inputs, paths, strict=True)}
         read |= {"decisions": curated.path} if curated else {}
         invocation = Invocation.of(store.folder, read, reading, skos)

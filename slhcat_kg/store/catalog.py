@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from slhcat_kg.model.reading import LoadedFile, Reading
 
 FORMAT_VERSION = 3  # 1 and 2 lack only fields that have a default
 GRAPH_NAMESPACE = "urn:slhcat-kg:graph:"
+RUN_NAMESPACE = "urn:slhcat-kg:run:"
 INPUT_ROLES = ("source", "target")
 RESULT_ROLES = ("mappings", "evidence", "repairs")
 _START_AGAIN = "choose another --store, and load the inputs again"
@@ -23,6 +25,12 @@ _START_AGAIN = "choose another --store, and load the inputs again"
 
 def damaged(path: Path, error: Exception) -> InputError:
     return InputError(f"the store is damaged: {error}", hint=_START_AGAIN, path=path)
+
+
+def run_of(graph: str) -> str:
+    """The namespace of the run that the graph is a result of, if any."""
+    found = re.match(rf"{RUN_NAMESPACE}[0-9a-f]+:", graph)
+    return found[0] if found else ""
 
 
 @dataclass(frozen=True)
@@ -47,10 +55,9 @@ class Snapshot:
         except RuntimeError as error:
             raise damaged(store_folder, error) from error
 
-    @property
-    def copy_prefix(self) -> str:
+    def copy_prefix(self, kind: str) -> str:
         """Of the names of the copies that queries make of it."""
-        return f"queried-{self.folder}-"
+        return f"{kind}-{self.folder}-"
 
 
 @dataclass(frozen=True)
@@ -98,7 +105,7 @@ class Run:
 
     @property
     def namespace(self) -> str:
-        return f"urn:slhcat-kg:run:{self.key}:"
+        return f"{RUN_NAMESPACE}{self.key}:"
 
     @property
     def result_graphs(self) -> list[str]:
@@ -122,7 +129,7 @@ class Comparison:
     @staticmethod
     def namespace_for(*inputs: str) -> str:
         """The same for the same inputs, so that the later results replace the earlier."""
-        return f"urn:slhcat-kg:run:{hashlib.sha256(repr(inputs).encode()).hexdigest()[:8]}:"
+        return f"{RUN_NAMESPACE}{hashlib.sha256(repr(inputs).encode()).hexdigest()[:8]}:"
 
     @staticmethod
     def graph_in(namespace: str, role: str) -> str:
@@ -134,12 +141,38 @@ class Catalog:
     snapshots: Sequence[Snapshot] = field(default_factory=list)  # the last is the current one
     latest_run: Run | None = None
     latest_comparison: Comparison | None = None
+    earlier_runs: dict[str, list[str]] = field(default_factory=dict)  # their inputs, by namespace
+    places: dict[str, str] = field(default_factory=dict)  # of graphs' files, seen from the store
+
+    def inputs_of_runs(self) -> dict[str, list[str]]:
+        """Formats before 3 record them only for the latest runs."""
+        found = dict(self.earlier_runs)
+        if run := self.latest_run:
+            found[run.namespace] = [*run.sources, run.target]
+        if comparison := self.latest_comparison:
+            inputs = (iri for iri in comparison.roles.values() if not run_of(iri))
+            found[comparison.namespace] = list(dict.fromkeys(inputs))
+        return found
+
+    def without(self, graphs: Collection[str]) -> "Catalog":
+        """Its records of these graphs, and of their runs. The snapshots stay as they are."""
+        gone, run, comparison = set(map(run_of, graphs)), self.latest_run, self.latest_comparison
+        return replace(
+            self,
+            latest_run=None if run and run.namespace in gone else run,
+            latest_comparison=None if comparison and comparison.namespace in gone else comparison,
+            earlier_runs={key: of for key, of in self.earlier_runs.items() if key not in gone},
+            places={iri: place for iri, place in self.places.items() if iri not in graphs},
+        )
 
     def after(self, result: Run | Comparison | None) -> "Catalog":
+        if result is None:
+            return self
+        runs = {key: of for key, of in self.inputs_of_runs().items() if key != result.namespace}
         if isinstance(result, Run):
             earlier = self.latest_comparison and replace(self.latest_comparison, default=[])
-            return replace(self, latest_run=result, latest_comparison=earlier)
-        return replace(self, latest_comparison=result) if result else self
+            return replace(self, latest_run=result, latest_comparison=earlier, earlier_runs=runs)
+        return replace(self, latest_comparison=result, earlier_runs=runs)
 
     @property
     def graphs(self) -> dict[str, GraphRecord]:
@@ -154,7 +187,8 @@ class Catalog:
                 raise InputError(problem, hint="upgrade slhcat-kg", path=path)
             run, comparison = content["latest_run"], content.get("latest_comparison")
             snapshots = [_snapshot(snapshot) for snapshot in content["snapshots"]]
-            return cls(snapshots, run and _run(run), comparison and Comparison(**comparison))
+            more = (dict(content.get(key, {})) for key in ("earlier_runs", "places"))
+            return cls(snapshots, run and _run(run), comparison and Comparison(**comparison), *more)
         except (ValueError, KeyError, TypeError) as error:
             problem = "not a store's catalog, or damaged"
             raise InputError(problem, hint=_START_AGAIN, path=path) from error

@@ -2,33 +2,42 @@
 
 They are twelve in thirteen of a result's triples, and a run leaves them out. The first query that
 may need them makes a copy of the snapshot that has them. So no reader changes the catalog, or
-takes the writer's lock.
+takes the writer's lock. Graphs that repeat a triple are merged in a further copy.
 """
 
 import hashlib
+import json
 import os
 import shutil
 import tempfile
 import weakref
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
+from typing import NamedTuple
 
 import portalocker
 import pyoxigraph
-from pyoxigraph import NamedNode
+from pyoxigraph import BlankNode, DefaultGraph, NamedNode
 
 from slhcat_kg.formats.mappings import owl
+from slhcat_kg.formats.ontologies.rdf_writer import triples_in
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import stage
-from slhcat_kg.store.catalog import GraphRecord, Snapshot
+from slhcat_kg.store.catalog import Snapshot
 from slhcat_kg.store.evidence_graph import evidence_statements
 from slhcat_kg.store.inputs.loading import add_statements
+from slhcat_kg.store.merging import merge, repeating
 from slhcat_kg.store.predictions import PredictionsFile
 from slhcat_kg.store.threads import load_in_parallel
 
-_LOCK = "query.lock"
+_LOCK, _COPIED = "query.lock", "copied.json"
 _FEW = 400_000  # classes, above which one load takes both cores and memory enough
+
+
+class Dataset(NamedTuple):
+    copy: Path | None  # the database to query, if that is not the snapshot
+    default: list[NamedNode | BlankNode | DefaultGraph]
 
 
 class Completions:
@@ -53,40 +62,97 @@ class Completions:
         files = sorted({record.predictions for record in records} - {""})
         if not files:
             return None
-        name = snapshot.copy_prefix + hashlib.sha256(repr(files).encode()).hexdigest()[:8]
-        if (self._folder / name).is_dir():
+        make = partial(self._complete, snapshot, files)
+        return self._once(_name(snapshot, "queried", files), make)
+
+    def merged(self, snapshot: Snapshot, base: Path | None, graphs: Sequence[str]) -> Dataset:
+        """These graphs as one set of triples, in `base` or else in the snapshot."""
+        records = (snapshot.graphs[iri] for iri in graphs)
+        filled = [record for record in records if record.triples or (base and record.predictions)]
+        iris = [record.iri for record in sorted(filled, key=lambda r: (-r.triples, r.iri))]
+        if iris[1:]:
+            make = partial(_merge, base or self._folder / snapshot.folder, iris, self._copy)
+            path = self._once(_name(snapshot, "merged", [base and base.name, iris]), make)
+            if path.is_dir():
+                copied = json.loads((path / _COPIED).read_bytes())
+                whole = [NamedNode(iri) for iri in iris if iri not in copied]
+                return Dataset(path, [*whole, DefaultGraph()])
+        return Dataset(base, list(map(NamedNode, graphs)))
+
+    def sizes(self, snapshot: Snapshot) -> dict[str, int]:
+        """In triples, which are counted without being stored."""
+        found = {iri: record.triples for iri, record in snapshot.graphs.items()}
+        for name in {record.predictions for record in snapshot.graphs.values()} - {""}:
+            for iri, statements in self._statements(snapshot, name)[0].items():
+                found[iri] = sum(1 for _ in triples_in(statements))
+        return found
+
+    def _once(self, name: str, make: Callable[[Path], None]) -> Path:
+        if (self._folder / name).exists():
             return self._folder / name
         try:
             with (self.place / _LOCK).open("a") as lock:
                 portalocker.lock(lock, portalocker.LOCK_EX)
-                if not (self.place / name).is_dir():
-                    with stage("Made the triples of the annotations and the evidence"):
-                        self._make(snapshot, files, self.place / name)
+                if not (path := self.place / name).exists():
+                    unfinished = path.with_suffix(".part")
+                    shutil.rmtree(unfinished, ignore_errors=True)  # what a killed query left
+                    make(unfinished)
+                    unfinished.rename(path)
         except OSError as error:
             problem = f"the triples for the query cannot be written: {error.strerror or error}"
             raise InputError(problem, path=self.place) from error
-        return self.place / name
+        return path
 
-    def _make(self, snapshot: Snapshot, files: Sequence[str], path: Path) -> None:
-        unfinished = path.with_suffix(".part")
-        shutil.rmtree(unfinished, ignore_errors=True)  # what a killed query left
-        database = self._copy(snapshot, unfinished)
-        for name in files:
-            records = [record for record in snapshot.graphs.values() if record.predictions == name]
-            _complete(database, records, self._folder / name)
-        database.flush()
-        del database  # Oxigraph has no close()
-        unfinished.rename(path)
+    def _complete(self, snapshot: Snapshot, files: Sequence[str], path: Path) -> None:
+        with stage("Made the triples of the annotations and the evidence"):
+            database = self._copy(self._folder / snapshot.folder, path)
+            for name in files:
+                content, classes = self._statements(snapshot, name)
+                jobs = [
+                    partial(add_statements, database, NamedNode(g), content[g]) for g in content
+                ]
+                for some in [jobs] if classes < _FEW else [[job] for job in jobs]:
+                    load_in_parallel(some)
+            database.flush()
 
-    def _copy(self, snapshot: Snapshot, path: Path) -> pyoxigraph.Store:
-        original = snapshot.open(self._folder)
+    def _statements(self, snapshot: Snapshot, name: str) -> tuple[dict[str, Iterable[str]], int]:
+        """Of the graphs that a file of predictions fills, and how many classes it has."""
+        with PredictionsFile.opened(self._folder / name) as file:
+            predictions = file.all(with_reasons=True)
+        content = {
+            "mappings": owl.statements(
+                [mapping for one in predictions for mapping in one.mappings]
+            ),
+            "evidence": evidence_statements(predictions),
+        }
+        graphs = (iri for iri, record in snapshot.graphs.items() if record.predictions == name)
+        return {iri: content[iri.rpartition(":")[2]] for iri in graphs}, len(predictions)
+
+    def _copy(self, original: Path, path: Path) -> pyoxigraph.Store:
         if self.place == self._folder or os.name != "posix":
-            original.backup(str(path))
+            open_copy(original).backup(str(path))
         else:  # hard links reach no other disk, and nobody else's files
             path.mkdir()
-            for file in (self._folder / snapshot.folder).resolve().iterdir():
+            for file in original.resolve().iterdir():
                 (os.symlink if file.suffix == ".sst" else shutil.copyfile)(file, path / file.name)
         return pyoxigraph.Store(path)
+
+
+def _name(snapshot: Snapshot, kind: str, key: object) -> str:
+    return snapshot.copy_prefix(kind) + hashlib.sha256(repr(key).encode()).hexdigest()[:8]
+
+
+def _merge(
+    original: Path, iris: Sequence[str], copy: Callable[[Path, Path], pyoxigraph.Store], path: Path
+) -> None:
+    """An empty file says that no triple is repeated."""
+    if not (copied := repeating(open_copy(original), iris)):
+        path.touch()
+        return
+    with stage("Merged the graphs that repeat a triple"):
+        merge(database := copy(original, path), iris, copied)
+        database.flush()
+    (path / _COPIED).write_text(json.dumps(copied))
 
 
 def open_copy(path: Path) -> pyoxigraph.Store:
@@ -95,18 +161,3 @@ def open_copy(path: Path) -> pyoxigraph.Store:
     except (RuntimeError, OSError) as error:
         hint = "delete this folder, and the next query makes it anew"
         raise InputError(f"the store is damaged: {error}", hint=hint, path=path) from error
-
-
-def _complete(database: pyoxigraph.Store, records: Iterable[GraphRecord], path: Path) -> None:
-    with PredictionsFile.opened(path) as file:
-        predictions = file.all(with_reasons=True)
-    content = {
-        "mappings": owl.statements([mapping for one in predictions for mapping in one.mappings]),
-        "evidence": evidence_statements(predictions),
-    }
-    jobs = [
-        partial(add_statements, database, NamedNode(r.iri), content[r.iri.rpartition(":")[2]])
-        for r in records
-    ]
-    for some in [jobs] if len(predictions) < _FEW else [[job] for job in jobs]:
-        load_in_parallel(some)

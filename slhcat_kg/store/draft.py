@@ -20,19 +20,25 @@ from slhcat_kg.store.inputs.loading import add_statements
 
 SNAPSHOT_PREFIX = "snapshot-"
 _DELETE_COST = 8  # of a triple, where copying one costs 1
+_QUICK_TO_COPY, _WASTE = 1_000_000, 0.02  # triples; their share that may stay as dead space
 
 
 class Draft:
     """A database that starts with `graphs`, taken from `snapshots`. Nobody else sees it yet."""
 
     def __init__(
-        self, folder: Path, snapshots: Sequence[Snapshot], graphs: Mapping[str, GraphRecord]
+        self,
+        folder: Path,
+        snapshots: Sequence[Snapshot],
+        graphs: Mapping[str, GraphRecord],
+        frees_space: bool = False,
     ) -> None:
         self._folder = folder
         self.graphs = dict(graphs)
         self.is_written = False
         self._saving: Future[None] | None = None
-        start = min([Snapshot("", {}), *snapshots], key=self._cost_from)
+        starts = filter(self._wastes_little, snapshots) if frees_space else snapshots
+        start = min([Snapshot("", {}), *starts], key=self._cost_from)
         path = folder / self._new_name()
         if start.folder:
             start.open(folder).backup(str(path))
@@ -40,6 +46,7 @@ class Draft:
         for record in self._surplus(start):
             self.database.remove_graph(NamedNode(record.iri))
         for record in self._lacking(start):
+            self.database.add_graph(NamedNode(record.iri))
             holder = next(s for s in snapshots if s.graphs.get(record.iri) == record).open(folder)
             self.database.bulk_extend(
                 holder.quads_for_pattern(None, None, None, NamedNode(record.iri))
@@ -87,6 +94,12 @@ class Draft:
         self.database.flush()
         self.database.backup(str(self._folder / name))
         return Snapshot(name, dict(sorted(self.graphs.items())))
+
+    def _wastes_little(self, start: Snapshot) -> bool:
+        """Deleted triples keep their space. But it takes minutes to copy a large store."""
+        deleted = sum(record.triples for record in self._surplus(start))
+        kept = sum(record.triples for record in self.graphs.values())
+        return not deleted or (kept > _QUICK_TO_COPY and deleted < _WASTE * kept)
 
     def _cost_from(self, start: Snapshot) -> int:
         deleted = sum(record.triples for record in self._surplus(start))

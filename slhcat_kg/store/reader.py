@@ -1,9 +1,11 @@
 """Reading one snapshot of a store: finding graphs by name, and running users' queries."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from string import Template
+from typing import Any
 from urllib.parse import quote
 
 import pyoxigraph
@@ -15,7 +17,7 @@ from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.progress import log
 from slhcat_kg.model.vocabulary import PREFIXES
 from slhcat_kg.store.catalog import INPUT_ROLES, RESULT_ROLES, Catalog, Run
-from slhcat_kg.store.completion import Completions, open_copy
+from slhcat_kg.store.completion import Completions, Dataset, open_copy
 from slhcat_kg.store.graphs import Graphs, query_text
 from slhcat_kg.store.inputs.plan import graph_iri
 from slhcat_kg.store.ontology.facts import ontology_in
@@ -32,7 +34,12 @@ from slhcat_kg.store.queries import (
 
 _FROM = re.compile(r"(?i)(?<![\w?$:-])FROM\s*(NAMED\s*)?(<|\w*:)")
 _OTHER_GRAPHS = re.compile(r"(?i)(?<![a-z])(GRAPH|FROM)|\\u")  # a false alarm costs only time
+# They need no annotations, and a triple that is repeated does not change their rows.
 _OF_PLAIN_TRIPLES = "disjointness-clashes", "members", "neighbourhood", "subsumptions"
+
+
+def _is_named(text: str, *names: str) -> bool:
+    return any(text.split() == query_text(f"named/{name}").split() for name in names)
 
 
 def find_graphs(catalog: Catalog, name: str) -> list[str]:
@@ -44,7 +51,7 @@ def find_graphs(catalog: Catalog, name: str) -> list[str]:
             return [iri]
     if catalog.latest_comparison and name in catalog.latest_comparison.roles:
         return [catalog.latest_comparison.roles[name]]
-    found = [iri for iri in catalog.graphs if iri.endswith("/" + quote(name))]
+    found = [iri for iri in catalog.graphs if iri.endswith("/" + quote(Path(name).as_posix()))]
     if len(found) != 1:
         problem = f"the store has {'several graphs' if found else 'no graph'} called {name!r}"
         raise InputError(problem, hint="choose from " + ", ".join(found or catalog.graphs))
@@ -92,7 +99,7 @@ class Reader:
         """With `named_graphs`, the dataset is those and `graphs`, even where there are none."""
         require_shallow(text, path)
         is_chosen = bool(graphs) or named_graphs is not None
-        default = self._default_graphs(graphs, is_chosen)
+        self._default_graphs(graphs, is_chosen)  # they must be there
         comparison = self.catalog.latest_comparison
         if comparison and comparison.default and self.catalog.latest_run and not is_chosen:
             note = "Querying the latest impact or backtest. For the latest alignment, add %s"
@@ -108,13 +115,16 @@ class Reader:
         has_dataset = not is_chosen and _FROM.search(keywords_of(text))
         try:
             pyoxigraph.Store().query(text, prefixes=prefixes)  # a bad query should make no copy
-            copy = self.completed_for(text, graphs, named_graphs)
+            substitutions: Any = {Variable(k): self._term(v, prefixes) for k, v in bindings.items()}
+            if _is_named(text, "graphs") and named_graphs is None:
+                return self._sizes(substitutions)
+            copy, default = self.completed_for(text, graphs, named_graphs)
             return (open_copy(copy) if copy else self.database).query(
                 text,
                 prefixes=prefixes,
-                default_graph=None if has_dataset else [NamedNode(g) for g in default],
+                default_graph=None if has_dataset else default,
                 named_graphs=None if named_graphs is None else [NamedNode(iri) for iri in named],
-                substitutions={Variable(k): self._term(v, prefixes) for k, v in bindings.items()},
+                substitutions=substitutions,
             )
         except SyntaxError as error:
             raise bad_query(error, text, path) from error
@@ -123,14 +133,22 @@ class Reader:
 
     def completed_for(
         self, text: str, graphs: Sequence[str], named_graphs: Sequence[str] | None
-    ) -> Path | None:
-        """The copy with annotations and evidence, if the query may read any. It is made once."""
-        if any(text.split() == query_text(f"named/{name}").split() for name in _OF_PLAIN_TRIPLES):
-            return None
-        read: Iterable[str] = self.catalog.graphs
-        if not _OTHER_GRAPHS.search(text):
-            read = self._default_graphs(graphs, bool(graphs) or named_graphs is not None)
-        return self.completions.of(self.catalog.snapshots[-1], read)
+    ) -> Dataset:
+        """A copy that has what the query may read, and no triple twice. It is made once."""
+        default = self._default_graphs(graphs, bool(graphs) or named_graphs is not None)
+        is_listing = _is_named(text, "graphs") and named_graphs is None
+        if _is_named(text, *_OF_PLAIN_TRIPLES) or is_listing:
+            return Dataset(None, list(map(NamedNode, default)))
+        snapshot = self.catalog.snapshots[-1]
+        read = self.catalog.graphs if _OTHER_GRAPHS.search(text) else default
+        return self.completions.merged(snapshot, self.completions.of(snapshot, read), default)
+
+    def _sizes(self, substitutions: dict[Variable, Any]) -> Results:
+        """The answer to `graphs`. Counting in the database would take minutes, and disk space."""
+        sizes = self.completions.sizes(self.catalog.snapshots[-1])
+        rows = " ".join(f"({NamedNode(iri)} {size})" for iri, size in sizes.items() if size)
+        text = Template(query_text("ontology/sizes")).substitute(rows=rows)
+        return pyoxigraph.Store().query(text, substitutions=substitutions)
 
     def _default_graphs(self, names: Sequence[str], is_chosen: bool) -> Sequence[str]:
         comparison = self.catalog.latest_comparison

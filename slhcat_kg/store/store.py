@@ -17,9 +17,11 @@ from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import local_name
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import DEFAULT_DEPTH, DEFAULT_STORE
-from slhcat_kg.store.catalog import Catalog, GraphRecord, Snapshot
+from slhcat_kg.store.catalog import Catalog, GraphRecord, Snapshot, run_of
 from slhcat_kg.store.completion import Completions
 from slhcat_kg.store.draft import SNAPSHOT_PREFIX
+from slhcat_kg.store.dropping import graphs_to_drop
+from slhcat_kg.store.inputs.moves import with_earlier_names
 from slhcat_kg.store.inputs.plan import (
     FileName,
     Input,
@@ -37,7 +39,7 @@ from slhcat_kg.store.transaction import PREDICTIONS_PREFIX, Transaction
 
 _CATALOG, _WRITE_LOCK, _READ_LOCK = "catalog.json", "write.lock", "read.lock"
 _CACHE = "stage-cache"
-_PART = re.compile(rf"((queried-)?{SNAPSHOT_PREFIX}|{PREDICTIONS_PREFIX})[0-9a-f]{{12}}")
+_PART = re.compile(rf"((queried-|merged-)?{SNAPSHOT_PREFIX}|{PREDICTIONS_PREFIX})[0-9a-f]{{12}}")
 
 
 class Store:
@@ -53,6 +55,15 @@ class Store:
 
     def catalog(self) -> Catalog:
         return Catalog.read(self.folder / _CATALOG) if self.exists() else Catalog()
+
+    def known(self, inputs: Sequence[Input]) -> list[Input]:
+        """With the graphs that their files had before they were moved."""
+        return with_earlier_names(inputs, self.folder, self.catalog())
+
+    def size(self) -> int:
+        """In bytes. Snapshots share files, and each counts once."""
+        files = (path.lstat() for path in self.folder.rglob("*") if path.is_file())
+        return sum({status.st_ino: status.st_size for status in files}.values())
 
     def load(
         self,
@@ -70,7 +81,7 @@ class Store:
             raise InputError("an rdflib graph needs a name", hint="pass graph=NAME")
         with tempfile.TemporaryDirectory() as scratch:
             paths = [as_file(file, Path(scratch), "graph") for file in files]
-            inputs = plan_inputs(paths, graph)
+            inputs = self.known(plan_inputs(paths, graph))
             reading = Reading(skip_bad_lines, prefixes or {}, umls, base=base)
             with self.transaction(inputs, reading) as transaction:
                 transaction.publish()
@@ -94,6 +105,20 @@ class Store:
             transaction.publish()
             return transaction.record(iri)
 
+    def drop(self, names: FileName | Sequence[FileName]) -> list[str]:
+        """Remove these graphs, and the runs that they belong to or were read by. Returns them all.
+
+        The cache is emptied when no run is left.
+        """
+        self._require_catalog()
+        with self.transaction() as transaction:
+            dropped = graphs_to_drop(transaction.catalog, list(map(str, one_or_many(names))))
+            transaction.drop(dropped)
+            transaction.publish()
+            if not any(map(run_of, self.catalog().graphs)):
+                shutil.rmtree(self.cache, ignore_errors=True)
+        return dropped
+
     @contextmanager
     def query(
         self, query: str, *, graphs: Sequence[str] = (), bindings: Mapping[str, str] | None = None
@@ -106,9 +131,7 @@ class Store:
     def reading(
         self, open_snapshot: Callable[[Snapshot, Path], pyoxigraph.Store] = Snapshot.open
     ) -> Iterator[Reader]:
-        if not self.exists():
-            hint = "run `slhcat-kg align` or `slhcat-kg load` first, or name it with --store"
-            raise InputError("there is no store here", hint=hint, path=self.folder)
+        self._require_catalog()
         lock = self.folder / _READ_LOCK
         with lock.open("r" if lock.exists() else "a") as file:
             portalocker.lock(file, portalocker.LOCK_SH)
@@ -145,6 +168,11 @@ class Store:
                     if is_new and not self.exists() and not transaction.checkpoints():
                         shutil.rmtree(self.folder, ignore_errors=True)
 
+    def _require_catalog(self) -> None:
+        if not self.exists():
+            hint = "run `slhcat-kg align` or `slhcat-kg load` first, or name it with --store"
+            raise InputError("there is no store here", hint=hint, path=self.folder)
+
     def _require_own_folder(self) -> None:
         ours = (SNAPSHOT_PREFIX, _WRITE_LOCK, _READ_LOCK, _CACHE, ".")
         others = (p for p in self.folder.iterdir() if not p.name.startswith(ours))
@@ -160,7 +188,9 @@ class Store:
         snapshots = [*published, *transaction.checkpoints()]
         used = {snapshot.folder for snapshot in snapshots}
         used |= {record.predictions for s in snapshots for record in s.graphs.values()}
-        copies = tuple(snapshot.copy_prefix for snapshot in published[-1:])
+        copies = tuple(
+            s.copy_prefix(kind) for s in published[-1:] for kind in ("queried", "merged")
+        )
         with (self.folder / _READ_LOCK).open("a") as file, suppress(portalocker.LockException):
             portalocker.lock(file, portalocker.LOCK_EX | portalocker.LOCK_NB)
             for path in list(self.folder.iterdir()):

@@ -19,6 +19,7 @@ from slhcat_kg.store.catalog import Catalog, Comparison, GraphRecord, Run, Snaps
 from slhcat_kg.store.draft import Draft
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs.loading import load_file
+from slhcat_kg.store.inputs.moves import place_of
 from slhcat_kg.store.inputs.plan import Input, reader_version
 from slhcat_kg.store.ontology.facts import ontology_in
 from slhcat_kg.store.threads import load_in_parallel
@@ -41,7 +42,7 @@ class Transaction:
         self._reported: set[str] = set()
         self._ontologies: dict[tuple[str, ...], Ontology] = {}
         self._saved: Snapshot | None = None
-        self._has_results = False
+        self._has_results = self._drops = False
         self.catalog = Catalog.read(catalog_path) if catalog_path.is_file() else Catalog()
         self.cache = Cache(cache_folder / "results")
 
@@ -59,6 +60,11 @@ class Transaction:
             return False
         self._replaced.update(records)
         return True
+
+    def drop(self, graphs: Sequence[str]) -> None:
+        """Like `replace`, for graphs that are not added again."""
+        self.replace(graphs)
+        self.catalog, self._drops = self.catalog.without(graphs), True
 
     def graphs(self, *iris: str) -> Graphs:
         self._load([self._inputs[iri] for iri in dict.fromkeys(iris) if iri in self._inputs])
@@ -98,6 +104,9 @@ class Transaction:
     def publish(self, result: Run | Comparison | None = None) -> None:
         self.load_all()
         draft, catalog = self._draft, self.catalog.after(result)
+        named = (given for given in self._inputs.values() if given.graph.startswith("file:"))
+        places = {given.graph: place_of(given.files[0][0], self._folder) for given in named}
+        catalog = replace(catalog, places=catalog.places | places)
         draft.settle()
         if draft.is_written or draft.graphs != catalog.graphs:
             catalog = replace(catalog, snapshots=[*draft.earlier, draft.snapshot()])
@@ -125,7 +134,7 @@ class Transaction:
             records = (snapshot.graphs.get(iri) for snapshot in reversed(snapshots))
             if record := next((r for r in records if given.is_loaded_as(r, self._reading)), None):
                 graphs[iri] = record
-        return Draft(self._folder, snapshots, graphs)
+        return Draft(self._folder, snapshots, graphs, self._drops)
 
     def _load(self, inputs: Sequence[Input]) -> None:
         missing = [given for given in inputs if given.graph not in self._draft.graphs]

@@ -28,6 +28,7 @@ from slhcat_kg.model.vocabulary import expanded
 COLUMNS = ("predicate_id", "object_id")  # a table of literals has no subject_id
 ENDS = ("subject", "object")
 _ABOUT = re.compile(r"(?:^|\|)\s*judges=([^\s|]+) ([^\s|]+) ([^\s|]+)")
+_VERSIONS = "subject_source_version", "object_source_version"
 _OF_A_VERDICT = "author_id", "author_label", "mapping_date"  # the slots that are always read
 
 Iris = Callable[[], Iterable[str]]
@@ -97,8 +98,9 @@ def shared_cells(table: Table, path: Path) -> dict[str, str]:
 
 def _obo_prefixes(table: Table, declared: Map[str, str], known: Iris) -> dict[str, str]:
     """Those that the file uses without declaring them, in any letter case."""
-    columns = [f"{part}_id" for part in Statement._fields]
-    used = {row.cells.get(column, "").partition(":")[0] for row in table.rows for column in columns}
+    used: set[str] = set()
+    for column in (f"{part}_id" for part in Statement._fields):
+        used |= {row.cells.get(column, "").partition(":")[0] for row in table.rows}
     used -= {*declared, *BUILT_IN_PREFIXES, "", "http", "https", "urn"}
     shown = obo_prefixes(known() if used else ())
     shown = {prefix.lower(): iri for prefix, iri in shown.items()} | shown
@@ -169,15 +171,17 @@ def _correspondence(
         subject_label=unguarded(exact.get("subject_label", "")),
         object_label=unguarded(exact.get("object_label", "")),
         comment=unguarded(cells.get("comment", "")),
-        versions=tuple(filter(None, (cells.get(f"{end}_source_version") for end in ENDS))),
+        versions=tuple(filter(None, map(cells.get, _VERSIONS))),
         about=Statement(*about.groups()) if about else None,
         slots={slot: text for slot, text in slots.items() if text},
-        spelling=Statement(*(cells.get(f"{part}_id", "") for part in Statement._fields)),
+        spelling=Statement(cells.get("subject_id", ""), cells["predicate_id"], cells["object_id"]),
         place=row.line,
     )
 
 
 def _confidence(text: str) -> float | None:
-    if text and not 0 <= number_in(text) <= 1:
+    if not text:
+        return None
+    if not 0 <= (value := number_in(text)) <= 1:
         raise ValueError(f"confidence is {text!r}, and must be a number from 0 to 1")
-    return number_in(text) if text else None
+    return value

@@ -5,14 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 from slhcat_kg.formats.files import checksum
 from slhcat_kg.formats.own_files import is_result
 from slhcat_kg.model.bundled import ONTOLOGIES
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.store.catalog import Catalog, Invocation
+from slhcat_kg.store.inputs.moves import path_of
 from slhcat_kg.store.inputs.plan import BUNDLED, place_key
 from slhcat_kg.store.store import Store
 
@@ -35,7 +34,7 @@ class Origins:
         if files and iri.startswith(BUNDLED):
             return [Origin(ONTOLOGIES / files[0].name, files[0].sha256)]
         if iri.startswith("file:"):
-            places = {iri: url2pathname(urlsplit(iri).path)} | places
+            places = {iri: str(path_of(iri))} | places
         elif place_key(iri, 1) not in places:
             return []
         keyed = ((place_key(iri, number), file) for number, file in enumerate(files))
