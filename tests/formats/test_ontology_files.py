@@ -70,6 +70,13 @@ def test_all_of_three_disjoint_classes_exclude_each_other():
     assert ontology.exclusions == [(EX + "A", EX + "B", EX + "C")]
 
 
+def test_a_count_of_anything_is_a_plain_count():
+    counts = "SubClassOf(:A DataExactCardinality(1 :p)) SubClassOf(:A ObjectMinCardinality(2 :q))"
+    turtle = """:A rdfs:subClassOf [ owl:onProperty :p ; owl:cardinality 1 ],
+        [ owl:onProperty :q ; owl:minCardinality 2 ] ."""
+    assert read("a.ofn", FUNCTIONAL % counts).entities == read("a.ttl", HEADER + turtle).entities
+
+
 def test_anonymous_individuals_and_spaces_in_iris(store):
     axioms = f"ObjectPropertyAssertion(:p _:x _:y) ClassAssertion(<{EX}a b> _:y)"
     Path("a.ofn").write_text(FUNCTIONAL % axioms)

@@ -12,6 +12,7 @@ from slhcat_kg.formats.files import MAX_NESTING
 from slhcat_kg.model.entity import Axiom
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import local_name
+from slhcat_kg.model.vocabulary import term
 from slhcat_kg.store.graphs import Graphs
 
 _LONGEST_TEXT = 2000  # past this, a checksum stands for the rest
@@ -25,6 +26,15 @@ _WORDS = {
 _LINKING = ("subClassOf", "equivalentTo", "unionOf", "intersectionOf", "disjointUnionOf")
 _OTHER_AXIOMS = ("disjointWith", "domain", "range", "inverseOf", "oneOf")
 _NO_CLASS_THERE = ("onProperty", "hasValue", "oneOf", "onDatatype", "onDataRange")
+_ANYTHING = {("onClass", term("owl:Thing")), ("onDataRange", term("rdfs:Literal"))}
+
+
+def _unqualified(parts: list[tuple[str, Any]]) -> list[tuple[str, Any]]:
+    """A count of anything at all is a plain count, however a syntax writes it."""
+    if _ANYTHING.isdisjoint(parts):
+        return parts
+    kept = (part for part in parts if part not in _ANYTHING)
+    return [(n.replace("qualifiedC", "c").replace("Qualified", ""), value) for n, value in kept]
 
 
 class Expressions:
@@ -81,7 +91,7 @@ class Expressions:
             text = ", ".join(sorted({text for text, _ in rendered}))  # OWL's lists are sets
         else:
             rendered = []
-            for name, value in self._parts.get(node, ()):
+            for name, value in _unqualified(self._parts.get(node, [])):
                 text, classes = self.render(value, depth)
                 text = f"{_WORDS.get(name, name)} {text}".lstrip()
                 rendered.append((text, frozenset() if name in _NO_CLASS_THERE else classes))
