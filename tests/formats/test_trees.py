@@ -1,11 +1,13 @@
 """A table or outline gives the tree that it shows."""
 
 import random
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 from slhcat_kg.formats.taxonomies.classes import Taxonomy
+from slhcat_kg.formats.taxonomies.codes import UnsureError, parents_by_prefix
 from slhcat_kg.model.errors import InputError
 from tests.helpers import EX
 
@@ -250,6 +252,11 @@ def parents_of_codes(codes, header="code,title"):
         "A>A01 A01>A01A A01A>A01AA B>B01",
         "A> 01>01.1,01.2 01.1>01.11,01.12 01.2>01.21",
         "1>" + ",".join(f"1.{n}" for n in range(1, 13)),
+        "1>101,102 2>201,202,299",
+        "84>8401,8402 8401>840110,840140 8402>840211,840290",
+        "10000000>10100000,10110000 10100000>10101500 10101500>10101501,10101510,10101511 "
+        "11000000>11100000",
+        "11-0000>11-1000,11-3000 11-1000>11-1010 11-1010>11-1011 11-3000>11-3110 10-0000>",
     ],
 )
 def test_codes_nest_by_prefix_in_any_order(header, families):
@@ -260,17 +267,37 @@ def test_codes_nest_by_prefix_in_any_order(header, families):
     assert parents_of_codes(codes, header) == right
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_serial_numbers_do_not_nest(seed):
-    chance = random.Random(seed)
-    share, letter = chance.choice([1, 0.9, 0.7, 0.4]), chance.choice(["", "C"])
-    numbers = [n for n in range(1, chance.choice([15, 60, 300])) if chance.random() < share]
-    assert parents_of_codes(sorted(f"{letter}{n}" for n in numbers)) == {}
+def random_serial_numbers(chance):
+    top, size = chance.choice([12, 40, 150, 1300, 20_000]), chance.choice([3, 5, 8, 20, 60])
+    start = chance.choice([chance.randint(10, top), 100, 101, 1001, 100_000])
+    yield {chance.randrange(1, top) for _ in range(size)}
+    yield {int(top ** chance.random()) for _ in range(size)}  # the later ones are mostly deleted
+    yield {*range(1, chance.randint(2, 12)), *range(start, start + size)}
+    yield {start, *(start + chance.randrange(top) for _ in range(size))}
 
 
-def test_codes_that_may_nest_by_chance_get_a_warning(caplog):
-    assert parents_of_codes(["1", "2", "14", "17", "25"]) == {}
-    assert "may nest by chance" in caplog.text
+@pytest.mark.parametrize("form", ["{}", "C{}", "{:02}"])
+def test_serial_numbers_do_not_nest(form):
+    chance = random.Random(form)
+    for _ in range(1000):
+        for numbers in random_serial_numbers(chance):
+            with suppress(UnsureError):
+                assert parents_by_prefix([form.format(number) for number in numbers]) == []
+
+
+@pytest.mark.parametrize(
+    ("codes", "doubt"),
+    [
+        ("1 2 14 17 25", "may nest by chance"),
+        ("1 2 3 101 102 103", "may nest by chance"),
+        ("A1 A2 A14 B1 B12", "may nest by chance"),
+        ("500 510 512 520 600 610", "padded with zeros"),
+        ("10000000 10100000 10101500 10110000", "padded with zeros"),
+    ],
+)
+def test_codes_that_do_not_show_their_tree_get_a_warning(caplog, codes, doubt):
+    assert parents_of_codes(codes.split()) == {}
+    assert doubt in caplog.text
 
 
 def test_members_may_go_on_beside_merged_levels():

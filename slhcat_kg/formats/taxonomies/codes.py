@@ -1,16 +1,21 @@
-"""The tree that a column of codes gives: 1.2 lies under 1, A.1 under A, and 111 under 11."""
+"""The tree that a column of codes gives: 1.2 lies under 1, 111 under 11, 11-1000 under 11-0000."""
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 Parents = list[int | None]  # the index of each code's parent
 
 _CODE = re.compile(r"[A-Z\d]+(\.[A-Z\d]+)?|\d+[-–]\d+")
 _RANGE = re.compile(r"(\d\d)[-–](\d\d)")  # NAICS's manufacturing is 31-33
+_NUMBER = re.compile(r"[A-Z]*(\d{1,18})")
 _NEARLY_ALL = 0.9
 _DENSE = 0.6  # of the numbers from the least to the greatest
+
+
+class UnsureError(Exception):
+    """The codes may give a tree. The message says why they do not show it."""
 
 
 def parents_by_dots(codes: Sequence[str]) -> Parents:
@@ -19,7 +24,7 @@ def parents_by_dots(codes: Sequence[str]) -> Parents:
     parents = [places.get(code.rpartition(".")[0]) for code in codes]
     dotted = sum("." in code for code in codes)
     has_first = any(re.search(r"\.0*1$", code) for code in codes)
-    return parents if has_first and len(codes) - parents.count(None) > _NEARLY_ALL * dotted else []
+    return parents if has_first and _nearly_all(parents, dotted) else []
 
 
 def parents_by_prefix(codes: Sequence[str]) -> Parents:
@@ -34,30 +39,84 @@ def parents_by_prefix(codes: Sequence[str]) -> Parents:
         return []
     places = {meant: i for i, code in enumerate(codes) for meant in _in_range(code)}
     shorter = {b: a for a, b in pairwise(sorted(set(map(len, places))))}
+    if not shorter:
+        return _parents_by_padding(codes)
+    if any("." in code for code in codes) and len(shorter) < 2:  # 2.5 beside 2 may be a number
+        return []
     starts = [_in_range(code)[0] for code in codes]
     parents = [places.get(code[: shorter.get(len(code), 0)]) for code in starts]
     # Letters alone may head sections whose codes do not repeat them.
     lengths = [len(code) for code in starts if not code.isalpha()]
-    top, found = min(lengths, default=0), len(codes) - parents.count(None)
-    if any("." in code for code in codes) and len(shorter) < 2:  # 2.5 beside 2 may be a number
+    if not lengths or not _nearly_all(parents, len(lengths) - lengths.count(min(lengths))):
         return []
-    return parents if lengths and found > _NEARLY_ALL * sum(n > top for n in lengths) else []
+    if _serial_numbers(codes) and not _are_by_design(codes, parents):
+        raise UnsureError("may nest by chance")
+    return parents
 
 
-def may_be_chance(codes: Sequence[str], parents: Parents) -> bool:
-    """Among serial numbers with gaps, 17 starts with 1 too. Real codes count on from 11."""
-    ends = defaultdict(list)
+def _parents_by_padding(codes: Sequence[str]) -> Parents:
+    """Zeros fill codes up to one length, which hides how many digits each level has."""
+    digits, length = [re.sub("[-–]", "", code) for code in codes], len(codes[0])
+    if not all(map(str.isdecimal, digits)):
+        return []
+    if all(re.fullmatch(r"\d\d\D\d{4}", code) for code in codes):  # as in SOC
+        return _under_padded(digits, range(2, 6))
+    # As in UNSPSC. Only a level of two digits counts from 01.
+    if length % 2 == 0 and any(re.match(r"(..)+0[1-9]", code) for code in digits):
+        bare = [re.sub(r"(?<=..)(00)+$", "", code) for code in digits]
+        is_padded = len(set(map(len, bare))) > 2
+        if is_padded and (parents := parents_by_prefix(bare)):
+            return parents
+    if _under_padded(digits, range(1, length)) or _under_padded(digits, range(2, length)):
+        raise UnsureError("may be levels that are padded with zeros")
+    return []
+
+
+def _under_padded(codes: Sequence[str], lengths: Sequence[int]) -> Parents:
+    """Each under its longest start that has a row. Empty unless that gives three levels."""
+    places = {code: i for i, code in enumerate(codes)}
+    parents: Parents = []
+    for code in codes:
+        above = (code[:n].ljust(len(code), "0") for n in reversed(lengths))
+        parents.append(next((places[c] for c in above if c != code and c in places), None))
+    below_the_top = sum(len(code.rstrip("0")) > min(lengths, default=0) for code in codes)
+    return parents if _nearly_all(parents, below_the_top) and _is_deep(parents) else []
+
+
+def _are_by_design(codes: Sequence[str], parents: Parents) -> bool:
+    """Among serial numbers with gaps, 17 starts with 1 too. Real codes count anew in each group."""
+    endings = defaultdict(list)
     for code, parent in zip(codes, parents, strict=True):
         if parent is not None:
-            ends[parent].append(code[len(codes[parent]) :])
-    endings = [end for some in ends.values() for end in some]
-    is_deep = any(parents[parent] is not None for parent in ends) and any(
-        e.strip("0") for e in endings
-    )
-    counted = (e for e in ends.values() if max(e).lstrip("0") == str(len(e)))
-    counting = sum(map(len, counted))
-    is_counting = counting > 1 and 2 * counting > len(endings)
-    return not (is_deep or is_counting) and _serial_numbers(codes) is not None
+            endings[parent].append(int(code[len(codes[parent]) :]))
+    groups = list(filter(any, endings.values()))  # 20 alone under 2 shows nothing
+    # Serial numbers that reach down three levels from two digits would be dense.
+    if min(_serial_numbers(codes)) > 9 and len(groups) > 1 and _is_deep(parents):
+        return True
+    return 2 * sum(map(_counts_anew, groups)) > len(groups) + 1
+
+
+def _counts_anew(endings: Iterable[int]) -> bool:
+    """By ones or by tens, and with a 9 for "others".
+
+    >>> _counts_anew([1, 2, 9]), _counts_anew([10, 20]), _counts_anew([1, 3])
+    (True, True, False)
+    """
+    numbers = sorted(endings)
+    if not any(number % 10 for number in numbers):
+        numbers = [number // 10 for number in numbers]
+    if numbers[1:] and numbers[-1] in (9, 99) and numbers[-1] > numbers[-2] + 1:
+        numbers.pop()
+    is_unbroken = numbers[-1] - numbers[0] + 1 == len(numbers)
+    return numbers[0] < 2 and is_unbroken and 0 != numbers[-1] != 9
+
+
+def _nearly_all(parents: Parents, expected: int) -> bool:
+    return len(parents) - parents.count(None) > _NEARLY_ALL * expected
+
+
+def _is_deep(parents: Parents) -> bool:
+    return any(parent is not None and parents[parent] is not None for parent in parents)
 
 
 def _in_range(code: str) -> list[str]:
@@ -71,13 +130,13 @@ def _are_counted(codes: Sequence[str]) -> bool:
     nines = filter(None, (re.fullmatch(r"(|.*\D)(9+)", code) for code in codes))
     if any(f"{nine[1]}{int(nine[2]) + 1}" in known for nine in nines):
         return True
-    numbers = _serial_numbers(codes)
+    numbers = set(_serial_numbers(codes))
     return bool(numbers and len(numbers) > _DENSE * (max(numbers) - min(numbers) + 1))
 
 
-def _serial_numbers(codes: Sequence[str]) -> list[int] | None:
-    """If that is what they look like, after any letters that they share."""
-    letters = codes[0].rstrip("0123456789")
-    numbers = [code.removeprefix(letters) for code in codes]
-    is_plain = all(re.fullmatch(r"0|[1-9]\d{0,17}", number) for number in numbers)
-    return list(map(int, numbers)) if is_plain else None
+def _serial_numbers(codes: Sequence[str]) -> list[int]:
+    """If that is what they look like, after any letters, and with zeros up to one width."""
+    numbers = [found[1] for found in map(_NUMBER.fullmatch, codes) if found]
+    width = min(map(len, numbers), default=0)
+    is_plain = all(len(number) == width or number[0] != "0" for number in numbers)
+    return list(map(int, numbers)) if is_plain and len(numbers) == len(codes) else []

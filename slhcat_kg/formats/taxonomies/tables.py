@@ -8,12 +8,7 @@ from pathlib import Path
 
 from slhcat_kg.formats.tables.quoting import split_line
 from slhcat_kg.formats.tables.reader import Table
-from slhcat_kg.formats.taxonomies.codes import (
-    Parents,
-    may_be_chance,
-    parents_by_dots,
-    parents_by_prefix,
-)
+from slhcat_kg.formats.taxonomies.codes import Parents, UnsureError, parents_by_dots, parents_by_prefix
 from slhcat_kg.formats.taxonomies.columns import columns_of, squeezed
 from slhcat_kg.formats.taxonomies.outlines import outlined
 from slhcat_kg.formats.taxonomies.paths import (
@@ -291,12 +286,12 @@ class _Sheet:
     def _by_prefix(self, column: int, codes: Sequence[str]) -> Parents:
         """Any column of numbers may seem to nest, so this one must be the first, or named so."""
         is_named_so = column == self._fields.get("id") or _CODES.search(self._words[column])
-        parents = parents_by_prefix(codes) if is_named_so or column == 0 else []
-        if parents and may_be_chance(codes, parents):
-            note = "%s: the codes may nest by chance, and are read flat. Add a parent column if not"
-            log.warning(note, self._path.name)
+        try:
+            return parents_by_prefix(codes) if is_named_so or column == 0 else []
+        except UnsureError as doubt:
+            note = "%s: the codes %s, and are read flat. Add a parent column if they are a tree"
+            log.warning(note, self._path.name, doubt)
             return []
-        return parents
 
     def _by_outline(self, rows: list[NameRow]) -> list[NameRow]:
         """The names themselves may be indented, numbered or paths."""
