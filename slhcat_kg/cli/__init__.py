@@ -28,7 +28,7 @@ from slhcat_kg.cli import (
     query,
     serve,
 )
-from slhcat_kg.cli.command import Command
+from slhcat_kg.cli.command import Command, output_watched
 from slhcat_kg.model.errors import InputError
 
 app = typer.Typer(
@@ -80,7 +80,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     try:
-        app(arguments, prog_name="slhcat-kg")
+        with output_watched():  # for the help and the version
+            app(arguments, prog_name="slhcat-kg")
     except InputError as error:
         from slhcat_kg.formats.display import printable
 

@@ -4,6 +4,8 @@ import errno
 import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from typer.core import TyperCommand
@@ -23,20 +25,25 @@ class Command(TyperCommand):
         super().format_help(ctx, formatter)
 
     def invoke(self, ctx: Any) -> Any:
-        """Typer would end with status 1, which says that a gate failed."""
+        with output_watched():  # Typer would end with status 1, which says that a gate failed
+            return super().invoke(ctx)
+
+
+@contextmanager
+def output_watched() -> Iterator[None]:
+    try:
         try:
-            try:
-                return super().invoke(ctx)
-            finally:
-                sys.stdout.flush()
-        except OSError as error:
-            if error.errno not in (errno.EPIPE, *_FULL):
-                raise
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the last flush
-            if error.errno == errno.EPIPE:
-                sys.exit(_CLOSED_PIPE)
-            what = error.filename or "the output"
-            raise InputError(f"{what} cannot be written: {error.strerror}") from error
+            yield
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, *_FULL):
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the last flush
+        if error.errno == errno.EPIPE:
+            sys.exit(_CLOSED_PIPE)
+        what = error.filename or "the output"
+        raise InputError(f"{what} cannot be written: {error.strerror}") from error
 
 
 def _untyped(name: str) -> str:

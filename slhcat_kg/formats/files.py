@@ -91,19 +91,16 @@ def read_chunks(path: Path, limit: int | None = None) -> Iterator[bytes]:
 
 
 def read_text(path: Path) -> str:
-    """UTF-8, UTF-16 with its byte-order mark, or else Windows-1252."""
     from bs4.dammit import UnicodeDammit
 
     content = b"".join(read_chunks(path, MAX_TEXT_BYTES))
+    # Detectors that go by statistics take some short texts in valid UTF-8 for Windows-1252.
     decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
-    text, encoding = decoded.unicode_markup or "", decoded.original_encoding or ""
-    is_known = encoding.startswith(("utf-", "windows-1252"))
-    if not is_known or decoded.contains_replacement_characters or 4 * text.count("\0") > len(text):
-        problem = "not text in UTF-8, UTF-16 or Windows-1252"
-        raise InputError(problem, hint="save it as UTF-8", path=path)
-    if encoding == "windows-1252":
-        log.warning("%s: is not UTF-8, and is read as Windows-1252", path.name)
-    return text
+    if decoded.unicode_markup is None or decoded.contains_replacement_characters:
+        raise InputError("this is not text", hint="save it as UTF-8", path=path)
+    if not str(decoded.original_encoding or "utf").startswith("utf"):
+        log.warning("%s: is not UTF-8, and is read as %s", path.name, decoded.original_encoding)
+    return decoded.unicode_markup
 
 
 def whole_lines(file: IO[bytes], path: Path) -> Iterator[bytes]:

@@ -4,7 +4,8 @@ import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TypeAlias
+from string import Template
+from typing import Any, TypeAlias
 
 import pyoxigraph
 from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples
@@ -14,11 +15,22 @@ from slhcat_kg.model.bundled import QUERIES
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import escaped
 from slhcat_kg.model.vocabulary import expanded
+from slhcat_kg.store.graphs import query_text
 
 Results: TypeAlias = QuerySolutions | QueryBoolean | QueryTriples
 
 MAX_QUERY_NESTING = 100  # Oxigraph's parser recurses on brackets
-_BRACKET = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|<[^<>\s]*+>|#.*|[][(){}]""")
+_TEXT = (  # strings, IRIs and comments, which hold no keywords
+    r"(?s:\"{3}.*?\"{3}|'{3}.*?'{3})"
+    r"""|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|<[^<>\s]*+>|#.*"""
+)
+_GAP = r"(?:\s|#.*+)"
+_BRACKET = re.compile(_TEXT + r"|[][(){}]")
+_PROLOGUE = re.compile(rf"(?i)(?:{_GAP}|PREFIX\s*[^\s:]*:\s*<[^>]*>|BASE\s*<[^>]*>)*+")
+_FROM = re.compile(
+    rf"(?i){_TEXT}|(?<![\w?$:-])FROM(?P<named>{_GAP}+NAMED)?"
+    rf"(?P<graph>{_GAP}*<[^<>\s]*>|{_GAP}+[\w.-]*:(?:[\w.:%-]|\\\W)*)"
+)
 _SERVICE = re.compile(r"(?i)(?<![\w?$:-])SERVICE(?![\w:-])")
 _UPDATE = re.compile(r"(?i)(^|[\s>])(insert|delete)\s*(data|where|\{)|^\s*(drop|clear|load)\s")
 
@@ -38,7 +50,7 @@ def variables_to_bind(text: str) -> list[str]:
 
 def text_and_file(query: str) -> tuple[str, Path | None]:
     if query in named_queries():
-        return read_text(named_queries()[query]), None
+        return query_text(f"named/{query}"), None
     # Unlike Path.is_file, this takes text of any length.
     if os.path.isfile(query) or query.lower().endswith((".rq", ".sparql")):  # noqa: PTH113
         return read_text(Path(query)), Path(query)
@@ -73,6 +85,28 @@ def require_local(text: str, prefixes: dict[str, str], path: Path | None) -> Non
 def keywords_of(text: str) -> str:
     """Strings, IRIs and comments are blanked out, so that only keywords are left to search."""
     return _BRACKET.sub(lambda token: token[0][0].ljust(len(token[0])), text)
+
+
+def prologue_and_body(text: str) -> tuple[str, str]:
+    prologue = _PROLOGUE.match(text)
+    assert prologue is not None
+    return prologue[0], text[prologue.end() :]
+
+
+def from_clauses(text: str) -> list[re.Match[str]]:
+    return [found for found in _FROM.finditer(text) if found["graph"]]
+
+
+def graphs_from(text: str, prefixes: dict[str, str]) -> list[str]:
+    """The IRIs of those that make the default graph, unless the query is malformed."""
+    names = " ".join(clause["graph"] for clause in from_clauses(text) if not clause["named"])
+    prologue, _ = prologue_and_body(text)
+    query = Template(query_text("merging/graphs")).substitute(prologue=prologue, names=names)
+    try:
+        rows: Any = pyoxigraph.Store().query(query, prefixes=prefixes)
+    except SyntaxError:
+        return []
+    return [graph.value for (graph,) in rows]
 
 
 def term_for(value: str, prefixes: Mapping[str, str]) -> NamedNode | Literal:

@@ -24,7 +24,8 @@ from slhcat_kg.store.ontology.facts import ontology_in
 from slhcat_kg.store.queries import (
     Results,
     bad_query,
-    keywords_of,
+    from_clauses,
+    graphs_from,
     require_local,
     require_shallow,
     term_for,
@@ -32,7 +33,6 @@ from slhcat_kg.store.queries import (
     variables_to_bind,
 )
 
-_FROM = re.compile(r"(?i)(?<![\w?$:-])FROM\s*(NAMED\s*)?(<|\w*:)")
 _OTHER_GRAPHS = re.compile(r"(?i)(?<![a-z])(GRAPH|FROM)|\\u")  # a false alarm costs only time
 # They need no annotations, and a triple that is repeated does not change their rows.
 _OF_PLAIN_TRIPLES = "disjointness-clashes", "members", "neighbourhood", "subsumptions"
@@ -108,11 +108,9 @@ class Reader:
             if variable not in bindings:
                 hint = f"add --bind {variable}=IRI, for example --bind {variable}=dbo:Lake"
                 raise InputError(f"the query needs a value for ?{variable}", hint=hint)
-        run = self.catalog.latest_run or comparison
-        prefixes = PREFIXES | ({"run": run.namespace} if run else {})
+        prefixes = self._prefixes()
         require_local(text, prefixes, path)
         named = [iri for name in named_graphs or () for iri in find_graphs(self.catalog, name)]
-        has_dataset = not is_chosen and _FROM.search(keywords_of(text))
         try:
             pyoxigraph.Store().query(text, prefixes=prefixes)  # a bad query should make no copy
             substitutions: Any = {Variable(k): self._term(v, prefixes) for k, v in bindings.items()}
@@ -122,7 +120,7 @@ class Reader:
             return (open_copy(copy) if copy else self.database).query(
                 text,
                 prefixes=prefixes,
-                default_graph=None if has_dataset else default,
+                default_graph=default,
                 named_graphs=None if named_graphs is None else [NamedNode(iri) for iri in named],
                 substitutions=substitutions,
             )
@@ -135,13 +133,22 @@ class Reader:
         self, text: str, graphs: Sequence[str], named_graphs: Sequence[str] | None
     ) -> Dataset:
         """A copy that has what the query may read, and no triple twice. It is made once."""
-        default = self._default_graphs(graphs, bool(graphs) or named_graphs is not None)
+        is_chosen = bool(graphs) or named_graphs is not None
+        default = self._default_graphs(graphs, is_chosen)
+        if not is_chosen and from_clauses(text):
+            default = [
+                iri for iri in graphs_from(text, self._prefixes()) if iri in self.catalog.graphs
+            ]
         is_listing = _is_named(text, "graphs") and named_graphs is None
         if _is_named(text, *_OF_PLAIN_TRIPLES) or is_listing:
             return Dataset(None, list(map(NamedNode, default)))
         snapshot = self.catalog.snapshots[-1]
         read = self.catalog.graphs if _OTHER_GRAPHS.search(text) else default
         return self.completions.merged(snapshot, self.completions.of(snapshot, read), default)
+
+    def _prefixes(self) -> dict[str, str]:
+        run = self.catalog.latest_run or self.catalog.latest_comparison
+        return PREFIXES | ({"run": run.namespace} if run else {})
 
     def _sizes(self, substitutions: dict[Variable, Any]) -> Results:
         """The answer to `graphs`. Counting in the database would take minutes, and disk space."""

@@ -40,3 +40,11 @@ def test_a_closed_pipe_and_a_full_disk(store, arguments):
         done = subprocess.run(command, stdout=sink, stderr=subprocess.PIPE, text=True)
         os.close(sink)
         assert (done.returncode, done.stderr) == expected
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_help_on_a_full_disk():
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "slhcat_kg", "--help"]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)

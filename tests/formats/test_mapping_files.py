@@ -52,6 +52,8 @@ def test_all_three_scopes_are_kept_and_a_negation_is_no_triple(store, suffix):
         lambda text: text.replace("\t", ","),
         lambda text: text.replace("subject_id", "My mappings\n\nSubject ID") + "\t\t\n",
         lambda text: text.replace("map:\n", "map:\t\t\t\n").replace("Not", "NOT"),
+        lambda text: text.replace("Not", "Not."),
+        lambda text: text.replace("Not", "\uff2e\uff4f\uff54"),
     ],
 )
 def test_a_table_as_people_save_it(resaved):

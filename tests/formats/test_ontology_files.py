@@ -11,7 +11,7 @@ from pyoxigraph import RdfFormat
 from slhcat_kg.evolve.changes import compare
 from slhcat_kg.formats import compression
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.vocabulary import LABEL
+from slhcat_kg.model.vocabulary import LABEL, SUBCLASS_OF
 from slhcat_kg.store.inputs.loading import load_ontology
 from tests.formats import ontology_writers as writers
 from tests.formats.ontology_writers import OBO
@@ -114,6 +114,13 @@ def test_a_definition_that_obo_graphs_could_not_hold_is_only_necessary():
     graph = {"nodes": [{"id": "Z:1", "type": "CLASS"}], "logicalDefinitionAxioms": [axiom]}
     entity = read("a.json", json.dumps({"graphs": [graph]})).entities[OBO + "Z_1"]
     assert (entity.parents, entity.equivalents) == ({OBO + "Z_2"}, set())
+
+
+@pytest.mark.parametrize("predicate", ["is_a", "subClassOf", "rdfs:subClassOf", SUBCLASS_OF.value])
+def test_each_spelling_of_a_parent_in_obo_graphs(predicate):
+    graph = {"edges": [{"sub": "Z:1", "pred": predicate, "obj": "Z:2"}]}
+    ontology = read("a.json", json.dumps({"graphs": [graph]}))
+    assert ontology.entities[OBO + "Z_1"].parents == {OBO + "Z_2"}
 
 
 def test_quads_are_repaired_and_skipped_like_triples(store):

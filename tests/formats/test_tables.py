@@ -42,7 +42,7 @@ def test_tables_as_people_save_them(read, text):
         ("name,class\nLakes, large,Lake\n", "utf-8", r"table\.csv:2: more cells than columns"),
         ('name,class\n"Lakes, large,Lake\n', "utf-8", "malformed table"),
         ("name,class,Class\n", "utf-8", "same name"),
-        ("name,class\nSão,City\n", "utf-16-le", r"table\.csv: not text in UTF-8"),
+        ("".join(map(chr, range(256))), "latin-1", r"table\.csv: this is not text"),
     ],
 )
 def test_ambiguous_tables_are_refused(read, text, encoding, message):

@@ -227,6 +227,12 @@ def test_parents_may_be_merged_or_a_staircase_under_any_header(header, rows):
     ]
 
 
+def test_a_spreadsheet_s_failed_look_up_is_no_class():
+    right = ["Men", "Men > Hats"]
+    assert tree(lines("name,parent", "Men,#N/A", "Hats,Men")) == right
+    assert tree(lines("level 1,level 2", "Men,#N/A", "Men,Hats")) == right
+
+
 def test_a_stray_empty_parent_is_a_root(caplog):
     assert "Rivers" in tree(lines("name,parent", "Novels,Books", "Tarns,Lakes", "Rivers,"))
     assert "an empty parent makes a root. If the cells were merged" in caplog.text

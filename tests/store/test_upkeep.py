@@ -138,6 +138,24 @@ def test_no_triple_counts_twice_and_named_graphs_stay_whole(store, seed):
     assert Counter(Path(g).name for (g,) in both) == {n: len(t) + 1 for n, t in files.items()}
 
 
+@pytest.mark.parametrize(
+    ("query", "right"),
+    [
+        ("SELECT ?o FROM <{g}a> FROM <{g}b> FROM <{g}a> FROM <{g}gone> { ?s ?p ?o }", "123"),
+        ("PREFIX my-g: <{g}> SELECT ?o from my-g:b # and\n FROM my-g:c{ ?s ?p ?o }", "234"),
+        ("SELECT ?o FROM <{g}a> FROM <{g}b> FROM NAMED <{g}c> { GRAPH ?g { ?s ?p ?o } }", "34"),
+        ("SELECT ?o FROM NAMED <{g}c> { ?s ?p ?o }", ""),
+        ("PREFIX fromage: <{g}> SELECT ?o { ?s ?p ?o } # FROM <{g}a>", "1234"),
+        ('SELECT ?o { ?s ?p ?o BIND ("""\nFROM <{g}a>""" AS ?text) }', "1234"),
+    ],
+)
+def test_graphs_named_with_from_are_merged_too(store, query, right):
+    for name, values in ("a", "1, 2"), ("b", "2, 3"), ("c", "3, 4"):
+        store.load(turtle(Path(f"{name}.ttl"), f":s :p {values} ."), graph=name)
+    rows = select(store, query.replace("{g}", "urn:slhcat-kg:graph:"))
+    assert "".join(sorted(value for (value,) in rows)) == right
+
+
 def test_a_mapping_that_the_source_states_too_counts_once(store):
     source = classes("a.ttl", "Lake")
     source.write_text(source.read_text() + f"<{EX}a/Lake> owl:equivalentClass <{EX}t/Lake> .")

@@ -1,6 +1,7 @@
 """Reading SSSOM, as a table or as JSON."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence, Set
 from collections.abc import Mapping as Map
 from contextlib import suppress
@@ -156,7 +157,7 @@ def _correspondence(
 ) -> Mapping:
     cells, exact = row.cells, dict(zip(header, row.as_written, strict=False))
     modifier = cells.get("predicate_modifier", "")
-    if modifier.lower() not in ("", "not"):
+    if modifier and unicodedata.normalize("NFKC", modifier).lower().rstrip(".!。") != "not":
         raise ValueError(f"predicate_modifier is {modifier!r}, and can only be Not or empty")
     justified = ":" in cells.get("mapping_justification", "")
     about = _ABOUT.search(cells.get("other", ""))

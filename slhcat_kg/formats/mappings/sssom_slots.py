@@ -53,9 +53,8 @@ def term_of(slot: str) -> str:
     >>> term_of("mapping_tool"), term_of("ticket_#")
     ('https://w3id.org/sssom/mapping_tool', 'http://sssom.invalid/ticket__')
     """
-    return _TERMS.get(slot) or (PREFIXES["sssom"] if slot in _STANDARD else _EXTENSIONS) + xml_name(
-        slot
-    )
+    namespace = PREFIXES["sssom"] if slot in _STANDARD else _EXTENSIONS
+    return _TERMS.get(slot, namespace + xml_name(slot))
 
 
 def slot_of(iri: str) -> str:

@@ -12,7 +12,7 @@ from slhcat_kg.formats.json_files import read_json
 from slhcat_kg.formats.ontologies.obo_expressions import Class, combination, rdf_list, restriction
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import escaped, obo_iri
-from slhcat_kg.model.vocabulary import LABEL, PREFIXES, SUBCLASS_OF, TYPE, expanded, term
+from slhcat_kg.model.vocabulary import BUILT_IN, LABEL, PREFIXES, SUBCLASS_OF, TYPE, expanded, term
 
 _TYPES = {
     "CLASS": "owl:Class",
@@ -24,6 +24,8 @@ _TYPES = {
 }
 _EDGES = {
     "is_a": "rdfs:subClassOf",
+    "subClassOf": "rdfs:subClassOf",
+    "equivalentClass": "owl:equivalentClass",
     "subPropertyOf": "rdfs:subPropertyOf",
     "inverseOf": "owl:inverseOf",
     "type": "rdf:type",
@@ -84,16 +86,15 @@ def _annotations(meta: Json) -> Iterator[tuple[NamedNode, NamedNode | Literal]]:
 
 
 def _edges(graph: Json) -> Iterator[Triple]:
-    """An edge from a class says "some". Other edges are plain triples."""
+    """An edge from a class says "some", unless its predicate is OWL's own or an annotation."""
     nodes = _all(graph, "nodes")
     no_classes = {node["id"] for node in nodes if node.get("type") in ("INDIVIDUAL", "PROPERTY")}
     annotations = {node["id"] for node in nodes if node.get("propertyType") == "ANNOTATION"}
     for edge in _all(graph, "edges"):
-        subject, predicate, value = _iri(edge["sub"]), edge["pred"], _iri(edge["obj"])
-        if predicate in _EDGES:
-            yield Triple(subject, term(_EDGES[predicate]), value)
-        elif edge["sub"] in no_classes or predicate in annotations:
-            yield Triple(subject, _iri(predicate), value)
+        predicate = _iri(_EDGES.get(edge["pred"], edge["pred"]))
+        is_plain = edge["sub"] in no_classes or edge["pred"] in annotations
+        if is_plain or predicate.value.startswith(BUILT_IN):
+            yield Triple(_iri(edge["sub"]), predicate, _iri(edge["obj"]))
         else:
             yield from _restricted(edge, {})
 

@@ -80,17 +80,16 @@ def _with_repairs(
     # Not the file's real location: IRIs must not depend on the folder that it is read from.
     base = f"file:///{quote(path.name)}"
     repairs = Repairs()
-    if isinstance(syntax, OwlSyntax):
+    with terms_within_limit(path):
+        if not isinstance(syntax, OwlSyntax):
+            return _read_or_mend(path, syntax, base, read, repairs, skip_bad_lines), repairs
         if not (triples := owl_as_ntriples(path, syntax, repairs.encoded_iris)):
             raise InputError("the file holds no axioms", path=path)
         try:
-            with terms_within_limit(path):
-                return read(io.BytesIO(triples), RdfFormat.N_TRIPLES, base), repairs
+            return read(io.BytesIO(triples), RdfFormat.N_TRIPLES, base), repairs
         except SyntaxError as error:
             problem = f"malformed {syntax.value}: {_POSITION.sub('', error.msg)[:300]}"
             raise InputError(problem, path=path) from error
-    with terms_within_limit(path):
-        return _read_or_mend(path, syntax, base, read, repairs, skip_bad_lines), repairs
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Which syntax an ontology is in. Protégé calls a file .owl in whichever syntax it saves it."""
 
-import codecs
+import json
 import re
 from enum import Enum
 from pathlib import Path
@@ -55,9 +55,7 @@ _TRIPLE_OR_COMMENT = re.compile(rb"\s*(#|_:|<([a-z]+://|urn:)[^\s<>]*>)")
 def start_of(path: Path) -> bytes:
     with open_input(path) as file:
         start = file.read(_START_BYTES)
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return start.decode("utf-16", "ignore").encode()
-    return start.removeprefix(codecs.BOM_UTF8)
+    return start.decode(json.detect_encoding(start), "ignore").encode()
 
 
 def owl_syntax_in(start: bytes) -> OwlSyntax | None:

@@ -13,7 +13,7 @@ from slhcat_kg.model.errors import InputError
 
 STEP = " > "
 MOST_STEPS = 100
-NO_PARENT = frozenset({"0", "-1", "-", "null", "none", "n/a", "na", "nan", ""})
+NO_PARENT = frozenset({"0", "-1", "-", "null", "none", "n/a", "#n/a", "na", "nan", ""})
 IRI = re.compile(r"<?((?:[a-z]+://|urn:)[^<>]+)>?")
 PATH_STEP = re.compile(r"(?<=\s)>\s+")
 _COMPARISON = re.compile(r"[^>]*> \W?(?!(19|20)\d\d)\d[^>]*")  # a year is more likely a step

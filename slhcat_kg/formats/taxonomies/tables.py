@@ -8,7 +8,12 @@ from pathlib import Path
 
 from slhcat_kg.formats.tables.quoting import split_line
 from slhcat_kg.formats.tables.reader import Table
-from slhcat_kg.formats.taxonomies.codes import Parents, UnsureError, parents_by_dots, parents_by_prefix
+from slhcat_kg.formats.taxonomies.codes import (
+    Parents,
+    UnsureError,
+    parents_by_dots,
+    parents_by_prefix,
+)
 from slhcat_kg.formats.taxonomies.columns import columns_of, squeezed
 from slhcat_kg.formats.taxonomies.outlines import outlined
 from slhcat_kg.formats.taxonomies.paths import (
@@ -34,7 +39,7 @@ from slhcat_kg.formats.taxonomies.rows import (
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import log
 
-_NO_LEVEL = frozenset({"-", "–", "—", "n/a", "null"})
+_NO_LEVEL = frozenset({"-", "–", "—", "n/a", "#n/a", "null"})
 _OTHER_ID = re.compile("(term|cat|node|concept|taxon|taxonomy|topic|unique)id|(term)?slug")
 _CODES = re.compile("code|id$|number|notation|naics|isco|isic|nace")
 _WORDPRESS = re.compile("termid|(term)?slug|.*nicename")
@@ -166,9 +171,8 @@ class _Sheet:
         rows = [row for row in rows if any(row[1:])]
         given = [key_of(row.parent) for row in rows if row.parent]
         if not (rows[0].parent and all(bool(row.name) != bool(row.parent) for row in rows)):
-            if key_of(rows[0].parent) in _known(rows) or not len(rows) > len(given) == len(
-                {*given}
-            ):
+            is_each_given_once = len(rows) > len(given) == len({*given})
+            if key_of(rows[0].parent) in _known(rows) or not is_each_given_once:
                 return rows
             if not self._look_merged(rows):
                 note = "%s: an empty parent makes a root. If the cells were merged, fill them in"

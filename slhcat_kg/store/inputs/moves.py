@@ -27,23 +27,18 @@ def with_earlier_names(inputs: Sequence[Input], store: Path, catalog: Catalog) -
     free = [iri for iri in catalog.graphs if iri.startswith("file:") and iri not in taken]
     names: dict[str, str] = {}
     for given in inputs:
-        if given.graph.startswith("file:") and not (
-            given.graph in catalog.graphs or given.graph in names
-        ):
-            for iri in (iri for iri in free if _was_loaded_as(given, iri, store, catalog)):
-                names[given.graph] = iri
-                free.remove(iri)
-                break
+        is_new = given.graph not in catalog.graphs and given.graph not in names
+        earlier = (iri for iri in free if _was_loaded_as(given, iri, store, catalog))
+        if is_new and given.graph.startswith("file:") and (iri := next(earlier, None)):
+            names[given.graph] = iri
+            free.remove(iri)
     return [replace(given, graph=names.get(given.graph, given.graph)) for given in inputs]
 
 
 def _was_loaded_as(given: Input, iri: str, store: Path, catalog: Catalog) -> bool:
     """Two of three signs must hold: the same place, the same content, and no file left behind."""
-    (path, sha256), files, place = (
-        given.files[0],
-        catalog.graphs[iri].files,
-        catalog.places.get(iri),
-    )
+    path, sha256 = given.files[0]
+    files, place = catalog.graphs[iri].files, catalog.places.get(iri)
     if not files or files[0].name != path.name:
         return False
     is_in_place = place == place_of(path, store)

@@ -9,15 +9,12 @@ from typing import Any
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import escaped
 from slhcat_kg.store.graphs import query_text
-from slhcat_kg.store.queries import keywords_of
+from slhcat_kg.store.queries import from_clauses, keywords_of, prologue_and_body
 from slhcat_kg.store.remote.endpoint import Endpoint
 
 MAX_ROWS = 5_000_000
 
 Rows = list[dict[str, Any]]  # as in SPARQL's JSON results
-
-_PROLOGUE = re.compile(r"(?is)(?:\s++|#[^\n]*+|PREFIX\s*[^\s:]*:\s*<[^>]*>|BASE\s*<[^>]*>)*+")
-_DATASET = re.compile(r"(?i)\bFROM\s*(?:NAMED\s*)?(?:<[^<>\s]*>|\w*:[\w-]*)")
 
 
 @dataclass(frozen=True)
@@ -28,9 +25,7 @@ class RemoteQuery:
 
     @classmethod
     def of(cls, endpoint: Endpoint, text: str) -> "RemoteQuery":
-        prologue = _PROLOGUE.match(text)
-        assert prologue is not None
-        return cls(endpoint, prologue[0], text[prologue.end() :])
+        return cls(endpoint, *prologue_and_body(text))
 
     def answer(self) -> Any:
         answer = self.endpoint.request(f"{self.prologue}\n{self.body}")
@@ -74,8 +69,10 @@ class RemoteQuery:
 
     def wrapped(self, name: str, **parts: int) -> "RemoteQuery":
         """Inside a query of queries/remote. A subquery cannot name graphs, so those move out."""
-        head, brace, rest = self.body.partition("{")
-        dataset, inner = " ".join(_DATASET.findall(head)), _DATASET.sub("", head) + brace + rest
+        clauses, inner = from_clauses(self.body), self.body
+        for clause in reversed(clauses):
+            inner = inner[: clause.start()] + inner[clause.end() :]
+        dataset = " ".join(clause[0] for clause in clauses)
         template = Template(re.sub(r"(?m)^#.*\n", "", query_text(f"remote/{name}")))
         body = template.substitute(dataset=dataset, query=inner, **parts)
         return RemoteQuery(self.endpoint, self.prologue, body)
