@@ -135,6 +135,14 @@ def test_dashes_fences_and_a_total_are_no_rows(read):
     assert read(table % "Company,4") == [*rows, ("Total", "Company")]
 
 
+@pytest.mark.parametrize(
+    ("column", "numbers"), [("id", "123"), ("level", "011"), ("parent", "112"), ("size", "000")]
+)
+def test_a_class_that_is_called_sum_stays(column, numbers):
+    Path("a.csv").write_text("name,{}\nRoot,{}\nProduct,{}\nSum,{}\n".format(column, *numbers))
+    assert len(read_table(Path("a.csv"), ["name"])) == 3
+
+
 def test_a_parent_s_id_as_a_spreadsheet_writes_a_number():
     Path("a.csv").write_text("id,name,parent\n12,Food,\n2,Cakes,1.2E+01\n")
     entities = load_ontology(Path("a.csv")).entities

@@ -93,6 +93,21 @@ def test_a_merged_cell_holds_for_each_of_its_rows():
     assert [row.answer for row in read_own_labels(path)] == ["Lake", "Lake", "B"]
 
 
+def test_a_header_that_is_merged_over_two_rows_is_no_class():
+    book = openpyxl.load_workbook(path := xlsx(Path("a"), Tree=[("Name",), (), ("Lakes",)]))
+    book.active.merge_cells("A1:A2")
+    book.save(path)
+    assert len(load_ontology(path).classes) == 1
+
+
+def test_a_cell_that_cannot_be_read_is_not_blamed_on_memory():
+    book = openpyxl.load_workbook(path := xlsx(Path("a"), Tree=[("name", "time"), ("A", 1e12)]))
+    book.active["B2"].number_format = "[h]:mm"
+    book.save(path)
+    with pytest.raises(InputError, match="the workbook cannot be read"):
+        load_ontology(path)
+
+
 def test_a_small_file_that_asks_for_gigabytes_is_refused():
     far = xlsx(Path("far"), Tree=TABLE)
     book = openpyxl.load_workbook(far)

@@ -261,3 +261,8 @@ def test_imports_and_contexts_are_not_fetched_but_named(cli, oxigraph):
             assert done.status == 2
             assert f"context {url} is not read" in done.err
     assert requests == []
+
+
+def test_a_query_that_names_its_graphs_is_counted(oxigraph):
+    query = "PREFIX my-g: <urn:g:> SELECT * FROM my-g:a FROM NAMED <urn:g:b> { VALUES ?n { 1 2 } }"
+    assert len(list(query_endpoint(Endpoint(oxigraph), query))) == 2

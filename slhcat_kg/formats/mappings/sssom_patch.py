@@ -16,10 +16,12 @@ from slhcat_kg.formats.tables.quoting import as_line
 from slhcat_kg.formats.tables.reader import Row, Table
 from slhcat_kg.model.iris import obo_curie
 from slhcat_kg.model.mapping import PROVENANCE, Edit, Mapping, MappingSet
+from slhcat_kg.model.progress import quietly
 
 Cells = dict[str, str]
 
 
+@quietly()  # reading the file has given its warnings
 def patch_sssom_json(file: IO[bytes], original: MappingSet, edits: Sequence[Edit]) -> None:
     assert original.path is not None
     table, short = table_of(original.path), Abbreviator(original.prefixes)
@@ -29,6 +31,7 @@ def patch_sssom_json(file: IO[bytes], original: MappingSet, edits: Sequence[Edit
     patch_json(file, original.path, rows, inherited, _undeclared(short, declared))
 
 
+@quietly()
 def patch_sssom(
     file: IO[bytes], original: MappingSet, edits: Sequence[Edit], separator: str | None = None
 ) -> None:

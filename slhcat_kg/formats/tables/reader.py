@@ -19,6 +19,7 @@ from slhcat_kg.model.progress import log
 _HEADER_WITHIN_LINES = 50  # not counting comments
 _RULE = re.compile(r"[-–—]*|```\w*")  # a row of dashes, or Markdown's fence
 _TOTAL = re.compile(r"(?i)((grand )?totals?|sum):?")
+_OF_A_CLASS = re.compile(r"parent.*|broader|(.*_)?(id|code|level|depth)")  # columns
 
 
 class Header(NamedTuple):
@@ -136,14 +137,16 @@ def _rows(
 
 
 def _is_total(last: Row, others: Sequence[Row]) -> bool:
-    """A class may be called Total, so the row must also hold a column's sum."""
+    """A class may be called Total, so the row must hold a column's sum, and no id or parent."""
 
     def is_sum(column: str) -> bool:
-        parts = [n for row in others if math.isfinite(n := number_in(row.cells[column]))]
+        parts = [n for row in others if (n := number_in(row.cells[column])) and math.isfinite(n)]
         return len(parts) > 1 and math.isclose(number_in(last.cells[column]), sum(parts))
 
     first = next(filter(None, map(str.strip, last.as_written)))
-    return bool(_TOTAL.fullmatch(first)) and any(map(is_sum, last.cells))
+    rest = [column for column, cell in last.cells.items() if cell not in ("", first)]
+    is_class = any(map(_OF_A_CLASS.fullmatch, rest))
+    return bool(_TOTAL.fullmatch(first)) and not is_class and any(map(is_sum, rest))
 
 
 def _repeats(header: Sequence[str], values: Sequence[str]) -> bool:

@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import Any
 
 MAX_MEMORY = 2**30  # bytes
-REFUSED, _TOO_LARGE = 3, 4  # exit statuses that Python does not use itself
+_TOO_LARGE = 3  # an exit status that Python does not use itself
 
 
 def _main(max_text: int) -> None:
@@ -39,13 +39,12 @@ def _main(max_text: int) -> None:
             if texts:
                 sheets[name] = texts, numbers
     except calamine.CalamineError as error:
-        print(error, file=sys.stderr)
-        sys.exit(_TOO_LARGE if "limit" in str(error) else REFUSED)
+        sys.exit(_TOO_LARGE if "limit" in str(error) else str(error))
     sys.stdout.write(json.dumps(sheets))
 
 
 def _rows(book: Any, name: str) -> Iterator[list[Any]]:
-    """From the sheet's first row. A merged cell is repeated downwards, except in .ods."""
+    """From the sheet's first row. A merged cell is repeated in filled rows, except in .ods."""
     from python_calamine import MergedCellsNotSupported
 
     try:
@@ -60,7 +59,7 @@ def _rows(book: Any, name: str) -> Iterator[list[Any]]:
             (_, left), (last, _) = merges.pop()
             if 0 <= (column := left - sheet.start[1]) < len(row):
                 repeated.append((last, column, row[column]))
-        for _, column, value in repeated:
+        for _, column, value in repeated if row.count("") < len(row) else ():
             row[column] = value
         yield row
 

@@ -23,8 +23,8 @@ def read_workbook(path: Path) -> dict[str, Lines]:
     open_archive(io.BytesIO(content), path).close()
     command = [sys.executable, "-P", worker.__file__, str(MAX_TEXT_BYTES)]
     done = subprocess.run(command, input=content, capture_output=True)
-    if done.returncode == worker.REFUSED:
-        said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2][:200]
+    said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2][:200]
+    if done.returncode == 1 and "MemoryError" not in said:
         raise InputError(f"the workbook cannot be read: {said}", path=path)
     if done.returncode:
         limits = f"{worker.MAX_MEMORY >> 30} GiB of memory or {MAX_TEXT_BYTES >> 20} MiB of text"
