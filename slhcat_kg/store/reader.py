@@ -136,9 +136,7 @@ class Reader:
         is_chosen = bool(graphs) or named_graphs is not None
         default = self._default_graphs(graphs, is_chosen)
         if not is_chosen and from_clauses(text):
-            default = [
-                iri for iri in graphs_from(text, self._prefixes()) if iri in self.catalog.graphs
-            ]
+            default = sorted(self.catalog.graphs.keys() & graphs_from(text, self._prefixes()))
         is_listing = _is_named(text, "graphs") and named_graphs is None
         if _is_named(text, *_OF_PLAIN_TRIPLES) or is_listing:
             return Dataset(None, list(map(NamedNode, default)))

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 Parents = list[int | None]  # the index of each code's parent
@@ -93,22 +93,8 @@ def _are_by_design(codes: Sequence[str], parents: Parents) -> bool:
     # Serial numbers that reach down three levels from two digits would be dense.
     if min(_serial_numbers(codes)) > 9 and len(groups) > 1 and _is_deep(parents):
         return True
-    return 2 * sum(map(_counts_anew, groups)) > len(groups) + 1
-
-
-def _counts_anew(endings: Iterable[int]) -> bool:
-    """By ones or by tens, and with a 9 for "others".
-
-    >>> _counts_anew([1, 2, 9]), _counts_anew([10, 20]), _counts_anew([1, 3])
-    (True, True, False)
-    """
-    numbers = sorted(endings)
-    if not any(number % 10 for number in numbers):
-        numbers = [number // 10 for number in numbers]
-    if numbers[1:] and numbers[-1] in (9, 99) and numbers[-1] > numbers[-2] + 1:
-        numbers.pop()
-    is_unbroken = numbers[-1] - numbers[0] + 1 == len(numbers)
-    return numbers[0] < 2 and is_unbroken and 0 != numbers[-1] != 9
+    counting = sum(min(g) < 2 and max(g) != 9 and max(g) - min(g) == len(g) - 1 for g in groups)
+    return 2 * counting > len(groups) + 1
 
 
 def _nearly_all(parents: Parents, expected: int) -> bool:
