@@ -125,6 +125,7 @@ class Comparison:
     roles: dict[str, str]  # graphs by the names that `query --graph` takes
     default: list[str]  # one release of each ontology and the results, until the next alignment
     input_revisions: dict[str, str] = field(default_factory=dict)
+    prefixes: dict[str, str] = field(default_factory=dict)  # the alignment's, as reasons use them
 
     @staticmethod
     def namespace_for(*inputs: str) -> str:

@@ -1,8 +1,8 @@
-"""Users' queries as text: where they come from, their keywords, their values and their faults."""
+"""Users' queries as text: where they come from, their keywords and their values."""
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from string import Template
 from typing import Any, TypeAlias
@@ -31,8 +31,8 @@ _FROM = re.compile(
     rf"(?i){_TEXT}|(?<![\w?$:-])FROM(?P<named>{_GAP}+NAMED)?"
     rf"(?P<graph>{_GAP}*<[^<>\s]*>|{_GAP}+[\w.-]*:(?:[\w.:%-]|\\\W)*)"
 )
-_SERVICE = re.compile(r"(?i)(?<![\w?$:-])SERVICE(?![\w:-])")
-_UPDATE = re.compile(r"(?i)(^|[\s>])(insert|delete)\s*(data|where|\{)|^\s*(drop|clear|load)\s")
+_BIND = re.compile(r"(?m)^# Bind: +\?(\w+)")
+PREFIXED_NAME = re.compile(r"(?<![\w?$-])((?:[^\W\d][\w.-]*+)?):((?:[\w:%-]|\\.|\.(?=\w))*+)")
 
 
 def named_queries() -> dict[str, Path]:
@@ -45,7 +45,26 @@ def question_of(text: str) -> str:
 
 
 def variables_to_bind(text: str) -> list[str]:
-    return re.findall(r"^# Bind: +\?(\w+)", text, re.MULTILINE)
+    """Those that its comment asks for, unless the query has been edited to do without them."""
+    used = re.findall(r"[?$](\w+)", keywords_of(text))
+    return [name for name in _BIND.findall(text) if name in used]
+
+
+def without_asking_for(text: str, variables: Collection[str]) -> str:
+    return _BIND.sub(lambda comment: "#" if comment[1] in variables else comment[0], text)
+
+
+def run_asked_for(text: str) -> tuple[str, bool]:
+    """The kind of run that its comment says it is about, and whether another will do."""
+    found = re.search(r"(?m)^# Run: +the latest (alignment|impact)(, if there is one)?", text)
+    return (found[1], bool(found[2])) if found else ("", True)
+
+
+def undeclared_names(text: str, known: Collection[str]) -> list[re.Match[str]]:
+    """Each has its prefix and its local name as groups."""
+    bare = keywords_of(text)
+    declared = {"_", *known, *re.findall(r"(?i)\bPREFIX\s+([\w.-]*):", bare)}
+    return [name for name in PREFIXED_NAME.finditer(bare) if name[1] not in declared]
 
 
 def text_and_file(query: str) -> tuple[str, Path | None]:
@@ -66,20 +85,6 @@ def require_shallow(text: str, path: Path | None) -> None:
         depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
         if depth > MAX_QUERY_NESTING:
             raise InputError(f"the query is nested over {MAX_QUERY_NESTING} deep", path=path)
-
-
-def require_local(text: str, prefixes: dict[str, str], path: Path | None) -> None:
-    """Only the parser knows a keyword. Misspell the word, and it stops if that was one."""
-    misspelt = re.sub(r"(?i)(servic)e", r"\1x", text)
-    if misspelt == text:
-        return
-    try:
-        pyoxigraph.Store().query(misspelt, prefixes=prefixes)
-    except SyntaxError as error:
-        if _SERVICE.search(keywords_of(text)):
-            problem = "SERVICE is not supported: queries stay in the store"
-            raise InputError(problem, path=path) from error
-        raise bad_query(error, text, path) from error
 
 
 def keywords_of(text: str) -> str:
@@ -122,14 +127,3 @@ def _named(iri: str) -> NamedNode:
         return NamedNode(escaped(iri))
     except ValueError as error:
         raise InputError(f"{iri!r} is not a valid IRI: {error}") from error
-
-
-def bad_query(error: SyntaxError, text: str, path: Path | None) -> InputError:
-    if _UPDATE.search(text):
-        return InputError("updates are not allowed", hint="use SELECT, ASK or CONSTRUCT", path=path)
-    position = re.match(r"error at (\d+):(\d+): (.*)", str(error), re.DOTALL)
-    if position is None:
-        return InputError(f"bad query: {error}", path=path)
-    line, column, expected = position.groups()
-    problem = f"bad query at line {line}, column {column}: {' '.join(expected.split())[:120]}"
-    return InputError(problem, path=path, line=int(line))

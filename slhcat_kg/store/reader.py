@@ -23,15 +23,16 @@ from slhcat_kg.store.inputs.plan import graph_iri
 from slhcat_kg.store.ontology.facts import ontology_in
 from slhcat_kg.store.queries import (
     Results,
-    bad_query,
     from_clauses,
     graphs_from,
-    require_local,
     require_shallow,
+    run_asked_for,
     term_for,
     text_and_file,
+    undeclared_names,
     variables_to_bind,
 )
+from slhcat_kg.store.query_faults import bad_query, require_local
 
 _OTHER_GRAPHS = re.compile(r"(?i)(?<![a-z])(GRAPH|FROM)|\\u")  # a false alarm costs only time
 # They need no annotations, and a triple that is repeated does not change their rows.
@@ -99,9 +100,10 @@ class Reader:
         """With `named_graphs`, the dataset is those and `graphs`, even where there are none."""
         require_shallow(text, path)
         is_chosen = bool(graphs) or named_graphs is not None
-        self._default_graphs(graphs, is_chosen)  # they must be there
+        self._default_graphs(text, graphs, is_chosen)  # they must be there
         comparison = self.catalog.latest_comparison
-        if comparison and comparison.default and self.catalog.latest_run and not is_chosen:
+        is_open = not (is_chosen or run_asked_for(text)[0])
+        if comparison and comparison.default and self.catalog.latest_run and is_open:
             note = "Querying the latest impact or backtest. For the latest alignment, add %s"
             log.info(note, "--graph source --graph target --graph mappings --graph evidence")
         for variable in variables_to_bind(text):
@@ -109,6 +111,7 @@ class Reader:
                 hint = f"add --bind {variable}=IRI, for example --bind {variable}=dbo:Lake"
                 raise InputError(f"the query needs a value for ?{variable}", hint=hint)
         prefixes = self._prefixes()
+        prefixes |= self._shown_prefixes(text, prefixes)
         require_local(text, prefixes, path)
         named = [iri for name in named_graphs or () for iri in find_graphs(self.catalog, name)]
         try:
@@ -125,7 +128,7 @@ class Reader:
                 substitutions=substitutions,
             )
         except SyntaxError as error:
-            raise bad_query(error, text, path) from error
+            raise bad_query(error, text, prefixes, path) from error
         except (ValueError, RuntimeError, OSError) as error:
             raise InputError(f"the query cannot be run: {error}", path=path) from error
 
@@ -134,7 +137,7 @@ class Reader:
     ) -> Dataset:
         """A copy that has what the query may read, and no triple twice. It is made once."""
         is_chosen = bool(graphs) or named_graphs is not None
-        default = self._default_graphs(graphs, is_chosen)
+        default = self._default_graphs(text, graphs, is_chosen)
         if not is_chosen and from_clauses(text):
             default = sorted(self.catalog.graphs.keys() & graphs_from(text, self._prefixes()))
         is_listing = _is_named(text, "graphs") and named_graphs is None
@@ -155,20 +158,40 @@ class Reader:
         text = Template(query_text("ontology/sizes")).substitute(rows=rows)
         return pyoxigraph.Store().query(text, substitutions=substitutions)
 
-    def _default_graphs(self, names: Sequence[str], is_chosen: bool) -> Sequence[str]:
+    def _default_graphs(self, text: str, names: Sequence[str], is_chosen: bool) -> Sequence[str]:
         comparison = self.catalog.latest_comparison
         if is_chosen:
             return [iri for name in names for iri in find_graphs(self.catalog, name)]
+        kind, is_optional = run_asked_for(text)
+        if kind == "alignment" and (self.catalog.latest_run or (comparison and not is_optional)):
+            return self.graphs(*INPUT_ROLES, *RESULT_ROLES).iris
         if comparison and comparison.default:
             return comparison.default
+        if kind == "impact" and comparison:  # an alignment has been made since
+            changes = [iri for role, iri in comparison.roles.items() if role.startswith("changes")]
+            return [*changes[-1:], *filter(None, [comparison.roles.get("risks")])]
         if self.catalog.latest_run:
             return self.graphs(*INPUT_ROLES, *RESULT_ROLES).iris
         return list(self.catalog.graphs)
 
     def _term(self, value: str, prefixes: Mapping[str, str]) -> NamedNode | Literal:
         """Results show OBO's terms as DOID:4, so that is understood where the store has one."""
-        if re.fullmatch(r"[A-Za-z]+:[\w-]+", value):
-            node = NamedNode(obo_iri(value))
-            if any(self.database.quads_for_pattern(node, None, None)):
-                return node
-        return term_for(value, prefixes)
+        return self._obo_term(value) or term_for(
+            value, {**self._shown_prefixes(value, prefixes), **prefixes}
+        )
+
+    def _shown_prefixes(self, text: str, known: Mapping[str, str]) -> dict[str, str]:
+        """Those that the query uses undeclared, as results and reasons show them."""
+        names, comparison = undeclared_names(text, known), self.catalog.latest_comparison
+        own = comparison.prefixes if comparison else {}
+        found = {name[1]: own[name[1]] for name in names if name[1] in own}
+        return found | {
+            name[1]: obo_iri(f"{name[1]}:") for name in names if self._obo_term(name[0])
+        }
+
+    def _obo_term(self, curie: str) -> NamedNode | None:
+        if not re.fullmatch(r"[A-Za-z][A-Za-z0-9.-]*:[\w.-]+", curie, re.ASCII):
+            return None
+        node, find = NamedNode(obo_iri(curie)), self.database.quads_for_pattern
+        places = (node, None, None), (None, node, None), (None, None, node)
+        return node if any(next(find(*place), None) for place in places) else None
