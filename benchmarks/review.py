@@ -51,7 +51,7 @@ def fetch(url, form=None):
 
 def form_in(page):
     fields = re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', page)
-    return {name: unescape(value) for name, value in fields}
+    return {name: unescape(value) for name, value in reversed(fields)}
 
 
 def time_pages(address, run_index, when):
@@ -65,7 +65,7 @@ def time_pages(address, run_index, when):
         "/search": [{"q": q} for q in ("", "e", "football players", "xyzzy")] + [{"tenth": 9}],
         "/class": [{"iri": iri} for iri in some + hubs],
         "/queue": [{"at": at} for at in (0, 1, 1000)],
-        "/verdicts": [{}],
+        "/verdicts": [{}, {"find": "lake"}],
         "/impact": [{}],
         "/impact/mapping": [{"at": at} for at in range(5)],
         "/query": [{}, {"query": members, "$class": "dbo:Zoo", "graph": "source target mappings"}],

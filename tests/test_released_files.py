@@ -52,7 +52,7 @@ def triples(store, graph):
 def page(store, decisions, path):
     server_state = ServerState(store, Journal(Path(decisions)), 60)
     server_state.warm_up()
-    answer = create_app(server_state, token=None).test_client().get(path)
+    answer = create_app(server_state, token=None).test_client().get(path, follow_redirects=True)
     assert answer.status_code == 200, answer.text
     return answer.text
 

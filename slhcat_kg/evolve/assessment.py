@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from slhcat_kg.evolve.repair.advice import REMOVAL, Adviser, as_repaired
+from slhcat_kg.evolve.repair.advice import REMOVAL, Advice, Adviser, as_repaired
 from slhcat_kg.evolve.repair.curation import Curation
 from slhcat_kg.evolve.repair.edits import Editor
 from slhcat_kg.evolve.repair.repairs import Repair
@@ -27,6 +27,7 @@ class Impact:
     overruled: int  # how many of them are the curator's
     stale: int  # the mappings with an end that was retired or unknown before the new releases
     unused_verdicts: Sequence[Unused]
+    inputs: Sequence[tuple[str, str]] = ()  # what each file was for, and its name and release
 
     @classmethod
     def of(
@@ -51,17 +52,22 @@ class Impact:
             successors = sorted(curation.successors(mapping)) if is_dead else ()
             row = partial(MappingRisk, mapping, *labels, successors=successors)
             if verdict := curation.overruled.get(mapping.statement):
-                edits.append(edit := editor.overruled(mapping, verdict))
-                advice = as_repaired(ends, Repair(edit.new)) if edit.new else REMOVAL
-                mappings.append(row(1.0, "a curator has overruled it", *advice, is_dead))
+                further = curation.further.get(mapping.statement, ())
+                edits.append(edit := editor.overruled(mapping, verdict, further))
+                advice = _reopened(_as_edited(ends, edit), adviser.suggestion(number, None))
+                mappings.append(
+                    row(1.0, "a curator has overruled it", *advice, is_dead, is_judged=True)
+                )
             elif curation.keeps(mapping.statement):
-                mappings.append(row(0.0, "a curator has accepted it", Action.KEEP))
+                advice = _reopened(Advice(Action.KEEP), adviser.suggestion(number, None))
+                mappings.append(row(0.0, "a curator has accepted it", *advice, is_judged=True))
             else:
                 risk, repair = round(float(prediction.mappings[number]), 5), repairs.get(number)
                 reason = adviser.reason(number) + blamed.get(number, "")
-                mappings.append(row(risk, reason, *adviser.suggestion(number, repair), is_dead))
-                if repair and not repair.obstacle:
+                advice, is_safe = adviser.suggestion(number, repair), False
+                if repair and (is_safe := not repair.obstacle):
                     edits.append(editor.repaired(mapping, repair.replacement))
+                mappings.append(row(risk, reason, *advice, is_dead, is_repaired=is_safe))
         mappings.sort(key=lambda row: -row.risk)
         signals = situation.signals.of_mappings
         stale = sum(any(signal.name == "long retired" for signal in row) for row in signals)
@@ -75,6 +81,17 @@ class Impact:
     def failing(self, risk: float = LIKELY) -> list[MappingRisk]:
         """Curators often let a dead end stand, so its risk may be low. It is broken regardless."""
         return [row for row in self.mappings if row.risk > risk or row.is_dead_end]
+
+
+def _as_edited(ends: Sequence[End], edit: Edit) -> Advice:
+    each = [as_repaired(ends, Repair(new)).details for new in edit.replacements]
+    return Advice(Action.REPLACE, ", and also ".join(each), edit.replacements) if each else REMOVAL
+
+
+def _reopened(decided: Advice, unjudged: Advice) -> Advice:
+    """With the options that the curator passed over, for a change of mind."""
+    options = {new.statement: new for new in (*unjudged.options, *decided.options)}
+    return decided._replace(options=list(options.values()))
 
 
 def _label(end: End, in_the_alignment: str) -> str:

@@ -51,6 +51,7 @@ class Trial:
     changes: Mapping[str, Scores]  # by method
     mappings: Mapping[str, Scores]
     variants: Mapping[str, Scores]  # on changes: what history, RDF2Vec and fresh vectors are worth
+    inputs: Sequence[tuple[str, str]] = ()  # what each file was for, and its name and release
 
 
 def backtest(
@@ -84,12 +85,23 @@ def backtest(
                     [earlier], labelled[0], settings, releases.transaction.cache
                 )
                 forecasts = dict(_predictions(forecaster, methods, names[number - 1]))
-                trials.append(_trial(names[number - 1 :], forecaster, forecasts, labelled))
+                trial = _trial(names[number - 1 :], forecaster, forecasts, labelled)
+                inputs = _inputs(releases, folder, points[number - 1 : number + 2])
+                trials.append(replace(trial, inputs=list(inputs)))
                 risks = by_entity(labelled[0], forecasts["auto"].changes)
             graphs |= _stored(releases, namespace, points[number:], labelled, risks)
             earlier = labelled
         releases.transaction.publish(_comparison(namespace, points, graphs, releases))
     return trials
+
+
+def _inputs(
+    releases: Releases, series: Path, points: Sequence[Release]
+) -> Iterator[tuple[str, str]]:
+    yield "series", series.resolve().name
+    for point in points:
+        files = *map(releases.described, (point.source, point.target)), point.alignment.name
+        yield point.name, "; ".join(files)
 
 
 def _stored(

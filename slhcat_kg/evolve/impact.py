@@ -113,7 +113,13 @@ def _assessed(
     versions = {
         side.name: releases.version(path) for side, path in zip(step.sides, new, strict=True)
     }
-    return Impact.of(present, forecast, method, curation, repairs, Editor(step, versions))
+    result = Impact.of(present, forecast, method, curation, repairs, Editor(step, versions))
+    inputs = [("alignment", old.alignment.name)]
+    for side, before, after in zip(step.sides, (old.source, old.target), new, strict=True):
+        inputs.append((f"old {side.name}", releases.described(before)))
+        inputs.append((f"new {side.name}", releases.described(after)))
+    inputs += [("decisions", curated.path.name)] if curated else []
+    return replace(result, inputs=inputs)
 
 
 def _stored(
@@ -140,7 +146,8 @@ def _stored(
     revisions = {iri: releases.transaction.record(iri).revision for iri in graphs.values()}
     graphs |= {role: namespace + role for role in results}
     default = [graphs[role] for role in ("source-new", "target-new", *results)]
-    return Comparison(namespace, graphs, list(dict.fromkeys(default)), revisions)
+    prefixes = dict(present.step.source.prefixes)
+    return Comparison(namespace, graphs, list(dict.fromkeys(default)), revisions, prefixes)
 
 
 def _checked(method: str, history: FileName | None, settings: Forecasting) -> str:

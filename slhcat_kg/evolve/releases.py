@@ -77,6 +77,10 @@ class Releases:
         """As the release names itself, or else by its checksum."""
         return min(self.ontology(path).facts.versions(), key=len, default=self.checksum(path))
 
+    def described(self, path: Path) -> str:
+        """The file's name, with the release's own name if it has one, and its checksum."""
+        return ", ".join(dict.fromkeys([path.name, self.version(path), self.checksum(path)]))
+
     def add(self, results: Mapping[str, Iterable[Triple]]) -> None:
         self.transaction.add({graph: as_statements(triples) for graph, triples in results.items()})
 

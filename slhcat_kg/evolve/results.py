@@ -37,6 +37,8 @@ def risk_triples(risks: Iterable[MappingRisk]) -> Iterator[Triple]:
         yield from (Triple(node, term("slhcat:successor"), NamedNode(i)) for i in row.successors)
         names = "risk", "reason", "action", "suggestion"
         yield from _described(node, ((name, getattr(row, name)) for name in names))
+        flags = {"repaired": row.is_repaired, "judged": row.is_judged}
+        yield from _described(node, ((name, True) for name in flags if flags[name]))
 
 
 def _statement(node: BlankNode, mapping: Mapping) -> Iterator[Triple]:

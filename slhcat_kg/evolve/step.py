@@ -11,9 +11,10 @@ from slhcat_kg.evolve.changes import absorbers, compare
 from slhcat_kg.model.change import Change, Kind
 from slhcat_kg.model.entity import Entities, Entity
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.iris import is_literal, obo_iri, vocabulary_of
+from slhcat_kg.model.iris import is_literal, vocabulary_of
 from slhcat_kg.model.mapping import Mapping, MappingSet, Statement
 from slhcat_kg.model.progress import log
+from slhcat_kg.model.row_ruling import located
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,12 +160,7 @@ class Step:
         return mappings
 
     def located(self, mapping: Mapping) -> Mapping:
-        """An OBO file does not say that EFO:1 has another IRI than OBO's, but a curie_map may."""
-        for role in ("subject", "object") if mapping.spelling else ():
-            as_in_obo = obo_iri(getattr(mapping.spelling, role))
-            if not self._knows(getattr(mapping, role)) and self._knows(as_in_obo):
-                mapping = replace(mapping, **{role: as_in_obo})  # type: ignore[arg-type]
-        return mapping
+        return located(mapping, self._knows)
 
     def _knows(self, iri: str) -> bool:
         return iri in self.source or iri in self.target

@@ -177,11 +177,15 @@ def _all_words(name: str) -> Sequence[str]:
     return [_NUMBERS.get(word, word) for word in words] if words[1:] else words or name.split()
 
 
+def without_accents(text: str) -> str:
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+
+
 @lru_cache(maxsize=500_000)
 def _words_in(part: str) -> Words:
     """Of a part of a name that has no spaces."""
     if not part.isascii():
-        part = _ACCENTS.sub("", unicodedata.normalize("NFKD", part)).translate(_SYMBOLS)
+        part = without_accents(part).translate(_SYMBOLS)
     if not (part.isalpha() and part[1:].islower()):
         part = _SILENT.sub("", _WORD_START.sub(" ", part)).replace("&", " and ")
     return tuple(map(_plain, _WORD.findall(part.casefold())))

@@ -1,6 +1,7 @@
 """Choosing among the candidates, from the best down."""
 
 from collections.abc import Callable, Container, Iterator, Sequence
+from math import inf
 
 from slhcat_kg.formats.display import printable
 from slhcat_kg.match.candidates import Candidate
@@ -9,7 +10,7 @@ from slhcat_kg.model.prediction import Decision, Status
 from slhcat_kg.model.progress import log
 from slhcat_kg.model.settings import Matching
 from slhcat_kg.model.structure import Edge
-from slhcat_kg.model.verdicts import Ruling, relation_of
+from slhcat_kg.model.verdicts import Ruling, decision_of, relation_of
 from slhcat_kg.store.ontology.axioms import Axioms
 from slhcat_kg.store.ontology.coherence import Coherence
 
@@ -35,31 +36,30 @@ def select(
     proposed += [edge for verdict in verdicts.values() for edge in verdict.edges]
     coherence = Coherence(axioms, sides, proposed)
     best: dict[str, Candidate] = {}
+    scores = {(candidate.source, candidate.target): candidate.score for candidate in strong}
     for ends, verdict in verdicts.items():
-        candidate = Candidate(*ends, 1.0, {})
+        # It keeps its score, so that to accept a pair costs none of those nearly tied with it.
+        candidate = Candidate(*ends, scores.get(ends, inf), {})
         if fault := coherence.admit(verdict.edges):
             note = f"The verdict on {' and '.join(map(quoted, ends))} is obeyed, although "
             log.warning("%s", printable(note + fault.describe(quoted)))
             coherence.add(verdict.edges)
-        if verdict.is_equivalence:
-            best |= dict.fromkeys(ends, candidate)
-        relation = Relation.CLOSE if verdict.predicate == Relation.CLOSE else relation_of(verdict)
-        accepted = Decision.of(Status.ACCEPTED, candidate.target, 1.0, "accepted")
-        yield candidate, accepted._replace(relation=relation)
+        if (relation := relation_of(verdict)) is not Relation.CLOSE:
+            best |= dict.fromkeys(ends if verdict.is_equivalence else ends[:1], candidate)
+        yield candidate, decision_of(verdict, "accepted")._replace(relation=relation)
 
     for candidate in strong:
         if (ends := (candidate.source, candidate.target)) in verdicts:
             continue
         rivals, edges = [best[iri] for iri in ends if iri in best], _edges(candidate)
         taken = rivals and f"{quoted(rivals[0].source)} is matched with {quoted(rivals[0].target)}"
-        if ruling.overrules(*ends):
+        if ruling.forbids(*ends) or ruling.has_no_class(candidate.source):
             yield _left_out(candidate, Status.REJECTED, f"not {quoted(candidate.target)}")
         # If both ends have partners, one more pair would only tie two good mappings together.
         elif taken and (
             settings.one_to_one
             or len(rivals) > 1
-            or (rivals[0].source, rivals[0].target) in verdicts
-            or rivals[0].score - candidate.score > _NEARLY_TIED
+            or abs(rivals[0].score - candidate.score) > _NEARLY_TIED
         ):
             yield _left_out(candidate, Status.TAKEN, taken)
         elif clash := coherence.clash(edges):

@@ -99,6 +99,8 @@ class Mapping:
     versions: tuple[str, ...] = ()  # of the subject's ontology and the object's, where given
     method: str = ""  # the rule or classifier that decided, if the mapping is ours
     about: Statement | None = None  # of a verdict: the row of an alignment that it judges
+    group: str = ""  # of a verdict: a name that it shares with those that were given at one stroke
+    is_unseen: bool = False  # of a verdict: the curator saw other classes of its group only
     slots: Map[str, str] = field(
         default_factory=lambda: _NO_SLOTS, compare=False
     )  # more of SSSOM's
@@ -185,3 +187,8 @@ class Edit:
 
     old: Mapping
     new: Mapping | None  # None removes it
+    also: Sequence[Mapping] = ()  # further rows in its place, as after a split
+
+    @property
+    def replacements(self) -> list[Mapping]:
+        return [self.new, *self.also] if self.new else []

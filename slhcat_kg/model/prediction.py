@@ -18,6 +18,7 @@ class Status(StrEnum):
     PREDICTED = "predicted"
     LABELLED = "label"  # the user's own labels give it
     ACCEPTED = "curator"  # a verdict gives it
+    GROUPED = "group"  # a verdict on its group gives it, from a curator who did not see this class
     CORRECTED = "correction"  # it follows the verdict on another class
 
     TOPIC = "topic"

@@ -35,6 +35,8 @@ class MappingRisk:
     options: Sequence[Mapping] = ()  # the mappings that the suggestion offers in its place
     is_dead_end: bool = False  # an end is retired or absent, and no curator has accepted that
     successors: Sequence[str] = ()  # of its retired ends
+    is_repaired: bool = False  # a patch makes its safe repair
+    is_judged: bool = False  # a verdict decided it, so its risk was not estimated
 
     @property
     def suggestion(self) -> str:

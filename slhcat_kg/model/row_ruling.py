@@ -2,11 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from collections.abc import Mapping as Map
 from dataclasses import replace
 from itertools import permutations
 
+from slhcat_kg.model.iris import obo_iri
 from slhcat_kg.model.mapping import Mapping, Relation, Scope, Statement
 from slhcat_kg.model.verdicts import NO_TERM, VERSION_PREFIX, forbids
 
@@ -18,8 +19,17 @@ def pair_of(mapping: Mapping | Statement) -> Pair:
     return frozenset((mapping.subject, mapping.object))
 
 
+def located(mapping: Mapping, is_known: Callable[[str], bool]) -> Mapping:
+    """An OBO file does not say that EFO:1 has another IRI than OBO's, but a curie_map may."""
+    for role in ("subject", "object") if mapping.spelling else ():
+        as_in_obo = obo_iri(getattr(mapping.spelling, role))
+        if not is_known(getattr(mapping, role)) and is_known(as_in_obo):
+            mapping = replace(mapping, **{role: as_in_obo})  # type: ignore[arg-type]
+    return mapping
+
+
 def is_refusal(verdict: Mapping) -> bool:
-    """Of what was suggested in a row's place. A row has at most one verdict of another kind."""
+    """Of what was suggested in a row's place. Any other verdict says what becomes of it."""
     return verdict.negated and verdict.statement != verdict.about
 
 
@@ -46,22 +56,27 @@ class RowRuling(ABC):
             self._rejections[verdict.object].append(verdict.turned_round())
         self._refused = {(v.about, pair_of(v)) for v in named if is_refusal(v)}
         self.decided: dict[Statement, Mapping] = {}  # each verdict as it would name its row
+        self.further: dict[Statement, list[Mapping]] = {}  # where several take a row's place
         ends = {iri for verdict in on_pairs for iri in pair_of(verdict)}
         near = {row for row in rows if row.subject in ends or row.object in ends}
         # Sorted, since the store does not keep the file's order.
         self.unplaced = self._infer(on_pairs, [Mapping(*row) for row in sorted(near)])
 
-        present = set(rows)
+        present, obeyed = set(rows), {}
         for verdict in named:
             self.decided.pop(verdict.about, None)  # type: ignore[arg-type]
         for verdict in (v for v in named if not is_refusal(v)):
             row, new = verdict.about, verdict.statement
             if row in present and (row == new or not self.obstacle(verdict)):
-                self.decided[row] = verdict
+                if (first := self.decided.get(row)) is None:
+                    self.decided[row] = verdict
+                elif all(new != v.statement for v in (first, *self.further.get(row, ()))):
+                    self.further.setdefault(row, []).append(verdict)
             elif row in present or (row != new and new not in present):
                 self.unplaced.append(verdict)
             elif row != new and not self.is_dead(Mapping(*new)):  # a patch has obeyed it
-                self.decided.setdefault(new, replace(verdict, about=new))
+                obeyed[new] = replace(verdict, about=new)
+        self.decided = obeyed | self.decided
         self.overruled = {
             row: v for row, v in self.decided.items() if v.negated or v.statement != row
         }
@@ -92,8 +107,9 @@ class RowRuling(ABC):
         return ""
 
     def keeps(self, row: Statement) -> bool:
-        """A verdict that names other releases cannot vouch for these, nor one for a retired end."""
-        if (verdict := self.decided.get(row)) is None or row in self.overruled:
+        """A verdict vouches for no other releases than its own, retired end or unseen row."""
+        verdict = self.decided.get(row)
+        if verdict is None or verdict.is_unseen or row in self.overruled:
             return False
         named = {version for version in verdict.versions if version.startswith(VERSION_PREFIX)}
         return named == self._versions if named else not self.is_dead(verdict)

@@ -9,13 +9,17 @@ from typing import NamedTuple
 
 from slhcat_kg.model.mapping import Mapping, Relation, Scope
 from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.prediction import Decision, Status
 from slhcat_kg.model.progress import counted, log
 from slhcat_kg.model.reading import LoadedFile
 from slhcat_kg.model.vocabulary import iri_of
 
 NO_TERM = iri_of("sssom:NoTermFound")  # as an object: no class of the target fits
 VERSION_PREFIX = "sha256:"
+WITH_ITS_GROUP = "with its group, unseen"
+_MANUAL, _COMPOSITE = iri_of("semapv:ManualMappingCuration"), iri_of("semapv:CompositeMatching")
 _UNUSED_LISTED = 5
+_UNKNOWN = 0.5  # the confidence of an unseen verdict whose row has lost its own
 
 
 class Unused(NamedTuple):
@@ -75,14 +79,31 @@ class Ruling:
         rejections = self.rejected.get(subject, ())
         return value is not None and any(forbids(v, value, self.is_under) for v in rejections)
 
+    def has_no_class(self, subject: str) -> bool:
+        return any(verdict.object == NO_TERM for verdict in self.accepted.get(subject, ()))
+
     def overrules(self, subject: str, value: str) -> bool:
-        """A class with an accepted partner gets no other, unless that one is only close."""
+        """A class with an accepted partner gets no other equivalent, unless that one is close."""
         is_settled = any(v.predicate != Relation.CLOSE for v in self.accepted.get(subject, ()))
         return is_settled or self.forbids(subject, value)
 
 
 def relation_of(verdict: Mapping) -> Relation:
+    if verdict.predicate == Relation.CLOSE:
+        return Relation.CLOSE
     return Relation.EQUIVALENT if verdict.scope is Scope.EQUAL else Relation.SUBCLASS
+
+
+def justification_of(verdict: Mapping) -> str:
+    return _COMPOSITE if verdict.is_unseen else _MANUAL
+
+
+def decision_of(verdict: Mapping, reason: str) -> Decision:
+    """Of an accepted pair. Only what a person saw is theirs, and certain."""
+    if not verdict.is_unseen:
+        return Decision.of(Status.ACCEPTED, verdict.object, 1.0, reason)
+    confidence = _UNKNOWN if verdict.confidence is None else verdict.confidence
+    return Decision.of(Status.GROUPED, verdict.object, confidence, f"{reason} {WITH_ITS_GROUP}")
 
 
 def version_of(files: Iterable[LoadedFile]) -> str:

@@ -1,7 +1,7 @@
 """Changing the verdicts of a sheet, without overwriting any that the curator has not seen."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from collections.abc import Mapping as Map
 
 from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
@@ -18,24 +18,27 @@ class ConflictError(InputError):
         super().__init__(problem, hint="nothing was changed; go back to see how things stand")
 
 
-def verdicts_checksum(sheet: VerdictSheet, subjects: Iterable[str]) -> str:
+class UnconfirmedError(InputError):
+    """The verdict would cost mappings that its page did not show."""
+
+
+def verdicts_checksum(verdicts: Iterable[Mapping]) -> str:
     """A form carries this, to show which verdicts its page knew of."""
-    said = sorted((*v.statement, v.negated) for iri in set(subjects) for v in sheet.on(iri))
+    said = sorted((*v.statement, v.negated) for v in verdicts)
     return hashlib.sha256(repr(said).encode()).hexdigest()[:16]
 
 
-def require_unchanged(sheet: VerdictSheet, subjects: Iterable[str], seen: str) -> None:
-    if verdicts_checksum(sheet, subjects) != seen:
+def require_unchanged(verdicts: Iterable[Mapping], seen: str) -> None:
+    if verdicts_checksum(verdicts) != seen:
         raise ConflictError()
 
 
-def merged(sheet: VerdictSheet, verdicts: Iterable[Mapping]) -> dict[str, list[Mapping]]:
-    """Each takes the place of any earlier verdict on its pair, written from either end."""
-    wanted: dict[str, list[Mapping]] = {}
-    for new in verdicts:
-        inverse = wanted.get(new.object) or sheet.on(new.object)
-        if any(old.object == new.subject for old in inverse):
-            wanted[new.object] = [old for old in inverse if old.object != new.subject]
-        present = wanted.get(new.subject) or sheet.on(new.subject)
-        wanted[new.subject] = [*(old for old in present if old.object != new.object), new]
-    return wanted
+def take_back(
+    sheet: VerdictSheet, wanted: dict[str, list[Mapping]], iri: str, gone: Container[Mapping]
+) -> None:
+    """Leaves out of `wanted` some of `sheet.on_class(iri)`, from whichever end they are written."""
+    wanted[iri] = [verdict for verdict in sheet.on(iri) if verdict not in gone]
+    for verdict in sheet.by_object.get(iri, ()):
+        if verdict.turned_round() in gone:
+            present = wanted.get(verdict.subject, sheet.on(verdict.subject))
+            wanted[verdict.subject] = [other for other in present if other != verdict]

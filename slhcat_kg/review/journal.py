@@ -24,7 +24,7 @@ _UNDOABLE = 1000
 class Action:
     said: str
     place: str  # the page on which it was taken
-    previous: str  # the action before it in the same tab
+    tab: str
     before: Mapping[str, tuple[Line, ...]]
     after: Mapping[str, tuple[Line, ...]]
 
@@ -36,6 +36,7 @@ class Journal:
         require_writable(path)
         self.path = path
         self.actions: dict[str, Action] = {}
+        self._news: dict[str, str] = {}  # by tab, until a page has told it
         self._lock = threading.RLock()
         self._stamp = self._stamp_now()
         self._sheet = VerdictSheet.read(path)
@@ -49,16 +50,15 @@ class Journal:
             return self._sheet
 
     def record(
-        self, decide: Callable[[VerdictSheet], tuple[str, Wanted]], place: str, previous: str
+        self, decide: Callable[[VerdictSheet], tuple[str, Wanted]], place: str, tab: str
     ) -> str:
         """`decide` sees the present verdicts, and says what it does. Returns the action's name."""
         with self._alone() as sheet:
             said, wanted = decide(sheet)
             self._save(new := sheet.with_verdicts(wanted))
             before, after = ({iri: s.lines.get(iri, ()) for iri in wanted} for s in (sheet, new))
-            self.actions[name := secrets.token_hex(6)] = Action(
-                said, place, previous, before, after
-            )
+            self.actions[name := secrets.token_hex(6)] = Action(said, place, tab, before, after)
+            self._news[tab] = f"Saved. {said}."
             if len(self.actions) > _UNDOABLE:
                 del self.actions[next(iter(self.actions))]
             return name
@@ -70,7 +70,16 @@ class Journal:
             if any(sheet.lines.get(iri, ()) != lines for iri, lines in action.after.items()):
                 raise ConflictError("a later verdict, perhaps in another tab, is about that too")
             self._save(sheet.with_lines(action.before))
+            self._news[action.tab] = f"Undone: {action.said}."
             return self.actions.pop(name)
+
+    def latest(self, tab: str) -> str | None:
+        """The action that the tab can undo. It is kept here, as Back brings an old address."""
+        with self._lock:
+            return next((n for n, done in reversed(self.actions.items()) if done.tab == tab), None)
+
+    def news(self, tab: str) -> str:
+        return self._news.pop(tab, "")
 
     def _save(self, sheet: VerdictSheet) -> None:
         with replacing([self.path]) as write:

@@ -68,6 +68,7 @@ def _of_alignment(alignment: Alignment) -> dict[str, Any]:
 def _of_impact(impact: "Impact") -> dict[str, Any]:
     return {
         "impact": impact,
+        "removals": sum(edit.new is None for edit in impact.repairs),
         "spread": histogram((row.risk, 1) for row in impact.mappings),
         "kinds": Counter(kind.value for change in impact.changes for kind in change.kinds),
         "at_risk": [r for r in impact.mappings if r.action is not Action.KEEP or r.risk > LIKELY],

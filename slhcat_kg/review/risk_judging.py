@@ -1,52 +1,70 @@
 """What a verdict on a mapping at risk means for the rows of the decisions file."""
 
-from collections.abc import Mapping as Map
-from collections.abc import Set
+from collections.abc import Callable, Sequence, Set
+from functools import partial
+from typing import NamedTuple
 
+from slhcat_kg.formats.display import abbreviated
 from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.iris import is_literal
+from slhcat_kg.model.iris import escaped, is_literal
 from slhcat_kg.model.lookups import ancestors_of, is_retired
 from slhcat_kg.model.mapping import Mapping, Statement
-from slhcat_kg.model.row_ruling import RowRuling, is_refusal, pair_of
+from slhcat_kg.model.row_ruling import RowRuling, is_refusal, located, pair_of
 from slhcat_kg.review.edits import Wanted
-from slhcat_kg.review.risk_list import Risk, RiskList, releases_of
+from slhcat_kg.review.risk_list import Risk, RiskList, label_in_releases, releases_of
+from slhcat_kg.review.wording import sign
 from slhcat_kg.store.reader import Reader
+
+
+class RiskChoice(NamedTuple):
+    verdict: str  # keep, remove, refuse, withdraw, replace, or add to the earlier replacements
+    mappings: Sequence[Statement] = ()  # for the last two
 
 
 def judged(
     sheet: VerdictSheet,
     row: Risk,
-    choice: str,
-    labels: Map[str, str],
+    choice: RiskChoice,
+    label: Callable[[str], str],
     versions: tuple[str, ...],
 ) -> tuple[str, Wanted]:
-    """`choice` is keep, remove, refuse, withdraw, or the number of an option."""
-    old, options = row.mapping, row.options
+    old = row.mapping
 
-    def named(mapping: Statement) -> str:
-        return f"“{labels[mapping.subject]}” → “{labels[mapping.object]}”"
+    def named(*mappings: Statement) -> str:
+        each = (f"“{label(s)}” {sign(predicate)} “{label(o)}”" for s, predicate, o in mappings)
+        return " and ".join(each)
 
     def written(mapping: Statement, negated: bool) -> Mapping:
-        names = labels[mapping.subject], labels[mapping.object]
+        names = label(mapping.subject), label(mapping.object)
         return Mapping(*mapping, None, None, negated, *names, versions=versions, about=old)
 
-    if choice == "withdraw":
+    if choice.verdict == "withdraw":
         return f"Withdrew the verdict on {named(old)}", {old.key: []}
+    accepted = dict.fromkeys(choice.mappings, False)
     choices = {
         "keep": (f"Kept {named(old)}", {old: False}),
         "remove": (f"Removed {named(old)}", {old: True}),
-        "refuse": (f"Rejected the suggestion for {named(old)}", dict.fromkeys(options, True)),
-    } | {
-        str(number): (f"Accepted {named(new)} in place of {named(old)}", {new: False})
-        for number, new in enumerate(options)
+        "refuse": (f"Rejected the suggestion for {named(old)}", dict.fromkeys(row.options, True)),
+        "replace": (f"Accepted {named(*accepted)} in place of {named(old)}", accepted),
+        "add": (f"Also accepted {named(*accepted)} in place of {named(old)}", accepted),
     }
-    if choice not in choices:
-        raise InputError(f"{choice!r} is no verdict that can be given here")
-    said, verdicts = choices[choice]
-    # A refusal takes back only an acceptance of what it refuses. Any other choice is the new one.
-    earlier = [v for v in sheet.on(old.key) if choice == "refuse" or is_refusal(v)]
-    standing = [verdict for verdict in earlier if verdict.statement not in verdicts]
+    said, verdicts = choices.get(choice.verdict, ("", {}))
+    if not verdicts:
+        raise InputError(f"{choice.verdict!r} is no verdict that can be given here")
+    if old in accepted:
+        raise InputError("that is the mapping as it stands", hint="change an end or the relation")
+
+    def stands(earlier: Mapping) -> bool:
+        """A refusal takes back only an acceptance of what it refuses."""
+        if earlier.statement in verdicts:
+            return False
+        if choice.verdict == "refuse" or is_refusal(earlier):
+            return True
+        is_other = pair_of(earlier) not in map(pair_of, verdicts)
+        return choice.verdict == "add" and earlier.statement != old and is_other
+
+    standing = filter(stands, sheet.on(old.key))
     return said, {old.key: [*standing, *(written(*verdict) for verdict in verdicts.items())]}
 
 
@@ -54,20 +72,42 @@ class PageRuling(RowRuling):
     """It asks the store about single classes, where `impact` has read whole releases."""
 
     def __init__(self, sheet: VerdictSheet, risks: RiskList, reader: Reader) -> None:
-        self._reader, self._assessed = reader, risks.assessed
+        self._reader, self._successors, self._prefixes = reader, risks.successors, risks.prefixes
         self._at_risk = {row.mapping for row in risks.rows}
         self._live = {iri for row in risks.rows for new in row.options for iri in pair_of(new)}
-        ends = {iri for row in risks.assessed for iri in (row.subject, row.object)} | self._live
-        near = [v for v in sheet.verdicts if v.about or v.subject in ends or v.object in ends]
+        self._live -= risks.ends
+        ends = risks.ends | self._live
+        near = [
+            v if v.about else located(v, self._is_known)
+            for v in sheet.verdicts
+            if v.about
+            or v.subject in ends
+            or v.object in ends
+            or (not v.group and located(v, ends.__contains__) is not v)
+        ]
         super().__init__(near, list(risks.assessed), risks.negated, set(risks.versions))
 
+    def replacements(self, row: Risk) -> list[Statement]:
+        first = self.overruled.get(row.mapping)
+        chosen = [first, *self.further.get(row.mapping, ())] if first and not first.negated else []
+        return [verdict.statement for verdict in chosen]
+
     def state(self, row: Risk) -> str:
-        if new := self.overruled.get(row.mapping):
-            label = new.object_label if new.subject == row.mapping.subject else new.subject_label
-            return "removed" if new.negated else f"replaced by {label}"
+        if row.mapping in self.overruled:
+            new = " and ".join(map(partial(self.difference, row), self.replacements(row)))
+            return f"replaced by {new}" if new else "removed"
         if self.keeps(row.mapping):
             return "kept"
         return "suggestion rejected" if row.options and not self.open_options(row) else ""
+
+    def difference(self, row: Risk, new: Statement) -> str:
+        """What another mapping has that the row has not."""
+        ends = [iri for iri in (new.subject, new.object) if iri not in row.mapping]
+        named = " and ".join(
+            f"{label_in_releases(self._reader, i)} ({abbreviated(i, self._prefixes)})" for i in ends
+        )
+        relation = abbreviated(new.predicate) * (new.predicate != row.mapping.predicate)
+        return ", as ".join(filter(None, [named, relation]))
 
     def open_options(self, row: Risk) -> list[tuple[int, Statement]]:
         options = enumerate(row.options)
@@ -86,7 +126,11 @@ class PageRuling(RowRuling):
         return row.statement in self._at_risk and not all(map(self._is_live, pair_of(row)))
 
     def successors(self, row: Mapping) -> Set[str]:
-        return set(self._assessed[row.statement])
+        return set(self._successors.get(row.statement, ()))
+
+    def _is_known(self, iri: str) -> bool:
+        iri = escaped(iri)
+        return any(one.facts.describes(iri) for one in releases_of(self._reader, iri))
 
     def _is_live(self, iri: str) -> bool:
         if iri in self._live or is_literal(iri):

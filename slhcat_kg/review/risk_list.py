@@ -4,21 +4,24 @@ from collections import defaultdict
 from collections.abc import Mapping as Map
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from pyoxigraph import NamedNode
 
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.lookups import is_retired, label_of
 from slhcat_kg.model.mapping import Mapping, Statement
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.risk import Action
 from slhcat_kg.model.verdicts import version_of
 from slhcat_kg.model.vocabulary import LABEL, SUBCLASS_OF
+from slhcat_kg.review.names import Names
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.ontology.facts import ontology_in
 from slhcat_kg.store.reader import Reader
 
-_SIDES = "source", "target"
+_SIDES, _AGES = ("source", "target"), ("old", "new")
 
 
 class Risk(NamedTuple):
@@ -27,7 +30,9 @@ class Risk(NamedTuple):
     reason: str
     suggestion: str
     action: Action
-    options: Sequence[Statement]
+    options: Sequence[Statement] = ()
+    is_repaired: bool = False  # by a patch, unless a verdict says otherwise
+    is_judged: bool = False  # when `impact` ran
 
 
 @dataclass(frozen=True)
@@ -35,8 +40,14 @@ class RiskList:
     key: str
     rows: Sequence[Risk]  # the highest first
     versions: tuple[str, ...]  # of the new releases
-    assessed: Map[Statement, Sequence[str]]  # every mapping, with its retired ends' successors
+    assessed: Map[Statement, Risk]  # every mapping
+    successors: Map[Statement, Sequence[str]]  # of their retired ends
     negated: Map[Statement, Mapping]  # the alignment's rows with Not, by their claims
+    prefixes: Map[str, str]  # the alignment's
+
+    @cached_property
+    def ends(self) -> set[str]:
+        return {iri for row in self.assessed for iri in (row.subject, row.object)}
 
     @staticmethod
     def key_of(reader: Reader) -> str:
@@ -51,37 +62,82 @@ class RiskList:
 
     @classmethod
     def read(cls, reader: Reader) -> "RiskList":
-        options: dict[tuple[Statement, float, str, str, Action], set[Statement]] = defaultdict(set)
+        options: dict[Risk, set[Statement]] = defaultdict(set)
         for row in _graphs(reader, "risks").rows("results/at-risk"):
-            risk = Statement(*row[:3]), float(row[3]), row[4], row[5], Action(row[6])
-            options[risk] |= {Statement(*row[7:])} if row[7] else set()
-        rows = [Risk(*risk, sorted(offered)) for risk, offered in options.items()]
-        assessed: dict[Statement, list[str]] = defaultdict(list)
-        for *mapping, successor in _graphs(reader, "risks").rows("results/assessed"):
-            assessed[Statement(*mapping)] += filter(None, [successor])
+            advice = row[4], row[5], Action(row[6])
+            risk = Risk(Statement(*row[:3]), float(row[3]), *advice, (), bool(row[7]), bool(row[8]))
+            options[risk] |= {Statement(*row[9:])} if row[9] else set()
+        rows = [risk._replace(options=sorted(offered)) for risk, offered in options.items()]
+        assessed, successors = {}, defaultdict(list)
+        for *ends, chance, reason, successor in _graphs(reader, "risks").rows("results/assessed"):
+            mapping = Statement(*ends)
+            assessed[mapping] = Risk(mapping, float(chance), reason, Action.KEEP, Action.KEEP)
+            if successor:
+                successors[mapping].append(successor)
         negated = (Mapping(*row) for row in _graphs(reader, "alignment").rows("results/rejected"))
         loaded = [reader.catalog.graphs[_graphs(reader, f"{s}-new").iris[0]] for s in _SIDES]
         return cls(
             cls.key_of(reader),
             sorted(rows, key=lambda row: (-row.risk, row.mapping)),
             tuple(version_of(record.files) for record in loaded),
-            dict(assessed),
+            assessed | {row.mapping: row for row in rows},
+            dict(successors),
             {row.claim: row for row in negated},
+            comparison.prefixes if (comparison := reader.catalog.latest_comparison) else {},
         )
+
+
+@dataclass(frozen=True)
+class Terms:
+    """The names in the releases. They are read only once a curator searches."""
+
+    in_use: Map[str, Names]  # by side
+    labels: Map[str, str]  # retired ones too
+
+    @classmethod
+    def read(cls, reader: Reader) -> "Terms":
+        in_use: dict[str, Names] = {}
+        labels: dict[str, str] = {}
+        for side in _SIDES:
+            old, new = (ontology_in(_graphs(reader, f"{side}-{age}")) for age in _AGES)
+            in_use[side] = Names(new, new.labels.keys() - new.retired, f"the new {side}")
+            for iri, label in (*old.labels.items(), *new.labels.items()):
+                if label.text not in (known := labels.get(iri, "")):
+                    labels[iri] = f"{known} {label.text}"
+        return cls(in_use, labels)
+
+
+def side_of(reader: Reader, iri: str) -> str:
+    """The ontology that has the entity. One may declare the other's classes, to link to them."""
+    node = NamedNode(iri)
+
+    def claim(side: str) -> list[bool]:
+        pair = [_graphs(reader, f"{side}-{age}") for age in _AGES]
+        return [any(g.has(node, link) for g in pair) for link in (LABEL, SUBCLASS_OF, None)]
+
+    return max(_SIDES, key=claim)
+
+
+def side_at(reader: Reader, mapping: Statement, role: str) -> str:
+    """Where a new subject or object is to come from. No release may know the present one."""
+    ends = {"subject": mapping.subject, "object": mapping.object}
+    for end in sorted(ends, key=lambda end: end != role):
+        if any(release.facts.describes(ends[end]) for release in releases_of(reader, ends[end])):
+            side = side_of(reader, ends[end])
+            return side if end == role else _SIDES[side == "source"]
+    return _SIDES[role == "object"]
 
 
 def releases_of(reader: Reader, iri: str) -> list[Ontology]:
     """The old and the new release of the ontology that has the entity."""
-    pairs = [(_graphs(reader, f"{s}-old"), _graphs(reader, f"{s}-new")) for s in _SIDES]
-    node = NamedNode(iri)
-    # One ontology may declare the other's classes, in order to link to them.
-    graphs = max(
-        pairs,
-        key=lambda pair: [
-            any(g.has(node, link) for g in pair) for link in (LABEL, SUBCLASS_OF, None)
-        ],
-    )
-    return list(map(ontology_in, graphs))
+    side = side_of(reader, iri)
+    return [ontology_in(_graphs(reader, f"{side}-{age}")) for age in _AGES]
+
+
+def label_in_releases(reader: Reader, iri: str) -> str:
+    """As it is now, unless it is retired."""
+    old, new = releases_of(reader, iri)
+    return label_of(new if new.facts.describes(iri) and not is_retired(new, iri) else old, iri)
 
 
 def _graphs(reader: Reader, role: str) -> Graphs:

@@ -4,13 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from collections.abc import Mapping as Map
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
-from slhcat_kg.model.iris import name_from_iri, search_key
+from slhcat_kg.model.iris import name_from_iri
 from slhcat_kg.model.mapping import Mapping
 from slhcat_kg.model.prediction import Prediction, Status
 from slhcat_kg.model.progress import stage
 from slhcat_kg.model.verdicts import NO_TERM, version_of
+from slhcat_kg.review.names import bare, folded
 from slhcat_kg.review.tally import Tally
 from slhcat_kg.review.targets import Targets
 from slhcat_kg.store.catalog import INPUT_ROLES
@@ -51,7 +53,7 @@ class RunIndex:
     def read(cls, reader: Reader) -> "RunIndex":
         run = reader.latest_run()
         with stage("Read the latest run"):
-            named = sorted(((search_key(e.label), e) for e in _entries(reader)), key=_by_name)
+            named = sorted(((folded(e.label), e) for e in _entries(reader)), key=_by_name)
         entries = [entry for _, entry in named]
         by_iri, groups = defaultdict(list), defaultdict(list)
         for entry in entries:
@@ -83,6 +85,22 @@ class RunIndex:
             run.is_matching,
         )
 
+    @cached_property
+    def by_target(self) -> Map[str | None, Sequence[Prediction]]:
+        found = defaultdict(list)
+        for entry in self.entries:
+            found[entry.decision.target].append(entry)
+        return dict(found)
+
+    def has(self, iri: str, *targets: str) -> bool:
+        """Whether the run maps the class to each of these."""
+        found = self.by_iri[iri]
+        return len(found) >= len(targets) and {e.decision.target for e in found} >= set(targets)
+
+    def label(self, iri: str) -> str:
+        """Of a class of either side."""
+        return self.by_iri[iri][0].label if iri in self.by_iri else self.targets.name(iri)
+
     def lacks(self, verdict: Mapping) -> bool:
         """Whether a class that it is about has vanished. It may be written in either direction."""
         source, target = self.by_iri, self.targets.hierarchy
@@ -92,9 +110,9 @@ class RunIndex:
 
     def search(self, text: str) -> Sequence[Prediction]:
         """Those with all its words. The very name comes first, then the shorter names."""
-        if found := self.by_iri.get(text.strip().strip("<>")):
+        if found := self.by_iri.get(bare(text)):
             return found
-        if not (wanted := search_key(text.removeprefix("Category:"))):
+        if not (wanted := folded(text.removeprefix("Category:"))):
             return self.entries
         places: Sequence[int] = range(len(self.names))
         for word in set(wanted.split()):

@@ -13,7 +13,7 @@ import pyoxigraph
 
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.review.journal import Journal
-from slhcat_kg.review.risk_list import RiskList
+from slhcat_kg.review.risk_list import RiskList, Terms
 from slhcat_kg.review.run_index import RunIndex
 from slhcat_kg.store import Store
 from slhcat_kg.store.bounded import CutOffError, Question, answer
@@ -38,6 +38,7 @@ class ServerState:
         self._reading = partial(store.reading, _LatestDatabase())
         self._run_index = _Summary(self._reading, RunIndex.key_of, RunIndex.read)
         self._risks = _Summary(self._reading, RiskList.key_of, RiskList.read)
+        self._terms = _Summary(self._reading, RiskList.key_of, Terms.read)
         self._queries = threading.BoundedSemaphore(_QUERIES_AT_ONCE)
 
     def warm_up(self) -> None:
@@ -60,6 +61,17 @@ class ServerState:
     def impact(self) -> Iterator[tuple[Reader, RiskList]]:
         with self._reading() as reader:
             yield reader, self._risks.of(reader)
+
+    @contextmanager
+    def impact_if_any(self) -> Iterator[tuple[Reader, RiskList | None]]:
+        with self._reading() as reader:
+            risks = None
+            with suppress(InputError):
+                risks = self._risks.of(reader)
+            yield reader, risks
+
+    def terms(self, reader: Reader) -> Terms:
+        return self._terms.of(reader, patience=None)
 
     def ask(self, question: Question) -> tuple[str, IO[bytes]]:
         if not self._queries.acquire(blocking=False):

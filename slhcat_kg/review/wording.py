@@ -7,7 +7,7 @@ from jinja2 import Environment
 from slhcat_kg import __version__
 from slhcat_kg.formats.display import abbreviated
 from slhcat_kg.model.iris import local_name, name_from_iri
-from slhcat_kg.model.mapping import SCOPES, Scope
+from slhcat_kg.model.mapping import SCOPES, Relation, Scope
 from slhcat_kg.model.progress import counted
 from slhcat_kg.model.verdicts import NO_TERM
 
@@ -25,9 +25,15 @@ def install(environment: Environment) -> None:
         "share": share,
         "curie": abbreviated,
         "words": name_from_iri,
-        "sign": lambda predicate: _SIGNS.get(SCOPES.get(predicate, Scope.RELATED), "~"),
+        "sign": sign,
         "sentence": lambda text: text[:1].upper() + text[1:],
     }
+
+
+def sign(predicate: str) -> str:
+    if predicate == Relation.CLOSE:
+        return "≈"
+    return _SIGNS.get(SCOPES.get(predicate, Scope.RELATED), "~")
 
 
 def class_name(iri: str, label: str) -> str:

@@ -173,3 +173,30 @@ def test_no_new_source_replaces_the_typed_decisions_of_the_latest_run():
     with pytest.raises(InputError, match="is also an input"):
         align(hierarchy(Path("b.ttl"), ["Films"]), out=path)
     assert path.read_bytes() == typed
+
+
+@pytest.mark.parametrize("verdict", ["not Lake", "sssom:NoTermFound"])
+def test_a_lost_class_goes_from_all_that_only_inherited_it(judged, verdict):
+    edges = [(name, "Lakes") for name in ("Blorps", "Zibbles", "Quuxes")]
+    edges += [("Zibbles", "Blorps"), ("Blorps", "Zibbles"), ("Quuxes", "Alpine lakes")]
+    assert {"Blorps", "Zibbles"} <= classes_by_name(judged([], edges=edges)).keys()
+    found = classes_by_name(judged([("Lakes", verdict)], edges=edges))
+    assert found.keys() == {"Alpine lakes", "Quuxes"}
+
+
+def test_what_nobody_saw_is_not_signed_as_a_curators():
+    names = [f"Lakes of Land {number}" for number in range(5)]
+    rows = [f"{iri(name)}\trdfs:subClassOf\t{DBO}River\t" for name in names[:3]]
+    ends = ["\tgroup=g", "0.7\tgroup=g|seen=no", "0.7\tgroup=g|seen=no"]
+    lines = [
+        "subject_id\tpredicate_id\tobject_id\tconfidence\tother",
+        *map(str.__add__, rows, ends),
+    ]
+    Path("d.tsv").write_text("\n".join(lines))
+    source = hierarchy(Path("a.ttl"), [], [(name, "Waters") for name in names])
+    found = align(source, decisions="d.tsv")
+    rows = [row for row in found.rows() if row.object == DBO + "River"]  # one vote moves no sibling
+    assert [(r.confidence, "Manual" in r.justification, r.comment) for r in rows] == [
+        (1, True, "method: curator"),
+        *[(0.7, False, "method: group")] * 2,
+    ]

@@ -9,12 +9,23 @@ from slhcat_kg.review.journal import Journal
 from slhcat_kg.review.state import ServerState
 
 
-def client_for(store):
+def app_for(store):
     server_state = ServerState(store, Journal(Path("decisions.sssom.tsv")), 30)
     server_state.warm_up()
-    return create_app(server_state, None).test_client()
+    return create_app(server_state, None)
+
+
+def client_for(store):
+    return app_for(store).test_client()
+
+
+def press(page, key):
+    page.wait_for_load_state()  # a page that is loading ignores keys
+    with page.expect_navigation():
+        page.keyboard.press(key)
 
 
 def form_in(page):
+    """The hidden fields. Of two with one name, the first counts."""
     fields = re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', page)
-    return {name: unescape(value) for name, value in fields}
+    return {name: unescape(value) for name, value in reversed(fields)}

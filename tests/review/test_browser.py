@@ -10,13 +10,9 @@ from playwright.sync_api import expect
 
 from slhcat_kg.formats.mappings.decisions import Decisions
 from tests.helpers import EX, links_in, shared, turtle
+from tests.review.pages import press
 
 DECISIONS = ("--decisions", "decisions.sssom.tsv")
-
-
-def press(page, key):
-    with page.expect_navigation():
-        page.keyboard.press(key)
 
 
 def test_a_correction_reaches_the_output(server, tab, cli):
@@ -36,7 +32,7 @@ def test_a_correction_reaches_the_output(server, tab, cli):
     assert "did you mean" in page.locator("[name=typed]").evaluate("f => f.validationMessage")
     page.keyboard.type("layer")
     press(page, "Enter")
-    expect(page.get_by_role("status")).to_contain_text("Corrected to HandballPlayer")
+    expect(page.get_by_role("status")).to_contain_text("Corrected to → HandballPlayer")
 
     assert cli("align", *DECISIONS, "--out", "again.ttl").status == 0
     assert links_in(Path("again.ttl"))["Benfica players"] == "HandballPlayer"

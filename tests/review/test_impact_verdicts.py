@@ -1,14 +1,15 @@
 """The patched file holds exactly what was decided on the Impact page."""
 
+import json
 import random
 import re
 from html import unescape
 from pathlib import Path
-from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
 from slhcat_kg.evolve import Action, impact
+from slhcat_kg.formats.mappings.files import write_mappings
 from slhcat_kg.match import match
 from slhcat_kg.model.iris import obo_curie
 from slhcat_kg.review.risk_list import RiskList
@@ -32,14 +33,22 @@ class Curator:
     def place_of(self, *ends):
         return [tuple(map(obo_curie, row.mapping[::2])) for row in self.rows].index(ends)
 
+    def page(self, at=0):
+        return self.client.get(f"/impact/mapping?at={at}", follow_redirects=True).text
+
     def buttons(self, at):
-        page = self.client.get(f"/impact/mapping?at={at}").text
-        return re.findall(r'name="verdict" value="(\w+)"', page), form_in(page)
+        """A number stands for accepting that option."""
+        page = self.page(at)
+        return re.findall(
+            r'name="verdict" value="(?:replace (?=\d+"))?(\d+|keep|re[mf]\w+|with\w+)"', page
+        ), form_in(page)
 
     def press(self, at, button):
         buttons, form = self.buttons(at)
         assert button in buttons
-        return self.post("/impact/mapping", form | {"verdict": button})
+        return self.post(
+            "/impact/mapping", form | {"verdict": "replace " * button.isdigit() + button}
+        )
 
     def withdraw_from_the_list(self, at):
         forms = re.findall(r"(?s)<form.*?</form>", self.client.get("/verdicts").text)
@@ -49,7 +58,7 @@ class Curator:
     def post(self, path, form):
         response = self.client.post(path, data=form)
         assert response.status_code == 303, response.text
-        return parse_qs(urlsplit(response.location).query).get("done", [""])[0]
+        return next(reversed(self.client.application.jinja_env.globals["journal"].actions), "")
 
 
 def statements(path):
@@ -168,7 +177,7 @@ def test_a_row_about_a_literal_can_be_judged(store, cli):
     )
     impact(**given)
     curator = Curator(store)
-    assert "lights / Lüfte ≡ lung" in curator.client.get("/impact/mapping").text
+    assert "lights / Lüfte ≡ lung" in curator.page()
     curator.press(0, "keep")
     assert cli(*command_for(**given), "--decisions", FILE, "--fail-above=0.5").status == 0
     impact(**given)
@@ -214,7 +223,7 @@ def test_the_page_shows_what_typed_verdicts_do_to_the_patch(store, seed):
         for e in impact(**given, decisions=FILE, store=Store("other")).repairs
     }
     for at, row in enumerate(curator.rows):
-        page = curator.client.get(f"/impact/mapping?at={at}").text
+        page = curator.page(at)
         done = [] if row.mapping not in edits else ["replaced" if edits[row.mapping] else "removed"]
         assert re.findall(r'"tag good">(replaced|removed)', page) == done
 
@@ -222,7 +231,7 @@ def test_the_page_shows_what_typed_verdicts_do_to_the_patch(store, seed):
 def test_the_page_offers_removal_first_where_that_is_advised(store):
     result = impact(**files({"T:2": "lung; is_obsolete: true"}))
     assert [row.action for row in result.mappings] == [Action.REMOVE] + [Action.KEEP] * 4
-    page = Curator(store).client.get("/impact/mapping").text
+    page = Curator(store).page()
     assert 'class="good" name="verdict" value="remove"' in page
 
 
@@ -246,3 +255,23 @@ def test_not_under_a_class_reaches_its_subclasses_in_rows_and_suggestions(store)
     result = impact(**given, decisions=FILE, patched=PATCHED)
     assert set(pairs_in(PATCHED)) == {*ROWS, ("S:3", "T:9")} - {("S:3", "T:3")}
     assert not result.unused_verdicts
+
+
+@pytest.mark.parametrize("suffix", ["sssom.tsv", "sssom.json", "rdf", "ttl"])
+def test_both_successors_of_a_split_in_every_format(store, suffix):
+    given = files({"T:2": GONE + "T:8; replaced_by: T:9", "T:8": "bellows", "T:9": "lung"})
+    alignment = Path(f"alignment.{suffix}")
+    if suffix == "sssom.json":
+        rows, prefixes = table(given["alignment"]), {p: f"{OBO}{p}_" for p in "ST"}
+        alignment.write_text(json.dumps({"curie_map": prefixes, "mappings": rows}))
+    elif suffix != "sssom.tsv":
+        with alignment.open("wb") as file:
+            write_mappings(file, alignment, read_mappings(given["alignment"]).rows)
+    impact(**(given := given | {"alignment": alignment}))
+    curator = Curator(store)
+    curator.post("/impact/mapping", curator.buttons(0)[1] | {"verdict": "replace 0 1"})
+    assert "decisions, format 3" in Path(FILE).read_text()
+    for patched in {f"patched.{suffix}", "patched.sssom.tsv"}:
+        impact(**given, decisions=FILE, patched=patched)
+        assert set(pairs_in(patched)) == {*ROWS, ("S:2", "T:8"), ("S:2", "T:9")} - {("S:2", "T:2")}
+    assert not impact(**given | {"alignment": patched}, decisions=FILE).unused_verdicts

@@ -19,17 +19,17 @@ def test_every_kind_of_link_leads_to_a_page(example, store, cli):
     cli("impact")
     client, pending, seen, kinds = client_for(store), ["/"], {"/"}, Counter()
     for address in pending:
-        response = client.get(address)
+        response = client.get(address, follow_redirects=True)
         assert response.status_code == 200, address
         for link in re.findall(r'(?:href|src)="([^"]*)"', response.text):
-            parts = urlsplit(link := urljoin(address, unescape(link)))
+            parts = urlsplit(link := urljoin(address, re.sub(r"tab=\w+", "tab=0", unescape(link))))
             assert not parts.netloc  # every asset is local
-            kind = parts.path, *parse_qs(parts.query)
+            kind = parts.path, *(name for name in parse_qs(parts.query) if name != "tab")
             if link not in seen and kinds[kind] < 25:
                 kinds[kind] += 1
                 seen.add(link)
                 pending.append(link)
-    assert {("/search", "tenth"), ("/impact/mapping", "at"), ("/target", "iri")} <= kinds.keys()
+    assert {("/search", "tenth"), ("/impact/mapping", "row"), ("/target", "iri")} <= kinds.keys()
 
 
 def test_the_counts(aligned, store):
@@ -37,7 +37,9 @@ def test_the_counts(aligned, store):
     client = client_for(store)
 
     def text(address):
-        return " ".join(re.sub(r"<[^>]*>", " ", client.get(address).text).split())
+        return " ".join(
+            re.sub(r"<[^>]*>", " ", client.get(address, follow_redirects=True).text).split()
+        )
 
     assert "62 classes in the source 98% mapped: 61" in text("/")
     assert "Lake 60 Stream &nbsp; › 1" in text(f"/target?iri={DBO}BodyOfWater")  # noqa: RUF001
@@ -53,12 +55,13 @@ def test_the_counts(aligned, store):
         ("/target?iri=nothing", 404),
         ("/queue?at=-5", 200),
         ("/queue?at=x", 200),
+        ("/queue?group=nothing", 404),
         ("/search?start=99999&q=%00&group=x", 200),
         ("/impact", 400),
     ],
 )
 def test_odd_addresses(example, address, status):
-    assert client_for(example.store).get(address).status_code == status
+    assert client_for(example.store).get(address, follow_redirects=True).status_code == status
 
 
 def test_a_backtest_report(cli):

@@ -12,7 +12,7 @@ import pytest
 from slhcat_kg.formats.mappings.decisions import Decisions
 from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
 from slhcat_kg.model.mapping import Mapping, Relation
-from slhcat_kg.review.edits import ConflictError, merged
+from slhcat_kg.review.edits import ConflictError
 from slhcat_kg.review.journal import Journal
 from tests.helpers import DBO, EX, ROOT, hierarchy
 
@@ -126,7 +126,7 @@ def test_pages_are_whole_while_align_runs(server, cli):
 
 def record(journal, name, target="Lake"):
     verdict = Mapping(EX + name, Relation.SUBCLASS.value, DBO + target, subject_label=name)
-    return journal.record(lambda sheet: ("", merged(sheet, [verdict])), "/", "")
+    return journal.record(lambda sheet: ("", {verdict.key: [verdict]}), "/", "")
 
 
 def test_two_servers_on_one_file_lose_nothing(verdicts):
@@ -171,7 +171,7 @@ def test_an_undo_never_takes_back_a_later_verdict():
 def test_faults_at_the_start(cli, server):
     port = server.url.rpartition(":")[2]
     Path("bad.tsv").write_text("subject_id\tpredicate_id\tobject_id\nx:a\tx:b\tx:c\n")
-    Path("later.tsv").write_text("# comment: slhcat-kg decisions, format 3\npredicate_id,object_id")
+    Path("later.tsv").write_text("# comment: slhcat-kg decisions, format 9\npredicate_id,object_id")
     for options, said in (
         (["--decisions", "later.tsv"], "upgrade slhcat-kg"),
         (["--port", port], "cannot be used"),

@@ -30,7 +30,7 @@ def obeying(
         revision = Revision(found, ruling, target)
         final = {iri: _final(ruling, iri, target, decisions) for iri in sorted(ruling.accepted)}
         for iri, verdict in final.items():
-            revision.accept(iri, None if verdict.object == NO_TERM else verdict.object)
+            revision.accept(iri, verdict)
         for iri in sorted(ruling.rejected.keys() - final.keys()):
             revision.reconsider(iri)
         flow(revision, source)

@@ -12,6 +12,7 @@ from slhcat_kg.align.verdicts.revision import Revision
 from slhcat_kg.model.lookups import neighbours_of
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.prediction import Decision, Evidence, Status
+from slhcat_kg.model.structure import reached
 
 _LOSS_PER_STEP, _LEAST = 0.1, 0.5
 _DOUBTFUL = 0.6  # a sibling no surer than this gives way to one verdict; any other takes two
@@ -25,7 +26,7 @@ def flow(revision: Revision, source: Ontology) -> None:
     corrected = [iri for iri in moved if iri in accepted and revision.class_of(iri)]
     spread = _Flow(revision, source)
     spread.downwards(corrected)
-    spread.downwards(spread.sideways(corrected))
+    spread.downwards(spread.sideways(filter(spread.was_seen, corrected)))
     spread.disinherit(moved)
 
 
@@ -35,13 +36,17 @@ class _Flow:
         self._children = cache(lambda iri: dict(sorted(neighbours_of(source, iri, below=True))))
         self._settled = set(revision.ruling.accepted)
 
+    def was_seen(self, iri: str) -> bool:
+        """Whether a curator gave it its class while looking at it. Only such classes vote."""
+        return any(not v.is_unseen for v in self._revision.ruling.accepted.get(iri, ()))
+
     def downwards(self, starts: Iterable[str]) -> None:
         """Breadth first, so that the nearest verdict wins."""
         revision = self._revision
         frontier = [(iri, iri) for iri in starts]
         for parent, start in frontier:  # it grows
             above = revision.now(parent).decision
-            score = round(max(_LEAST, above.confidence - _LOSS_PER_STEP), 2)
+            score = round(max(min(_LEAST, above.confidence), above.confidence - _LOSS_PER_STEP), 2)
             reason = f'passed down from "{revision.found[start].label}", after a correction'
             for child in self._heirs(parent):
                 if self._shares_mistake(child, start, above.target):
@@ -68,25 +73,33 @@ class _Flow:
 
     def disinherit(self, starts: Iterable[str]) -> None:
         """What was inherited from a mapping that is gone is weighed again without that."""
-        revision = self._revision
-        frontier = list(starts)
-        for parent in frontier:
-            lost = revision.former_class_of(parent)
-            for child in self._heirs(parent) if lost else ():
-                if (
-                    revision.class_of(child) == lost
-                    and self._was_inherited(child, lost)
-                    and not revision.target.is_under(revision.class_of(parent) or "", lost or "")
-                    and lost not in map(revision.class_of, self._parents(child))
-                ):
-                    revision.reconsider(child, disinherited=lost)
-                    if revision.class_of(child) != lost:
-                        frontier.append(child)
+        revision, losers = self._revision, defaultdict(list)
+        for iri in starts:
+            if (lost := revision.former_class_of(iri)) and not self._agrees(iri, lost):
+                losers[lost].append(iri)
+        for lost, parents in sorted(losers.items()):
+            for iri in sorted(self._left_without(lost, parents)):
+                if revision.target.is_under(lost, revision.class_of(iri) or ""):
+                    revision.reconsider(iri, disinherited=lost)
+
+    def _left_without(self, lost: str, losers: list[str]) -> set[str]:
+        """Those that inherited the class, also by way of unmapped ones, and now have it from none.
+
+        They are found all at once, since the classes of a cycle would vouch for each other.
+        """
+
+        @cache
+        def heirs(parent: str) -> list[str]:
+            return [child for child in self._heirs(parent) if self._was_inherited(child, lost)]
+
+        below = reached(losers, heirs).difference(losers)
+        others = {parent for iri in below for parent in self._parents(iri)} - below
+        return below - reached([iri for iri in others if self._agrees(iri, lost)], heirs)
 
     def _within_family(self, parent: str, head: str, family: list[str]) -> list[str]:
         """Accepted siblings vote too, and two thirds must agree."""
         revision = self._revision
-        judged = [iri for iri in family if iri in revision.ruling.accepted]
+        judged = list(filter(self.was_seen, family))
         [(wanted, votes)] = Counter(map(revision.class_of, judged)).most_common(1)
         mistakes = {revision.former_class_of(i) for i in judged if revision.class_of(i) == wanted}
         if wanted is None or votes * 3 < len(judged) * 2 or mistakes == {wanted}:

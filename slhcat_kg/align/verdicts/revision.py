@@ -7,10 +7,11 @@ from slhcat_kg.align.case import names_of
 from slhcat_kg.align.lexicon.tables import Tables
 from slhcat_kg.align.weighing import weigh
 from slhcat_kg.language.titles import read_title
+from slhcat_kg.model.mapping import Mapping as Verdict
 from slhcat_kg.model.mapping import Relation
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.prediction import Decision, Evidence, Prediction, Status
-from slhcat_kg.model.verdicts import Ruling
+from slhcat_kg.model.verdicts import NO_TERM, WITH_ITS_GROUP, Ruling, decision_of
 
 
 class Revision:
@@ -39,15 +40,12 @@ class Revision:
                 if was.target and was.relation is Relation.EQUIVALENT:
                     yield was.target
 
-    def accept(self, iri: str, value: str | None) -> None:
+    def accept(self, iri: str, verdict: Verdict) -> None:
         former = self.former_class_of(iri)
-        reason = "accepted" if value == former else f"corrected from {names_of([former])}"
-        self.revise(
-            iri,
-            Decision.of(Status.ACCEPTED, value, 1.0, reason)
-            if value
-            else Decision.unmapped(Status.NO_CLASS, "a curator says so"),
-        )
+        reason = "accepted" if verdict.object == former else f"corrected from {names_of([former])}"
+        said = "a curator says so" + f", {WITH_ITS_GROUP}" * verdict.is_unseen
+        none = Decision.unmapped(Status.NO_CLASS, said)
+        self.revise(iri, none if verdict.object == NO_TERM else decision_of(verdict, reason))
 
     def reconsider(self, iri: str, disinherited: str | None = None) -> None:
         """If the mapping is rejected, or was inherited in error, the other evidence decides."""

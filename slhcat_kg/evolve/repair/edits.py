@@ -1,6 +1,7 @@
 """The edits of a patch. A new mapping says who made it, from what, and for which releases."""
 
 from collections.abc import Mapping as Map
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from slhcat_kg import __version__
@@ -9,6 +10,7 @@ from slhcat_kg.evolve.step import Step
 from slhcat_kg.evolve.wording import named
 from slhcat_kg.formats.display import abbreviated
 from slhcat_kg.model.mapping import Edit, Mapping
+from slhcat_kg.model.verdicts import WITH_ITS_GROUP, justification_of
 from slhcat_kg.model.vocabulary import iri_of
 
 
@@ -25,27 +27,33 @@ class Editor:
             if end.is_dead
         )
         tool = {"mapping_tool": "slhcat-kg", "mapping_tool_version": __version__}
-        return self._edit(old, new, "MappingChaining", tool, f"slhcat-kg, as {retired}")
+        by_whom = f"slhcat-kg, as {retired}"
+        return Edit(old, self._signed(old, new, iri_of("semapv:MappingChaining"), tool, by_whom))
 
-    def overruled(self, old: Mapping, verdict: Mapping) -> Edit:
+    def overruled(self, old: Mapping, verdict: Mapping, further: Sequence[Mapping]) -> Edit:
         if verdict.negated:
             return Edit(old, None)
+        new, *also = (self._chosen(old, one) for one in (verdict, *further))
+        return Edit(old, new, also)
+
+    def _chosen(self, old: Mapping, verdict: Mapping) -> Mapping:
         new = replace(old, **verdict.statement._asdict())
         for end in self.step.ends(new):
             if end.iri != getattr(old, end.role) and end.iri in end.side.live:
                 new = moved(new, end, end.iri)
         releases = " and ".join(self.versions.values())
-        by_whom = f"a curator's verdict, for the releases {releases}"
-        return self._edit(old, new, "ManualMappingCuration", verdict.slots, by_whom)
+        unseen = f" {WITH_ITS_GROUP}" * verdict.is_unseen
+        by_whom = f"a curator's verdict{unseen}, for the releases {releases}"
+        return self._signed(old, new, justification_of(verdict), verdict.slots, by_whom)
 
-    def _edit(
+    def _signed(
         self,
         old: Mapping,
         new: Mapping,
         justification: str,
         slots: Map[str, str],
         by_whom: str,
-    ) -> Edit:
+    ) -> Mapping:
         subject, value = (named(end.side, end.iri) for end in self.step.ends(old))
         was = f"{subject} {abbreviated(old.predicate, self.step.source.prefixes)} {value}"
         earlier = f". The old row's comment: {old.comment}" if old.comment else ""
@@ -54,13 +62,10 @@ class Editor:
             for end in self.step.ends(new)
             if not end.is_outside
         }
-        return Edit(
-            old,
-            replace(
-                new,
-                confidence=None,
-                justification=iri_of(f"semapv:{justification}"),
-                comment=f"Put in the place of {was} by {by_whom}{earlier}",
-                slots={**slots, **versions},
-            ),
+        return replace(
+            new,
+            confidence=None,
+            justification=justification,
+            comment=f"Put in the place of {was} by {by_whom}{earlier}",
+            slots={**slots, **versions},
         )

@@ -54,6 +54,8 @@ class Repairer:
                 rows[number] = verdict
                 if verdict.negated:
                     del rows[number]
+        further = (verdict for some in curation.further.values() for verdict in some)
+        rows |= dict(enumerate(further, len(self.step.mappings)))
         return self._made_safe(rows, open_rows)
 
     def _proposed(self) -> Iterator[tuple[int, Repair]]:

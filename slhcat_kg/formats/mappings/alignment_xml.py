@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 from xml.dom import minidom
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
@@ -22,6 +22,7 @@ from slhcat_kg.model.progress import report_skipped
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.vocabulary import PREFIXES, iri_of
 
+_IDS = "about", "ID", "nodeID", "cid"
 NAMESPACE = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment"
 _PREDICATES = {
     "=": iri_of("owl:equivalentClass"),
@@ -101,30 +102,38 @@ def patch_alignment(file: IO[bytes], original: MappingSet, edits: Sequence[Edit]
     present = {m.statement for m in original.rows if m.place not in edited}
     for edit in edits:
         cell = cells[edit.old.place - 1]
-        if edit.new is None or edit.new.statement in present:
-            holder = cell.parentNode
-            gone = (
-                holder
-                if isinstance(holder, minidom.Element) and holder.localName == "map"
-                else cell
-            )
-            assert gone.parentNode is not None
-            gone.parentNode.removeChild(gone)
-            continue
-        present.add(edit.new.statement)
-        _restate_provenance(document, cell, edit.new)
-        if edit.new.predicate != edit.old.predicate:
-            for relation in cell.getElementsByTagNameNS("*", "relation"):
-                relation.parentNode.removeChild(relation)  # type: ignore[union-attr]
-            relation = cell.appendChild(document.createElement(cell.tagName[:-4] + "relation"))
-            relation.appendChild(document.createTextNode(_sign(edit.new)))
-        for name, iri in ("entity1", edit.new.subject), ("entity2", edit.new.object):
-            [entity, *_] = cell.getElementsByTagNameNS("*", name)
-            for element in (entity, *entity.getElementsByTagName("*")):
-                for attribute in list(element.attributes.values()):
-                    if attribute.localName in ("resource", "about"):
-                        attribute.value = iri
+        parent = cell.parentNode
+        holder = (
+            parent if isinstance(parent, minidom.Element) and parent.localName == "map" else cell
+        )
+        assert holder.parentNode is not None
+        for new in edit.replacements:
+            if new.statement not in present:
+                present.add(new.statement)
+                copy: Any = holder.cloneNode(deep=True)
+                holder.parentNode.insertBefore(copy, holder)
+                copied = copy if holder is cell else copy.getElementsByTagNameNS("*", "Cell")[0]
+                _restate(document, copied, edit.old, new)
+                if new is not edit.new:  # the cell's own IRI names one cell
+                    for name in [a.name for a in copied.attributes.values() if a.localName in _IDS]:
+                        copied.removeAttribute(name)
+        holder.parentNode.removeChild(holder)
     file.write(document.toxml("utf-8"))
+
+
+def _restate(document: minidom.Document, cell: minidom.Element, old: Mapping, new: Mapping) -> None:
+    _restate_provenance(document, cell, new)
+    if new.predicate != old.predicate:
+        for relation in cell.getElementsByTagNameNS("*", "relation"):
+            relation.parentNode.removeChild(relation)  # type: ignore[union-attr]
+        relation = cell.appendChild(document.createElement(cell.tagName[:-4] + "relation"))
+        relation.appendChild(document.createTextNode(_sign(new)))
+    for name, iri in ("entity1", new.subject), ("entity2", new.object):
+        [entity, *_] = cell.getElementsByTagNameNS("*", name)
+        for element in (entity, *entity.getElementsByTagName("*")):
+            for attribute in list(element.attributes.values()):
+                if attribute.localName in ("resource", "about"):
+                    attribute.value = iri
 
 
 def _restate_provenance(document: minidom.Document, cell: minidom.Element, new: Mapping) -> None:

@@ -13,7 +13,7 @@ from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Mapping, MappingSet, Scope
 from slhcat_kg.model.reading import Reading
 
-FORMAT_NOTE, FORMAT_VERSION = "slhcat-kg decisions, format", 2  # a file without the note has 1
+FORMAT_NOTE, FORMAT_VERSION = "slhcat-kg decisions, format", 3  # a file without the note has 1
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,14 @@ class Decisions:
         table = table_of(path)
         read = verdicts_in(table, path)
         return cls(path, checksum_of(table), read.rows, read.prefixes)
+
+
+def format_for(verdicts: Sequence[Mapping]) -> int:
+    """The earliest whose readers understand these, which are on one class or one mapping."""
+    replacements = sum(bool(v.about) and not v.negated for v in verdicts)
+    if replacements > 1 or any(v.is_unseen for v in verdicts):
+        return 3
+    return 2 if any(v.about for v in verdicts) else 1
 
 
 def checksum_of(table: Table) -> str:
@@ -57,7 +65,8 @@ def verdicts_in(table: Table, path: Path) -> MappingSet:
             raise InputError(problem, hint="delete one of them", path=path, line=verdict.place)
         if verdict.about and (not verdict.negated or verdict.statement == verdict.about):
             other = first.setdefault(verdict.about, verdict)
-            if other.statement != verdict.statement:
+            is_split = verdict.about not in (other.statement, verdict.statement)
+            if other.statement != verdict.statement and not is_split:
                 problem = f"this row and line {other.place} decide one mapping in two ways"
                 raise InputError(problem, hint="delete one of them", path=path, line=verdict.place)
     return read

@@ -122,15 +122,18 @@ def _write_patched(
 
 def _edited(original: MappingSet, edits: Sequence[Edit]) -> list[Mapping]:
     """A changed row keeps the old one's slots, but for those of provenance."""
-    changed = {edit.old.place or edit.old: edit.new for edit in edits}  # triples have no place
+    changed = {edit.old.place or edit.old: edit for edit in edits}  # triples have no place
     rows = {}
     for old in original.rows:
-        row = changed.get(old.place or old, old)
-        if row and row is not old:
-            stale = PROVENANCE | ({"predicate_label"} if row.predicate != old.predicate else set())
-            kept = {slot: text for slot, text in old.slots.items() if slot not in stale}
-            row = replace(row, slots={**kept, **row.slots})
-        if row:
+        edit = changed.get(old.place or old)
+        for row in edit.replacements if edit else [old]:
+            if edit:
+                stale = PROVENANCE | (
+                    {"predicate_label"} if row.predicate != old.predicate else set()
+                )
+                stale |= set() if row is edit.new else {"record_id"}
+                kept = {slot: text for slot, text in old.slots.items() if slot not in stale}
+                row = replace(row, slots={**kept, **row.slots})
             rows[row, *row.slots.items()] = row
     return list(rows.values())
 

@@ -29,6 +29,7 @@ from slhcat_kg.model.vocabulary import expanded
 COLUMNS = ("predicate_id", "object_id")  # a table of literals has no subject_id
 ENDS = ("subject", "object")
 _ABOUT = re.compile(r"(?:^|\|)\s*judges=([^\s|]+) ([^\s|]+) ([^\s|]+)")
+_GROUP = re.compile(r"(?:^|\|)\s*group=([^\s|]+)(\|seen=no)?")
 _VERSIONS = "subject_source_version", "object_source_version"
 _OF_A_VERDICT = "author_id", "author_label", "mapping_date"  # the slots that are always read
 
@@ -160,7 +161,8 @@ def _correspondence(
     if modifier and unicodedata.normalize("NFKC", modifier).lower().rstrip(".!。") != "not":
         raise ValueError(f"predicate_modifier is {modifier!r}, and can only be Not or empty")
     justified = ":" in cells.get("mapping_justification", "")
-    about = _ABOUT.search(cells.get("other", ""))
+    other = cells.get("other", "")
+    about, group = _ABOUT.search(other), _GROUP.search(other)
     slots = {slot: expand.slot(row, slot, is_whole) for slot in wanted if cells[slot]}
     return Mapping(
         expand.end(row, "subject"),
@@ -174,10 +176,22 @@ def _correspondence(
         comment=unguarded(cells.get("comment", "")),
         versions=tuple(filter(None, map(cells.get, _VERSIONS))),
         about=Statement(*about.groups()) if about else None,
+        group=group[1] if group else "",
+        is_unseen=bool(group and group[2]),
         slots={slot: text for slot, text in slots.items() if text},
         spelling=Statement(cells.get("subject_id", ""), cells["predicate_id"], cells["object_id"]),
         place=row.line,
     )
+
+
+def other_cell(verdict: Mapping, earlier: str) -> str:
+    """What the row of a verdict says in `other`, after what else the cell said `earlier`."""
+    parts = [
+        earlier and _ABOUT.sub("", _GROUP.sub("", earlier)).strip("|"),
+        verdict.about and f"judges={verdict.key}",
+        verdict.group and f"group={verdict.group}" + "|seen=no" * verdict.is_unseen,
+    ]
+    return "|".join(filter(None, parts))
 
 
 def _confidence(text: str) -> float | None:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping as Map
+from collections.abc import Sequence
 from pathlib import Path
 from typing import IO, Any
 
@@ -44,15 +45,15 @@ def json_table(path: Path) -> Table:
 def patch_json(
     file: IO[bytes],
     path: Path,
-    changed: Map[int, Map[str, str] | None],
+    changed: Map[int, Sequence[Map[str, str]]],
     inherited: Map[str, str],
     prefixes: Map[str, str],
 ) -> None:
-    """`changed` has a row's new cells, or None to remove it. `inherited` move from set to rows."""
+    """`changed` has the new cells of each row in a row's place. `inherited` move to the rows."""
     document, entries = read_json(path), []
     moved = {slot: document.pop(slot) for slot in inherited}
     for number, entry in enumerate(document["mappings"], 1):
-        if (cells := changed.get(number, {})) is not None and isinstance(entry, dict):
+        for cells in changed.get(number, [{}]) if isinstance(entry, dict) else ():
             new = entry | moved | {slot: _value(slot, text) for slot, text in cells.items()}
             entries.append({slot: new[slot] for slot in new if cells.get(slot) != ""})
     if prefixes:

@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Sequence
 from functools import reduce
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
@@ -27,7 +28,7 @@ def patch_sssom_json(file: IO[bytes], original: MappingSet, edits: Sequence[Edit
     table, short = table_of(original.path), Abbreviator(original.prefixes)
     changed, inherited = _changes(table, original.path, edits, short)
     declared = metadata.curie_map(metadata_of(table, original.path), original.path)
-    rows = {edit.old.place: changed.get(edit.old.place) for edit in edits}
+    rows = {edit.old.place: changed.get(edit.old.place, []) for edit in edits}
     patch_json(file, original.path, rows, inherited, _undeclared(short, declared))
 
 
@@ -42,7 +43,9 @@ def patch_sssom(
     changed, inherited = _changes(table, original.path, edits, short)
     about = reduce(metadata.without, inherited, metadata_of(table, original.path))
 
-    slots = (slot for cells in (*changed.values(), inherited) for slot in cells if cells[slot])
+    slots = (
+        slot for cells in (*chain(*changed.values()), inherited) for slot in cells if cells[slot]
+    )
     added = list(dict.fromkeys(slot for slot in slots if slot not in table.header))
     lines, columns = list(table.lines), [*table.header, *added]
     newline = "\r\n" if lines[table.header_index].endswith("\r\n") else "\n"
@@ -54,10 +57,10 @@ def patch_sssom(
         lines[table.header_index] = as_line([*header, *added], *style)
     for line in rows if separator or inherited else by_line:
         span, text = rows[line].span, ""
-        if line in changed or line not in by_line:
-            old = [*rows[line].as_written, *[""] * len(columns)]
-            new = inherited | changed.get(line, {})
-            text = as_line([new.get(name, old[n]) for n, name in enumerate(columns)], *style)
+        old = [*rows[line].as_written, *[""] * len(columns)]
+        for cells in changed.get(line, []) if line in by_line else [{}]:
+            new = inherited | cells
+            text += as_line([new.get(name, old[n]) for n, name in enumerate(columns)], *style)
         lines[span] = [""] * (span.stop - span.start - 1) + [text]
 
     declared = metadata.curie_map(about, original.path)
@@ -70,28 +73,30 @@ def patch_sssom(
 
 def _changes(
     table: Table, path: Path, edits: Sequence[Edit], short: Abbreviator
-) -> tuple[dict[int, Cells], Cells]:
+) -> tuple[dict[int, list[Cells]], Cells]:
     """The new cells of the edited rows that stay, and those that move from the set to its rows.
 
     An edited row goes only if another is the same in every cell but those of provenance.
     """
     rows, by_line = {row.line: row for row in table.rows}, {e.old.place: e for e in edits}
     present = {_content(row.cells) for row in table.rows if row.line not in by_line}
-    changed: dict[int, Cells] = {}
+    changed: dict[int, list[Cells]] = {}
     for line, edit in sorted(by_line.items()):
-        if edit.new:
-            cells = _moved(rows[line], edit.old, edit.new, short)
+        for new in edit.replacements:
+            cells = _moved(rows[line], edit.old, new, short)
             if (whole := _content(rows[line].cells | cells)) not in present:
                 present.add(whole)
-                changed[line] = cells | _provenance(edit.new, short)
+                cells |= {"record_id": ""} if line in changed else {}  # it names one row
+                changed.setdefault(line, []).append(cells | _provenance(new, short))
 
     # Once one row has a value, the set's holds for none. So it moves to the other rows.
     inherited: Cells = {}
     for slot, text in shared_cells(table, path).items():
-        if any(cells.get(slot, text) != text for cells in changed.values()):
+        if any(cells.get(slot, text) != text for cells in chain(*changed.values())):
             inherited[slot] = text
         else:
-            changed = {line: cells | {slot: ""} for line, cells in changed.items()}
+            for cells in chain(*changed.values()):
+                cells[slot] = ""
     return changed, inherited
 
 

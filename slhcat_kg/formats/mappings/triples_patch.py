@@ -51,19 +51,17 @@ def patched_triples(original: MappingSet, edits: Sequence[Edit]) -> list[Triple]
     plain = changed.keys() & triples
     added: list[Triple] = []
     restated: dict[Any, set[str]] = {}  # for each node that stays, the annotations that go
-    for old, edit in changed.items():
-        if edit.new is None:
-            continue
-        new = (_as_written if edit.new.predicate == edit.old.predicate else plain_triple)(edit.new)
+    for old, edit, row in ((o, e, row) for o, e in changed.items() for row in e.replacements):
+        new = (_as_written if row.predicate == edit.old.predicate else plain_triple)(row)
         if new not in present:
             present.add(new)
             node = nodes[old].pop() if nodes[old] else BlankNode()
             ends = zip((*PARTS, *SLOTS), (*new, *new), strict=True)
             notes = [(name, iri) for name, iri in ends if name in said[node]] or axiom_for(new)
-            notes += notes_on(edit.new)
+            notes += notes_on(row)
             restated[node] = {local_name(name.value) for name, _ in notes} | PROVENANCE | _RESTATED
             added += [new] * (old in plain) + [Triple(node, *note) for note in notes]
-            added += _new_declarations(edit.old, edit.new, new.predicate, declarations)
+            added += _new_declarations(edit.old, row, new.predicate, declarations)
     gone = {node for alike in nodes.values() for node in alike}
     kept = [
         triple
@@ -72,7 +70,7 @@ def patched_triples(original: MappingSet, edits: Sequence[Edit]) -> list[Triple]
         and gone.isdisjoint([triple.subject, triple.object])
         and local_name(triple.predicate.value) not in restated.get(triple.subject, ())
     ]
-    added += slot_declarations(edit.new for edit in edits if edit.new)
+    added += slot_declarations(row for edit in edits for row in edit.replacements)
     return _with_stable_blank_nodes(list(dict.fromkeys([*kept, *added])))
 
 

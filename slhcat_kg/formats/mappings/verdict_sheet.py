@@ -17,24 +17,23 @@ from typing import NamedTuple
 from slhcat_kg.formats.mappings import sssom_metadata as metadata
 from slhcat_kg.formats.mappings.decisions import (
     FORMAT_NOTE,
-    FORMAT_VERSION,
     checksum_of,
+    format_for,
     verdicts_in,
 )
 from slhcat_kg.formats.mappings.files import NO_LICENCE, separator_for
 from slhcat_kg.formats.mappings.prefixes import BUILT_IN_PREFIXES, Abbreviator
-from slhcat_kg.formats.mappings.sssom import COLUMNS, metadata_of, shared_cells
+from slhcat_kg.formats.mappings.sssom import COLUMNS, metadata_of, other_cell, shared_cells
 from slhcat_kg.formats.mappings.sssom_writer import cells_of
 from slhcat_kg.formats.tables.quoting import as_line
 from slhcat_kg.formats.tables.reader import parse_table
-from slhcat_kg.model.mapping import Mapping
-from slhcat_kg.model.vocabulary import iri_of
+from slhcat_kg.model.mapping import Mapping, Relation
+from slhcat_kg.model.verdicts import justification_of
 
-_MANUAL = iri_of("semapv:ManualMappingCuration")
 _VERSIONS = "subject_source_version", "object_source_version"
 _WRITTEN = (
     *("subject_id", "subject_label", "predicate_id", "predicate_modifier", "object_id"),
-    *("object_label", "mapping_justification", "mapping_date", *_VERSIONS, "other"),
+    *("object_label", "mapping_justification", "mapping_date", *_VERSIONS, "other", "confidence"),
 )
 
 
@@ -97,6 +96,31 @@ class VerdictSheet:
     def on(self, key: str) -> list[Mapping]:
         return [line.verdict for line in self.lines.get(key, ())]
 
+    def on_class(self, iri: str) -> list[Mapping]:
+        """Those that were typed from the other end too, turned round."""
+        return self.on(iri) + [v.turned_round() for v in self.by_object.get(iri, ())]
+
+    @cached_property
+    def by_object(self) -> Map[str, Sequence[Mapping]]:
+        """The verdicts on classes, without the bulk: a group's, other than its equivalences."""
+        found = defaultdict(list)
+        for v in self.verdicts:
+            if not v.about and (not v.group or v.predicate == Relation.EQUIVALENT):
+                found[v.object].append(v)
+        return dict(found)
+
+    @cached_property
+    def groups(self) -> Map[str, Sequence[Mapping]]:
+        found = defaultdict(list)
+        for verdict in (v for v in self.verdicts if v.group):
+            found[verdict.group].append(verdict)
+        return dict(found)
+
+    def size_of(self, group: str) -> tuple[int, int]:
+        """How many classes it has, and how many of them the curator did not see."""
+        unseen = {verdict.subject: verdict.is_unseen for verdict in self.groups[group]}
+        return len(unseen), sum(unseen.values())
+
     @cached_property
     def verdicts(self) -> list[Mapping]:
         return [line.verdict for line in self._in_order]
@@ -116,12 +140,11 @@ class VerdictSheet:
 
         def written(verdict: Mapping) -> Line:
             cells = self._cells_for(verdict)
-            fresh = cells_of(replace(verdict, justification=_MANUAL), short)
-            fresh |= {"mapping_date": today}
+            fresh = cells_of(verdict, short)
+            fresh["mapping_justification"] = short(justification_of(verdict))
+            fresh |= {"mapping_date": today, "other": other_cell(verdict, cells.get("other", ""))}
             fresh |= dict(zip_longest(_VERSIONS, verdict.versions, fillvalue=""))
             cells |= {name: fresh[name] for name in _WRITTEN if name in fresh}
-            if verdict.about:
-                cells["other"] = f"judges={verdict.key}"
             text = as_line([cells.get(name, "") for name in self.columns], *self.style)
             return Line(next(orders), text, verdict)
 
@@ -130,8 +153,7 @@ class VerdictSheet:
             present = {line.verdict: line for line in self.lines.get(key, ())}
             changed[key] = tuple(present.get(v) or written(v) for v in verdicts)
         sheet = self.with_lines(changed)._declaring(short.used)
-        names_rows = any(v.about for verdicts in wanted.values() for v in verdicts)
-        return sheet._in_latest_format() if names_rows else sheet
+        return sheet._in_format(max(map(format_for, wanted.values()), default=1))
 
     def with_lines(self, changed: Map[str, tuple[Line, ...]]) -> "VerdictSheet":
         lines = {**self.lines, **changed}
@@ -147,12 +169,14 @@ class VerdictSheet:
                 return dict(zip(self.columns, cells, strict=True))
         return {}
 
-    def _in_latest_format(self) -> "VerdictSheet":
-        """So that 0.1.0, which would apply a verdict to other rows, refuses the file."""
-        note = f"{FORMAT_NOTE} {FORMAT_VERSION}"
+    def _in_format(self, version: int) -> "VerdictSheet":
+        """At least, so that a release which would misread a verdict refuses the file."""
+        noted = re.findall(rf"{FORMAT_NOTE} (\d+)", "\n".join(self.about))
+        if version <= max(map(int, noted), default=1):
+            return self
+        note = f"{FORMAT_NOTE} {version}"
         about = [re.sub(rf"{FORMAT_NOTE} \d+", note, line) for line in self.about]
-        about += [] if any(note in line for line in about) else [f"# {note}"]
-        return self if about == self.about else self._with_metadata(about)
+        return self._with_metadata(about if noted else [*about, f"# {note}"])
 
     def _declaring(self, used: Map[str, str]) -> "VerdictSheet":
         known = {**self.prefixes, **BUILT_IN_PREFIXES}

@@ -2,13 +2,13 @@
 
 from itertools import islice
 
-from flask import Blueprint, abort, render_template, request, url_for
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
 from slhcat_kg.model.prediction import Prediction
-from slhcat_kg.review.edits import Wanted, require_unchanged, verdicts_checksum
-from slhcat_kg.review.judging import judged, runners_up
+from slhcat_kg.review.edits import Wanted, require_unchanged
+from slhcat_kg.review.judging import Judging, runners_up
 from slhcat_kg.review.pages.common import chosen, paged, require_current, save, server_state
 from slhcat_kg.review.run_index import RunIndex, explained_from
 from slhcat_kg.review.surroundings import Surroundings
@@ -19,8 +19,12 @@ _MEMBERS = 15
 
 
 @pages.get("/search")
-def search() -> str:
+def search() -> str | Response:
     text, asked = request.args.get("q", ""), request.args
+    catalog = server_state().store.catalog()
+    has_risks = bool(catalog.latest_comparison and "risks" in catalog.latest_comparison.roles)
+    if has_risks and catalog.latest_run is None:
+        return redirect(url_for("risks.ranking", q=text))
     with server_state().alignment() as (_, run_index):
         entries = run_index.search(text)
         if "group" in asked:
@@ -37,6 +41,7 @@ def search() -> str:
             run_index=run_index,
             page=paged(entries),
             tenth=tenth,
+            has_risks=has_risks,
             sheet=server_state().journal.sheet(),
             targets=run_index.targets.matching(text) if text.strip() else [],
         )
@@ -57,8 +62,8 @@ def one() -> str:
             members=list(islice(source.facts.member_names(entry.iri), _MEMBERS + 1)),
             most=_MEMBERS,
             around=Surroundings.of(source, entry.iri),
-            verdicts=sheet.on(entry.iri),
-            seen=verdicts_checksum(sheet, [entry.iri]),
+            verdicts=sheet.on_class(entry.iri),
+            judging=Judging(run_index, sheet),
         )
 
 
@@ -70,11 +75,11 @@ def judge() -> Response:
         entry = _entry(run_index, form["iri"], form["target"])
 
     def decide(sheet: VerdictSheet) -> tuple[str, Wanted]:
-        require_unchanged(sheet, [entry.iri], form["seen"])
-        said, wanted = judged(run_index, sheet, [entry], *chosen())
+        require_unchanged(sheet.on_class(entry.iri), form["seen"])
+        said, wanted = Judging(run_index, sheet).judged([entry], chosen())
         return f"{said} for “{entry.label}”", wanted
 
-    return save(decide, url_for(".one", iri=entry.iri, target=entry.decision.target))
+    return save(decide)
 
 
 def _entry(run_index: RunIndex, iri: str, target: str | None) -> Prediction:

@@ -1,10 +1,9 @@
 """The overview, and the target's hierarchy."""
 
-from flask import Blueprint, abort, jsonify, redirect, render_template, request, url_for
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from slhcat_kg.model.errors import InputError
-from slhcat_kg.review.pages.common import paged, server_state
+from slhcat_kg.review.pages.common import paged, server_state, suggested
 
 pages = Blueprint("overview", __name__)
 
@@ -29,7 +28,7 @@ def target() -> str:
     with server_state().alignment() as (_, run_index):
         if iri not in run_index.targets.hierarchy and iri not in run_index.targets.direct:
             abort(404, "the target has no such class")
-        page = paged([entry for entry in run_index.entries if entry.decision.target == iri])
+        page = paged(run_index.by_target.get(iri, ()))
         sheet = server_state().journal.sheet()
         return render_template("target.html", run_index=run_index, iri=iri, page=page, sheet=sheet)
 
@@ -37,9 +36,4 @@ def target() -> str:
 @pages.get("/targets.json")
 def suggestions() -> Response:
     with server_state().alignment() as (_, run_index):
-        text, fault = request.args["q"], ""
-        try:
-            run_index.targets.find(text)
-        except InputError as error:
-            fault = "; ".join(filter(None, [error.problem, error.hint]))
-        return jsonify(names=run_index.targets.suggestions(text), fault=fault)
+        return suggested(run_index.targets)

@@ -10,7 +10,12 @@ from slhcat_kg.review.pages.common import server_state
 from slhcat_kg.review.pages.sparql import answered, bindings_asked
 from slhcat_kg.store.bounded import Question
 from slhcat_kg.store.catalog import INPUT_ROLES, RESULT_ROLES, Catalog
-from slhcat_kg.store.queries import named_queries, question_of, variables_to_bind
+from slhcat_kg.store.queries import (
+    named_queries,
+    question_of,
+    variables_to_bind,
+    without_asking_for,
+)
 
 pages = Blueprint("query", __name__)
 _ROWS_SHOWN = 200
@@ -25,9 +30,18 @@ def form() -> str | Response:
     bindings = {
         name: value for name, value in bindings_asked().items() if name in variables and value
     }
-    question = Question(text, _DOWNLOADS, request.args.get("graph", "").split(), None, bindings)
+    is_named = any(text.split() == query.split() for query in named.values())
+    # In a query that has been edited, a field that is left empty leaves its variable free.
+    free = [] if is_named else [name for name in variables if name not in bindings]
+    question = Question(
+        without_asking_for(text, free),
+        _DOWNLOADS,
+        request.args.get("graph", "").split(),
+        None,
+        bindings,
+    )
     try:
-        if "query" in request.args and (unbound := set(variables) - bindings.keys()):
+        if "query" in request.args and (unbound := set(variables).difference(bindings, free)):
             raise InputError(f"the query needs a value for ?{min(unbound)}")
         if "download" in request.args:
             response = answered(replace(question, verbatim=False))
@@ -55,10 +69,12 @@ def form() -> str | Response:
 def _datasets(catalog: Catalog) -> dict[str, str]:
     """What can be asked, with its graphs. The first is the default."""
     roles, comparison = [*INPUT_ROLES, *RESULT_ROLES], catalog.latest_comparison
-    found = {"the latest impact or backtest": ""} if comparison and comparison.default else {}
+    found = {"the latest run that the query is about": ""}
+    if comparison and comparison.default:
+        found["the latest impact or backtest"] = " ".join(comparison.default)
     if catalog.latest_run:
-        found["the latest alignment"] = " ".join(roles) if found else ""
+        found["the latest alignment"] = " ".join(roles)
         found |= {f"only its {role}": role for role in roles[:-1]}
     if comparison:
         found |= {f"only {name}": iri for name, iri in comparison.roles.items()}
-    return found or {"all graphs": ""}
+    return found if len(found) > 1 else {"all graphs": ""}
