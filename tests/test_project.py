@@ -17,6 +17,7 @@ LAYERS = [
     {"formats"},
     {"store"},
     {"language"},
+    {"ranking"},
     {"align", "match", "evaluate"},
     {"evolve"},
     {"review"},

@@ -3,6 +3,7 @@
 from slhcat_kg.align.explain import explain
 from slhcat_kg.align.export import export, export_graph
 from slhcat_kg.align.run import align
+from slhcat_kg.align.suggest import suggest
 from slhcat_kg.formats.mappings.alignment import Alignment
 from slhcat_kg.model.prediction import Prediction, Status
 from slhcat_kg.model.settings import Configuration, Method, Settings, Training
@@ -19,4 +20,5 @@ __all__ = [
     "explain",
     "export",
     "export_graph",
+    "suggest",
 ]

@@ -1,10 +1,11 @@
 """A source class under consideration, and all that evidence sources may consult."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import TypeAlias
 
+from slhcat_kg.align.languages import labels_in
 from slhcat_kg.align.lexicon.lookup import Lexicon
 from slhcat_kg.align.lexicon.tables import Tables
 from slhcat_kg.align.wikipedia import shows_wikipedia
@@ -12,12 +13,14 @@ from slhcat_kg.language.encoder import Encoder
 from slhcat_kg.language.parser import Parser
 from slhcat_kg.language.titles import Title, read_title
 from slhcat_kg.language.work import Work
+from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import local_name
 from slhcat_kg.model.ontology import Ontology
-from slhcat_kg.model.prediction import Decision, Evidence, Example
+from slhcat_kg.model.prediction import Candidate, Decision, Evidence, Example
 from slhcat_kg.model.progress import stage, track
 from slhcat_kg.model.settings import Settings
 from slhcat_kg.model.vocabulary import FROM_WIKIPEDIA
+from slhcat_kg.ranking.index import TargetIndex
 from slhcat_kg.store.ontology.members import Members
 
 
@@ -29,6 +32,7 @@ class Case:
     phrases: tuple[str, ...] = ()  # the root phrase set, the most specific first
     evidence: list[Evidence] = field(default_factory=list)
     decision: Decision | None = None
+    candidates: Sequence[Candidate] = ()  # if the ranker has seen it
 
     @property
     def target(self) -> str | None:
@@ -47,14 +51,44 @@ class Tools:
     lexicon: Lexicon | None
     parser: Parser
     encoder: Encoder
+    answers: Set[str]  # the classes that a method may choose
+    index: Callable[[], TargetIndex]  # it is made when first needed
 
     @classmethod
-    def load(cls, target: Ontology, settings: Settings, work: Work | None = None) -> "Tools":
-        tables = Tables.for_target(target)
+    def load(
+        cls,
+        target: Ontology,
+        settings: Settings,
+        work: Work | None = None,
+        tables: Tables | None = None,
+    ) -> "Tools":
+        answers = _answers(target, settings.under)
+        tables = tables or Tables.for_target(target, settings.foreign_language)
         lexicon = None
-        if "lexicon" not in settings.without:
+        if "lexicon" not in settings.without and (
+            settings.lexicon or not settings.foreign_language
+        ):
             lexicon = Lexicon(settings.lexicon, target, tables)
-        return cls(target, tables, lexicon, Parser(work), Encoder(settings.encoder, work))
+        encoder = Encoder(settings.encoder_in_use, work)
+        index = cache(partial(TargetIndex.of, target, encoder, settings.foreign_language))
+        return cls(target, tables, lexicon, Parser(work), encoder, answers, index)
+
+
+def _answers(target: Ontology, under: Iterable[str]) -> Set[str]:
+    roots = set()
+    for name in sorted(under):
+        if (root := target.find(name)) is None:
+            labelled = (
+                iri
+                for iri, label in target.labels.items()
+                if label.text.casefold() == name.casefold()
+            )
+            root = next(labelled, None)
+        if root is None:
+            raise InputError(f"the target has no class {name}", hint="give its IRI, id or label")
+        roots.add(root)
+    own = target.labels.keys() - target.stubs
+    return {iri for iri in own if iri in roots or roots & target.ancestors[iri]} if roots else own
 
 
 class Context:
@@ -62,13 +96,16 @@ class Context:
         self.settings = settings
         self.target, self.tables, self.lexicon = tools.target, tools.tables, tools.lexicon
         self.parser, self.encoder = tools.parser, tools.encoder
+        self.answers, self.index = tools.answers, tools.index
         self.own_examples: list[Example] = []
+        self.verdicts: Mapping[str, str | None] = {}  # the classes that a curator has accepted
         with stage("Read the source's hierarchy"):
             self.source = source.beside(self.target)
+            self.labels = labels_in(self.source, settings.foreign_language)
             self.links = self.source.links_to(self.target)
         self.members = Members(self.source, self.target)
         with stage(f"Found the heads of {len(self.source.labels):,} names"):
-            labels = track(self.source.labels.items(), "Reading names")
+            labels = track(self.labels.items(), "Reading names")
             self.cases = {iri: Case(iri, name, read_title(name)) for iri, (name, _) in labels}
 
     @cached_property

@@ -19,21 +19,8 @@ _shared = lru_cache(maxsize=50_000)(Decision)  # thousands of classes are decide
 
 
 def decide_by_name(context: Context) -> None:
-    for iri in context.source.retired:
-        context.cases[iri].decision = Decision.unmapped(Status.OBSOLETE, "the source says so")
-    gather(context, context.undecided(), "topics")
-    for case in context.undecided():
-        for found in case.evidence_from("topics"):
-            why = Status.HOUSEKEEPING if found is HOUSEKEEPING else Status.TOPIC
-            case.decision = Decision.unmapped(why, found.reason)
-
-    cases = context.undecided()
-    with stage(f"Found the root phrases of {len(cases):,} names"):
-        unparsed = _find_root_phrases(context, cases)
-
-    gather(context, cases, "lexicon", "exact")
-    for case in cases:
-        case.decision = _longest_match(context, case)
+    set_aside(context)
+    unparsed = decide_by_tables(context)
 
     cases = [case for case in context.undecided() if case.iri in context.source.synonyms]
     gather(context, cases, "synonyms")
@@ -47,7 +34,29 @@ def decide_by_name(context: Context) -> None:
     gather(context, cases, "similarity")
     for case in cases:
         case.decision = _near_exact(context, case)
-    _reopen_compounds(context, list(context.cases.values()))
+    reopen_compounds(context)
+
+
+def set_aside(context: Context) -> None:
+    """Retired classes, and names that are no sets of things."""
+    for iri in context.source.retired:
+        context.cases[iri].decision = Decision.unmapped(Status.OBSOLETE, "the source says so")
+    gather(context, [] if context.settings.foreign_language else context.undecided(), "topics")
+    for case in context.undecided():
+        for found in case.evidence_from("topics"):
+            why = Status.HOUSEKEEPING if found is HOUSEKEEPING else Status.TOPIC
+            case.decision = Decision.unmapped(why, found.reason)
+
+
+def decide_by_tables(context: Context) -> set[Case]:
+    """By the lexicon and the target's names. Returns the classes whose names were not parsed."""
+    cases = context.undecided()
+    with stage(f"Found the root phrases of {len(cases):,} names"):
+        unparsed = _find_root_phrases(context, cases)
+    gather(context, cases, "lexicon", "exact")
+    for case in cases:
+        case.decision = _longest_match(context, case)
+    return unparsed
 
 
 def _find_root_phrases(context: Context, cases: Sequence[Case]) -> set[Case]:
@@ -72,11 +81,11 @@ def _parse(context: Context, cases: Sequence[Case]) -> None:
         case.phrases = phrases
 
 
-def _reopen_compounds(context: Context, cases: Sequence[Case]) -> None:
+def reopen_compounds(context: Context) -> None:
     """An opera house is no house. Where WordNet and a parent agree on that, the head gives way."""
     dissent = {
         case: others
-        for case in cases
+        for case in context.cases.values()
         if case.target and _is_unmatched_compound(case)
         if (others := _other_classes_of_parents(context, case))
     }

@@ -1,6 +1,6 @@
 """A method with its target and models loaded, ready for a source."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from slhcat_kg.align.auto import decide_automatically
@@ -28,34 +28,38 @@ class Predictor:
             self._tools = Tools.load(target, settings, work)
             self._method = _method(settings, self._tools, save_model)
 
-    def predict(self, source: Ontology) -> list[Prediction]:
+    def predict(self, source: Ontology, verdicts: Mapping[str, str | None]) -> list[Prediction]:
+        """`verdicts` are the classes that a curator has accepted, for the ranker to learn from."""
         context = Context(source, self._tools, self._settings)
         if not context.cases:
             hint = "give the file that declares them, with owl:Class or skos:Concept"
             raise InputError(
                 "the source has no classes to align", hint=hint, path=source.facts.path
             )
+        context.verdicts = verdicts
         if self._own_labels:
             self._own_labels.apply(context)
         self._method(context)
         with stage("Chose the equivalences, and held the mappings against both sides' axioms"):
-            equal = equivalents(context)
-            predictions = [
-                _concluded(context, case, case.iri in equal) for case in context.cases.values()
-            ]
-            return without_faults(predictions, source, context.target)
+            return without_faults(predictions_in(context), source, context.target)
+
+
+def predictions_in(context: Context) -> list[Prediction]:
+    equal = equivalents(context)
+    return [_concluded(context, case, case.iri in equal) for case in context.cases.values()]
 
 
 def _concluded(context: Context, case: Case, is_equivalent: bool) -> Prediction:
     decision = case.decision
     assert decision is not None
-    if decision.target in context.target.stubs and not decision.is_given:  # a classifier's choice
-        reason = f"{decision.target} is another vocabulary's class"
-        decision = Decision.unmapped(Status.NO_EVIDENCE, reason)
+    if decision.target and decision.target not in context.answers and not decision.is_given:
+        is_stub = decision.target in context.target.stubs  # a classifier may choose any
+        why = "is another vocabulary's class" if is_stub else "is not in the chosen branches"
+        decision = Decision.unmapped(Status.NO_EVIDENCE, f"{decision.target} {why}")
     elif is_equivalent:
         decision = decision._replace(relation=Relation.EQUIVALENT)
-    language = context.source.labels[case.iri].language
-    candidates = candidates_from(case.evidence, decision.target)
+    language = context.labels[case.iri].language
+    candidates = case.candidates or candidates_from(case.evidence, decision)
     return Prediction(
         case.iri, case.name, decision, case.evidence, case.phrases, language, candidates=candidates
     )

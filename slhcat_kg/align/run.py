@@ -1,7 +1,7 @@
 """One alignment, from input files to output files and the store."""
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,14 +13,16 @@ from slhcat_kg.align.request import Request
 from slhcat_kg.align.rerun import request_without_source
 from slhcat_kg.align.settings import check_settings, deciding, recorded
 from slhcat_kg.align.verdicts import obeying
+from slhcat_kg.align.verdicts.teaching import taught_by
 from slhcat_kg.formats.mappings.alignment import Alignment
 from slhcat_kg.formats.mappings.decisions import Decisions
 from slhcat_kg.formats.mappings.files import check_mapping_outputs
+from slhcat_kg.formats.tables.candidates import check_candidates_file
 from slhcat_kg.language.cluster import Cluster
 from slhcat_kg.language.work import Work
 from slhcat_kg.model.fingerprints import fingerprint
 from slhcat_kg.model.prediction import Decision, Prediction, Status
-from slhcat_kg.model.settings import Settings
+from slhcat_kg.model.settings import Method, Settings
 from slhcat_kg.model.structure import Edge
 from slhcat_kg.model.verdicts import Unused
 from slhcat_kg.store import Store
@@ -46,6 +48,7 @@ def align(
     save_model: FileName | None = None,
     scheduler: str | None = None,
     decisions: FileName | None = None,
+    candidates: FileName | None = None,
 ) -> Alignment:
     """Map each class of `sources`, and of the loaded `graphs`, to at most one class of `target`.
 
@@ -53,7 +56,8 @@ def align(
     arguments that are None. Only a store without one gets the bundled example. The default target
     is the bundled DBpedia classes. If anything fails, the store's graphs and the files in `out`
     stay as they were. `scheduler` is the address of a Dask cluster for the language work, and
-    `decisions` an SSSOM file of a curator's verdicts.
+    `decisions` an SSSOM file of a curator's verdicts. `candidates` is a table to write, with the
+    likeliest classes of every source class.
     """
     store, outputs = store or Store(), [Path(path) for path in one_or_many(out)]
     with tempfile.TemporaryDirectory() as scratch:
@@ -74,13 +78,19 @@ def align(
             request = request_without_source(store, given, outputs)
         check_settings(request.settings, saves=bool(save_model))
         request = replace(request, store=store)
-        return _run(request, store, outputs, Path(save_model) if save_model else None, scheduler)
+        table = Path(candidates) if candidates else None
+        if table:
+            check_candidates_file(table, [*request.paths(), *outputs])
+        return _run(
+            request, store, outputs, table, Path(save_model) if save_model else None, scheduler
+        )
 
 
 def _run(
     request: Request,
     store: Store,
     outputs: Sequence[Path],
+    candidates: Path | None,
     save_model: Path | None,
     scheduler: str | None,
 ) -> Alignment:
@@ -89,7 +99,9 @@ def _run(
     with store.transaction(request.inputs, request.reading) as transaction:
         catalog = transaction.catalog
         run = request.run_in(store.folder, catalog)
-        Origins(store, catalog).protect(outputs, request.stored_in(run), ["decisions"])
+        Origins(store, catalog).protect(
+            [*outputs, *filter(None, [candidates])], request.stored_in(run), ["decisions"]
+        )
         key = fingerprint(Predictor.__module__, request.contents(run, catalog), deciding(settings))
         verdicts = decisions and (decisions.sha256, decisions.prefixes)
         revision = fingerprint(__name__, key, settings.min_confidence, verdicts)
@@ -97,17 +109,22 @@ def _run(
 
         target = transaction.ontology(run.target).in_use
         predict = partial(_predict, transaction, run, key, settings, save_model, scheduler)
-        predictions = (
-            predict()
-            if save_model
-            else transaction.cache.remembered(key, "the predictions", predict)
-        )
+
+        def predicted(verdicts: Mapping[str, str | None]) -> list[Prediction]:
+            own_key = fingerprint(__name__, key, verdicts) if verdicts else key
+            return transaction.cache.remembered(
+                own_key, "the predictions", partial(predict, verdicts)
+            )
+
+        predictions = predict({}) if save_model else predicted({})
         unused: Sequence[Unused] = ()
         if decisions:
             source, edges = (
                 transaction.ontology(*run.sources),
                 partial(_edges, transaction, run, key),
             )
+            if settings.method == Method.AUTO:
+                predictions = taught_by(decisions, predictions, target, predicted)
             predictions, unused = obeying(predictions, decisions, source, target, edges)
         predictions = [_at_least(one, settings.min_confidence) for one in predictions]
 
@@ -115,7 +132,7 @@ def _run(
         alignment = Alignment(predictions, target.labels, run.annotations, unused)
         if is_new:
             add_results(transaction, run, alignment, target, revision)
-        with alignment.writing(outputs, request.skos):
+        with alignment.writing(outputs, request.skos, candidates=candidates):
             transaction.publish(run)
     return alignment
 
@@ -127,13 +144,14 @@ def _predict(
     settings: Settings,
     save_model: Path | None,
     scheduler: str | None,
+    verdicts: Mapping[str, str | None],
 ) -> list[Prediction]:
     """All that can fail quickly comes before the source, which may take minutes to load."""
     with Cluster.at(scheduler) as cluster:
         target, work = transaction.ontology(run.target).in_use, Work(transaction.cache, cluster)
         predictor = Predictor(target, settings, work, save_model)
         require_apart(transaction, run.sources)
-        predictions = predictor.predict(transaction.ontology(*run.sources))
+        predictions = predictor.predict(transaction.ontology(*run.sources), verdicts)
     _edges(transaction, run, key)
     return predictions
 

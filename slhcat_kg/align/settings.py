@@ -1,6 +1,7 @@
 """Checking the settings of an alignment, and recording them."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -13,6 +14,8 @@ from slhcat_kg.language.hub import identity
 from slhcat_kg.language.resources import cache_folder
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.settings import Method, Settings, Training
+
+_LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8})*")
 
 
 def check_settings(settings: Settings, saves: bool) -> None:
@@ -28,8 +31,12 @@ def check_settings(settings: Settings, saves: bool) -> None:
         raise InputError("only --method prompt takes a hint")
     if (rate := settings.training.learning_rate) is not None and not rate > 0:
         raise InputError("the learning rate must be above 0")
-    if unknown := settings.without - SOURCES.keys():
-        hint = "the sources are " + ", ".join(SOURCES)
+    if settings.language and not _LANGUAGE_TAG.fullmatch(settings.language):
+        raise InputError(f"{settings.language!r} is no language tag", hint="use one such as de")
+    if settings.foreign_language and settings.method != Method.AUTO:
+        raise InputError(f"--method {settings.method} reads only English", hint="leave it out")
+    if unknown := settings.without - {*SOURCES, "learning"}:
+        hint = f"the sources are {', '.join(SOURCES)} and learning"
         raise InputError(f"there is no source of evidence called {min(unknown)!r}", hint=hint)
     for name in ("near_exact", "similar", "min_confidence"):
         if not 0 <= getattr(settings, name) <= 1:
@@ -38,7 +45,7 @@ def check_settings(settings: Settings, saves: bool) -> None:
 
 def deciding(settings: Settings) -> object:
     """All that a method's result depends on. The least confidence is applied afterwards."""
-    models = [encoder_identity(settings.encoder), str(cache_folder())]
+    models = [encoder_identity(settings.encoder_in_use), str(cache_folder())]
     if settings.method in (Method.BERT, Method.PROMPT):
         models.append(identity(settings.training.model))
     return recorded(replace(settings, min_confidence=0)), models

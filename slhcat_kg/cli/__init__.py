@@ -27,6 +27,7 @@ from slhcat_kg.cli import (
     match,
     query,
     serve,
+    suggest,
 )
 from slhcat_kg.cli.command import Command, output_watched
 from slhcat_kg.model.errors import InputError
@@ -39,6 +40,7 @@ app = typer.Typer(
 )
 for command in (
     align.align,
+    suggest.suggest,
     serve.serve,
     match.match,
     check.check,

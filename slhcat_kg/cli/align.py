@@ -9,6 +9,7 @@ from slhcat_kg.cli.match_again import match_again
 from slhcat_kg.cli.options import (
     Base,
     DecisionsFile,
+    Language,
     Outputs,
     ReportFile,
     Seed,
@@ -16,6 +17,7 @@ from slhcat_kg.cli.options import (
     Skos,
     StoreFolder,
     Targets,
+    Under,
     is_given,
     mention_unused_decisions,
     names_in,
@@ -39,6 +41,14 @@ def align(
         ),
     ] = None,
     target: Targets = None,
+    under: Under = None,
+    language: Language = None,
+    candidates: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Write the ten likeliest classes of each class, as .tsv."
+        ),
+    ] = None,
     decisions: DecisionsFile = None,
     report: ReportFile = None,
     graph: Annotated[
@@ -54,8 +64,8 @@ def align(
         typer.Option(
             metavar="SOURCE",
             help="Switch off a source of evidence: topics, exact, lexicon, synonyms, similarity, "
-            "wordnet, hypernyms, inheritance, siblings, ner, field, members, neighbours or "
-            "labels. Repeatable.",
+            "wordnet, hypernyms, inheritance, siblings, ner, field, members, types, "
+            "neighbours, labels or learning. Repeatable.",
         ),
     ] = None,
     wikipedia: Annotated[
@@ -71,10 +81,10 @@ def align(
         str, typer.Option(metavar="NAME", help="The sentence encoder: a hub name or a folder.")
     ] = Settings.encoder,
     near_exact: Annotated[
-        float, typer.Option(help="The similarity that decides alone.")
+        float, typer.Option(help="rules: the similarity that decides alone.")
     ] = Settings.near_exact,
     similar: Annotated[
-        float, typer.Option(help="The least similarity that counts as evidence.")
+        float, typer.Option(help="rules: the least similarity that counts as evidence.")
     ] = Settings.similar,
     min_confidence: Annotated[
         float, typer.Option(help="Leave out mappings that are less certain.")
@@ -145,6 +155,7 @@ def align(
             save_model=save_model,
             scheduler=scheduler,
             decisions=decisions,
+            candidates=candidates,
         )
     write_report(alignment)
     mention_unused_decisions(decisions or earlier.decisions, store, *out)

@@ -27,6 +27,14 @@ Targets = Annotated[
         "Default: DBpedia's classes.",
     ),
 ]
+Under = Annotated[
+    list[str] | None,
+    typer.Option(metavar="CLASS", help="Give only this class and those under it. Repeatable."),
+]
+Language = Annotated[
+    str | None,
+    typer.Option(metavar="TAG", help="The language of the names, such as de. Default: English."),
+]
 Skos = Annotated[
     bool,
     typer.Option(

@@ -23,7 +23,8 @@ from slhcat_kg.formats.mappings.triples import as_triples
 from slhcat_kg.formats.ontologies.imports import with_imports
 from slhcat_kg.formats.own_files import require_replaceable
 from slhcat_kg.formats.series import Release, read_series
-from slhcat_kg.formats.tables.risks import check_report, write_change_risks, write_mapping_risks
+from slhcat_kg.formats.tables.risks import write_change_risks, write_mapping_risks
+from slhcat_kg.formats.tables.writer import check_table_name
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import MappingSet
 from slhcat_kg.model.progress import log, stage
@@ -167,7 +168,7 @@ def _check_outputs(
     inputs: Sequence[Path],
 ) -> None:
     for report in filter(None, (out, changes_out)):
-        check_report(Path(report))
+        check_table_name(Path(report))
     if patched:
         patched_kind(Path(patched), alignment)
     paths = [Path(path) for path in (out, changes_out, patched) if path]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ from slhcat_kg.language.onnx_encoder import EXPORTS, OnnxEncoder
 from slhcat_kg.language.work import Work
 from slhcat_kg.model.errors import InputError
 
+_WORTH_A_GPU = 256  # texts
+
 
 class Encoder:
     def __init__(self, name: str, work: Work | None = None) -> None:
@@ -21,11 +24,11 @@ class Encoder:
             _sentence_model(name, "")  # it has an identity once it is downloaded
         self._job = partial(_encode, name, "" if name in EXPORTS else identity(name))
         self._dimensions = len(self._job(["a"])[0]) // 4  # a wrong name fails here
-        self._identity, self._work = encoder_identity(name), work or Work()
+        self.identity, self._work = encoder_identity(name), work or Work()
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One unit vector to a row."""
-        found = self._work.results(self._identity, self._job, texts, "Encoding phrases")
+        found = self._work.results(self.identity, self._job, texts, "Encoding phrases")
         rows = np.frombuffer(b"".join(found[text] for text in texts), "<f4")
         return rows.reshape(len(texts), self._dimensions)
 
@@ -36,21 +39,28 @@ def encoder_identity(name: str) -> str:
 
 
 def _encode(name: str, content: str, texts: Sequence[str]) -> list[bytes]:
-    return [vector.astype("<f4").tobytes() for vector in _model(name, content)(texts)]
+    in_onnx = name in EXPORTS and (len(texts) < _WORTH_A_GPU or not _has_accelerator())
+    return [vector.astype("<f4").tobytes() for vector in _model(name, content, in_onnx)(texts)]
 
 
-@lru_cache(maxsize=1)
-def _model(name: str, content: str) -> Callable[[Sequence[str]], Iterable[Any]]:
-    """`content` is the `identity` that it must have: on a worker, a name may mean another model."""
+def _has_accelerator() -> bool:
+    if version("torch").endswith("+cpu"):  # importing it takes seconds
+        return False
     import torch
 
-    if name in EXPORTS and not torch.accelerator.is_available():
+    return torch.accelerator.is_available()
+
+
+@lru_cache(maxsize=2)
+def _model(name: str, content: str, in_onnx: bool) -> Callable[[Sequence[str]], Iterable[Any]]:
+    """`content` is the `identity` that it must have: on a worker, a name may mean another model."""
+    if in_onnx:
         return OnnxEncoder(EXPORTS[name])
     model = _sentence_model(name, content if Path(name).is_dir() else "")
     if content and identity(name) != content:
         raise InputError(f"the encoder {name} is not the same everywhere")
     return lambda texts: model.encode(
-        list(texts), batch_size=256, normalize_embeddings=True, show_progress_bar=False
+        list(texts), batch_size=64, normalize_embeddings=True, show_progress_bar=False
     )
 
 

@@ -86,16 +86,16 @@ def names_of(entity: Entity, doubt_labels: bool = False) -> tuple[Name, ...]:
     names: dict[str, Name] = {}
     for text, trust in entity.names():
         plain = _RETIRED.sub("", text) if entity.obsolete else text
-        if (trust < 1 or doubt_labels) and _is_abbreviation(text):
+        if (trust < 1 or doubt_labels) and is_abbreviation(text):
             trust = ABBREVIATION
         if (key := name_key(plain)) and (key not in names or names[key].trust < trust):
             names[key] = Name(text, words_of(plain)[:_MOST_WORDS], trust, frozenset([key]))
     return tuple(sorted(names.values(), key=lambda name: -name.trust)[:_NAMES_PER_ENTITY])
 
 
-def _is_abbreviation(name: str) -> bool:
+def is_abbreviation(name: str) -> bool:
     """
-    >>> [_is_abbreviation(name) for name in ("AML", "U.S.", "mRNA", "Ear", "HEART VALVE")]
+    >>> [is_abbreviation(name) for name in ("AML", "U.S.", "mRNA", "Ear", "HEART VALVE")]
     [True, True, True, False, False]
     """
     if " " in name.strip():

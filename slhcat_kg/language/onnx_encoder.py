@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -13,6 +14,7 @@ from slhcat_kg.language.hub import cached_or_downloaded
 
 EXPORTS = {"sentence-transformers/all-MiniLM-L6-v2": "Xenova/all-MiniLM-L6-v2"}
 _MAX_TOKENS = 256
+_TOKENS_AT_ONCE = 400  # more no longer fit in the processor's cache
 
 
 class OnnxEncoder:
@@ -25,18 +27,27 @@ class OnnxEncoder:
         by_length = defaultdict(list)
         for place, ids in enumerate(tokens):
             by_length[len(ids)].append(place)
+        batches = []
+        for length, places in by_length.items():
+            size = 1 + _TOKENS_AT_ONCE // length
+            batches += [places[start : start + size] for start in range(0, len(places), size)]
         vectors: dict[int, NDArray[np.float32]] = {}
-        for places in by_length.values():
-            batch = np.array([tokens[place] for place in places], np.int64)
-            inputs = {
-                "input_ids": batch,
-                "attention_mask": np.ones_like(batch),
-                "token_type_ids": np.zeros_like(batch),
-            }
-            means = self._session.run(None, inputs)[0].mean(axis=1)
-            units = means / np.linalg.norm(means, axis=1, keepdims=True)
-            vectors.update(zip(places, units, strict=True))
+        # Whole batches on threads of their own are quicker than one batch on all of them.
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            found = pool.map(self._pooled, ([tokens[place] for place in b] for b in batches))
+            for places, units in zip(batches, found, strict=True):
+                vectors.update(zip(places, units, strict=True))
         return [vectors[place] for place in range(len(texts))]
+
+    def _pooled(self, tokens: Sequence[Sequence[int]]) -> NDArray[np.float32]:
+        batch = np.array(tokens, np.int64)
+        inputs = {
+            "input_ids": batch,
+            "attention_mask": np.ones_like(batch),
+            "token_type_ids": np.zeros_like(batch),
+        }
+        means = self._session.run(None, inputs)[0].mean(axis=1)
+        return np.asarray(means / np.linalg.norm(means, axis=1, keepdims=True))
 
 
 def _load(export: str, local_files_only: bool) -> tuple[Any, Any]:
@@ -60,6 +71,7 @@ def _load(export: str, local_files_only: bool) -> tuple[Any, Any]:
     tokenizer.no_padding()
     tokenizer.enable_truncation(_MAX_TOKENS)
     options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
     options.enable_cpu_mem_arena = False  # it would hold on to the largest batch's memory
     session = partial(
         onnxruntime.InferenceSession, sess_options=options, providers=["CPUExecutionProvider"]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from slhcat_kg.language.wordnet_database import (
     Synset,
+    adjective_synonyms,
     base_forms,
     offsets,
     pertainyms,
@@ -29,6 +30,12 @@ def is_noun(phrase: str) -> bool:
 
 def is_adjective(word: str) -> bool:
     return word in rows("index.adj")
+
+
+@_remembered
+def is_proper_adjective(word: str) -> bool:
+    """As "peruvian", which is written with a capital."""
+    return is_adjective(word) and all(word not in names for names in adjective_synonyms(word))
 
 
 def is_adverb(word: str) -> bool:

@@ -87,6 +87,11 @@ def synset_at(offset: int) -> Synset:
     )
 
 
+def adjective_synonyms(adjective: str) -> Iterator[tuple[str, ...]]:
+    """For each of its senses, the words as they are written."""
+    return (_entry("adj", offset).names for offset in offsets(adjective, "adj"))
+
+
 def pertainyms(adjective: str) -> Iterator[str]:
     for offset in offsets(adjective, "adj"):
         entry = _entry("adj", offset)

@@ -68,7 +68,7 @@ def _prediction(
         reason = f"the best pair scores only {candidates[0].score:.2f}: {candidates[0].reason}"
     nothing = refused[0][1] if refused else Decision.unmapped(Status.NO_EVIDENCE, reason)
     decision, *also = chosen or [nothing]
-    ranked = candidates_from(evidence, decision.target)
+    ranked = candidates_from(evidence, decision)
     return Prediction(iri, label.text, decision, evidence, (), label.language, also, None, ranked)
 
 

@@ -91,6 +91,13 @@ class Ontology:
                 found[iri] |= {t.value for t in texts if not t.is_foreign} - {self.labels[iri].text}
         return {iri: sorted(names) for iri, names in found.items() if names}
 
+    def names_in(self, language: str) -> Table:
+        """The labels in a language other than English, then the exact synonyms, of any region."""
+        found: dict[str, list[str]] = defaultdict(list)
+        for iri, texts in (*self._labels.several.items(), *self.texts("exact_synonym").items()):
+            found[iri] += [t.value for t in texts if t.language.partition("-")[0] == language]
+        return {iri: names for iri, names in found.items() if names and iri in self}
+
     @cached_property
     def scoped_synonyms(self) -> Mapping[Scope, Mapping[str, Sequence[Text]]]:
         """In every language. A broader synonym names more than its entity does."""
@@ -115,9 +122,9 @@ class Ontology:
         """The class with this IRI or local name, in any letter case, with or without a prefix."""
         if name in self:
             return name
-        return (
-            None if "://" in name else self._by_local_name.get(name.rpartition(":")[2].casefold())
-        )
+        spellings = name.rpartition(":")[2], name.replace(":", "_")  # the second is OBO's
+        found = (self._by_local_name.get(spelling.casefold()) for spelling in spellings)
+        return None if "://" in name else next(filter(None, found), None)
 
     # The hierarchy
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from slhcat_kg.model.mapping import Mapping, Relation
 
 MAX_CANDIDATES = 10
+_SUPPORT_FOR_NONE = 25
 
 
 class Status(StrEnum):
@@ -114,15 +115,16 @@ class Prediction(NamedTuple):
         return self._replace(decision=self.decision._replace(**changes))  # type: ignore[arg-type]
 
 
-def candidates_from(evidence: Sequence[Evidence], chosen: str | None) -> tuple[Candidate, ...]:
-    """The chosen class, then the others that were proposed, each with its share of the support."""
+def candidates_from(evidence: Sequence[Evidence], decision: Decision) -> tuple[Candidate, ...]:
+    """For a method that ranks nothing: its class, then the others, which share the doubt left."""
     support: Counter[str] = Counter()
     for found in evidence:
-        if found.target:
+        if found.target and found.target != decision.target:
             support[found.target] += round(100 * found.score)
-    ranked = dict.fromkeys(filter(None, [chosen, *dict(support.most_common(MAX_CANDIDATES))]))
-    total = support.total() or 1
-    return _shared(tuple((iri, round(support[iri] / total, 3)) for iri in ranked))
+    each = (1 - decision.confidence) / (support.total() + _SUPPORT_FOR_NONE)
+    others = [(iri, round(each * count, 3)) for iri, count in support.most_common()]
+    chosen = [(decision.target, decision.confidence)] if decision.target else []
+    return _shared((*chosen, *others))
 
 
 @lru_cache(maxsize=10_000)

@@ -13,7 +13,9 @@ DEFAULT_PORT = 8750
 USER_AGENT = f"slhcat-kg/{__version__} (aligns class hierarchies to ontologies)"
 DEFAULT_TIMEOUT = 60.0  # seconds, for one request to an endpoint, ours or another
 DEFAULT_DEPTH = 2
+DEFAULT_TOP = 5  # candidates that `suggest` shows
 MAX_RADIUS = 20
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 class Method(StrEnum):
@@ -50,14 +52,28 @@ class Settings:
     seed: int = 0
     training: Training = Training()
     wikipedia: bool = False  # the source holds Wikipedia's categories, whatever its IRIs
+    under: frozenset[str] = frozenset()  # classes of the target; answers lie in their branches
+    language: str | None = None  # the tag of the source's labels
 
     def __post_init__(self) -> None:
         """Strings and lists are welcome where paths and a set are meant."""
-        names = [self.without] if isinstance(self.without, str) else self.without
-        object.__setattr__(self, "without", frozenset(names))
+        for name in ("without", "under"):
+            names = getattr(self, name)
+            object.__setattr__(self, name, frozenset([names] if isinstance(names, str) else names))
         for name in ("lexicon", "labels"):
             if (path := getattr(self, name)) is not None:
                 object.__setattr__(self, name, Path(path))
+
+    @property
+    def foreign_language(self) -> str | None:
+        """The source's language in lower case, without a region, unless it is English."""
+        language = (self.language or "en").lower().replace("_", "-").partition("-")[0]
+        return None if language == "en" else language
+
+    @property
+    def encoder_in_use(self) -> str:
+        is_default = self.encoder == Settings.encoder
+        return MULTILINGUAL_ENCODER if self.foreign_language and is_default else self.encoder
 
     def as_in_paper(self, configuration: "Configuration") -> "Settings":
         method, without, hint = _CONFIGURATIONS[configuration]

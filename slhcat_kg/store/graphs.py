@@ -7,7 +7,7 @@ from string import Template
 from typing import Any, cast
 
 import pyoxigraph
-from pyoxigraph import NamedNode, Quad, Variable
+from pyoxigraph import Literal, NamedNode, Quad, Variable
 
 from slhcat_kg.model.bundled import QUERIES
 
@@ -81,4 +81,10 @@ def materialise(
         Quad(NamedNode(subject), NamedNode(predicate), NamedNode(value), graph)
         for subject, predicate, value in edges
     )
+    return Graphs(database, [graph.value])
+
+
+def in_memory(triples: Iterable[tuple[NamedNode, NamedNode, NamedNode | Literal]]) -> Graphs:
+    database, graph = pyoxigraph.Store(), NamedNode("urn:slhcat-kg:work:triples")
+    database.extend(Quad(*triple, graph) for triple in triples)
     return Graphs(database, [graph.value])

@@ -6,7 +6,6 @@ import pytest
 from slhcat_kg.align import explain
 from slhcat_kg.align.evidence.spelling import guess_by_spelling
 from slhcat_kg.align.lexicon.tables import Tables
-from slhcat_kg.align.weighing import weigh
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.prediction import Evidence, Status
 from tests.helpers import DBO, classes_by_name, iri

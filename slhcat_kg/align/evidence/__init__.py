@@ -18,6 +18,7 @@ from slhcat_kg.align.evidence import (
     similarity,
     synonyms,
     topics,
+    types,
 )
 from slhcat_kg.model.progress import counted, stage
 
@@ -34,6 +35,7 @@ SOURCES: dict[str, EvidenceSource] = {
     "ner": entities.assess,
     "field": field.assess,
     "members": members.assess,
+    "types": types.assess,
     "neighbours": neighbours.assess,
     "labels": labels.assess,
 }
@@ -41,10 +43,10 @@ SOURCES: dict[str, EvidenceSource] = {
 
 def gather(context: Context, cases: Sequence[Case], *names: str) -> None:
     """Add to each case what the named sources find, unless they are switched off."""
-    stubs = context.target.stubs
     for name in names:
         if cases and name not in context.settings.without:
             with stage(f"Consulted {name} on {counted(len(cases), 'class')}"):
                 for case, evidence in SOURCES[name](context, cases):
-                    if evidence not in case.evidence and evidence.target not in stubs:
+                    is_allowed = evidence.target is None or evidence.target in context.answers
+                    if is_allowed and evidence not in case.evidence:
                         case.evidence.append(evidence)

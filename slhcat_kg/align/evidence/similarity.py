@@ -7,8 +7,8 @@ import numpy as np
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.language.normal_form import name_key
 from slhcat_kg.language.parser import is_common_word
-from slhcat_kg.model.iris import local_name, name_from_iri
 from slhcat_kg.model.prediction import Evidence
+from slhcat_kg.ranking.index.texts import label_in_words
 
 _CANDIDATES = 3  # so that Rule 1 still has a choice after it strikes some out
 _ROWS_AT_ONCE = 4096
@@ -16,7 +16,7 @@ _ROWS_AT_ONCE = 4096
 
 def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evidence]]:
     classes = context.tables.proposable
-    names = context.encoder.encode([_as_words(context, iri).lower() for iri in classes])
+    names = context.encoder.encode([label_in_words(context.target, iri).lower() for iri in classes])
     phrases = sorted({phrase.lower() for case in cases for phrase in _general_phrases(case)})
     vectors = context.encoder.encode(phrases)
 
@@ -50,9 +50,3 @@ def _general_phrases(case: Case) -> list[str]:
         if phrase == case.title.head
         or all(is_common_word(w) and (w.islower() or w in first) for w in phrase.split())
     ]
-
-
-def _as_words(context: Context, iri: str) -> str:
-    """schema.org labels its classes as it names them: TrainStation."""
-    label = context.target.labels[iri].text
-    return name_from_iri(iri) if label == local_name(iri) else label

@@ -2,10 +2,13 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import chain, filterfalse
 
 from slhcat_kg.align.lexicon.bridge import Bridge
+from slhcat_kg.language.name_index import is_abbreviation
 from slhcat_kg.language.normal_form import name_key
 from slhcat_kg.model.bundled import ONTOLOGIES
 from slhcat_kg.model.iris import name_from_iri
@@ -17,15 +20,17 @@ from slhcat_kg.model.vocabulary import iri_of
 class Tables:
     proposable: list[str]
     by_name: dict[str, str]  # from the `name_key` of a label or local name
-    not_hypernyms: frozenset[str]
-    kinds: frozenset[str]
-    too_broad: frozenset[str]
+    bookkeeping: Collection[str]  # no set of things belongs there
+    not_hypernyms: Collection[str]
+    kinds: Collection[str]
+    too_broad: Collection[str]
     entity_types: dict[str, str]
     lexical_types: dict[str, list[str]]
     bridge: Bridge
 
     @classmethod
-    def for_target(cls, target: Ontology) -> "Tables":
+    def for_target(cls, target: Ontology, language: str | None = None) -> "Tables":
+        """With a `language`, classes go by their names in that one alone."""
         data = tomllib.loads((ONTOLOGIES / "dbpedia-tables.toml").read_text("utf-8"))
 
         def present(curies: str) -> list[str]:
@@ -42,6 +47,9 @@ class Tables:
         names = [(name, iri) for iri in general_last for name in _other_names(target, iri)]
         names += [(target.labels[iri].text, iri) for iri in general_last]
         names += [(name_from_iri(iri), iri) for iri in general_last]
+        if language:
+            foreign = target.names_in(language)
+            names = [(name, iri) for iri in general_last for name in foreign.get(iri, ())]
         by_name = {name_key(name): iri for name, iri in names}
         bridge = Bridge.to(target, by_name)
 
@@ -52,9 +60,10 @@ class Tables:
         return cls(
             proposable=proposable,
             by_name=by_name,
+            bookkeeping=frozenset(present(data["never_proposed"])),
             not_hypernyms=frozenset(present(data["not_hypernyms"])),
             kinds=frozenset(bridged(data["kinds"])),
-            too_broad=frozenset(present(data["too_broad"])),
+            too_broad=frozenset([*present(data["too_broad"]), *_holding_most(target)]),
             entity_types={
                 kind: iri for kind, curie in data["entity_types"].items() for iri in bridged(curie)
             },
@@ -64,10 +73,17 @@ class Tables:
 
 
 def _other_names(target: Ontology, iri: str) -> list[str]:
-    """Synonyms, and each half of a name such as BarOrPub."""
+    """Synonyms that are no abbreviations, and each half of a name such as BarOrPub."""
     halves = re.split(r"\s+or\s+", name_from_iri(iri), flags=re.IGNORECASE)
     is_whole = len(halves) == 2 and " " not in halves[0]
-    return [*target.synonyms.get(iri, ()), *(halves if is_whole else ())]
+    synonyms = filterfalse(is_abbreviation, target.synonyms.get(iri, ()))
+    return [*synonyms, *(halves if is_whole else ())]
+
+
+def _holding_most(target: Ontology) -> list[str]:
+    """Such as "disease" in an ontology of diseases."""
+    sizes = Counter(chain.from_iterable(target.ancestors.values()))
+    return [iri for iri, size in sizes.items() if size > max(len(target.labels) / 2, 20)]
 
 
 def _schema_org_terms(target: Ontology, names: str) -> Iterator[str]:

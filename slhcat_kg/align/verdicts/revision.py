@@ -1,17 +1,27 @@
 """What a method found, and what verdicts have made of it so far."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
 
 from slhcat_kg.align.case import names_of
 from slhcat_kg.align.lexicon.tables import Tables
-from slhcat_kg.align.weighing import weigh
+from slhcat_kg.align.selection import select
 from slhcat_kg.language.titles import read_title
 from slhcat_kg.model.mapping import Mapping as Verdict
 from slhcat_kg.model.mapping import Relation
 from slhcat_kg.model.ontology import Ontology
-from slhcat_kg.model.prediction import Decision, Evidence, Prediction, Status
+from slhcat_kg.model.prediction import (
+    MAX_CANDIDATES,
+    Candidate,
+    Decision,
+    Evidence,
+    Prediction,
+    Status,
+)
 from slhcat_kg.model.verdicts import NO_TERM, WITH_ITS_GROUP, Ruling, decision_of
+from slhcat_kg.ranking.weights import shipped
+
+_BY_A_CURATOR = Status.ACCEPTED, Status.GROUPED, Status.CORRECTED, Status.NO_CLASS
 
 
 class Revision:
@@ -52,15 +62,14 @@ class Revision:
         found = self.now(iri)
         former = found.decision.target
         is_rejected = self.ruling.forbids(iri, former)
+        left = [one for one in found.candidates if not self._is_out(iri, one.target, disinherited)]
+        rest = 1 - sum(one.probability for one in found.candidates if one not in left)
+        left = [Candidate(target, round(p / max(rest, p, 0.001), 3)) for target, p in left]
+        self._revised[iri] = found._replace(candidates=tuple(left))
         if not is_rejected and not disinherited:
             return
-        left = [
-            one
-            for one in found.evidence
-            if not self.ruling.forbids(iri, one.target)
-            and (one.source, one.target) != ("inheritance", disinherited)
-        ]
-        decision = weigh(left, self.target, self._tables)
+        too_broad, reason = self._tables.too_broad, "it is the likeliest class that is left"
+        decision = select(left, self.target, too_broad, shipped().calibration, reason)
         if is_rejected and (not decision.target or self.ruling.forbids(iri, decision.target)):
             decision = Decision.unmapped(Status.REJECTED, f"not {names_of([former])}")
         elif self.ruling.forbids(iri, decision.target):
@@ -73,10 +82,23 @@ class Revision:
 
     def revise(self, iri: str, decision: Decision | None, *evidence: Evidence) -> None:
         found = self.now(iri)
+        if decision and decision.status in _BY_A_CURATOR:
+            found = found._replace(candidates=_led_by(decision, found.candidates))
         self._revised[iri] = found._replace(
             decision=decision or found.decision, evidence=[*found.evidence, *evidence]
         )
 
+    def _is_out(self, iri: str, value: str, disinherited: str | None) -> bool:
+        return self.ruling.forbids(iri, value) or self.target.is_under(value, disinherited or "")
+
     @cached_property
     def _tables(self) -> Tables:
         return Tables.for_target(self.target)
+
+
+def _led_by(decision: Decision, candidates: Sequence[Candidate]) -> tuple[Candidate, ...]:
+    if decision.target is None:
+        return ()
+    doubt = 1 - decision.confidence
+    others = [Candidate(c, round(p * doubt, 3)) for c, p in candidates if c != decision.target]
+    return Candidate(decision.target, decision.confidence), *others[: MAX_CANDIDATES - 1]

@@ -16,14 +16,23 @@ from slhcat_kg.formats.kinds import FileKind
 from slhcat_kg.formats.mappings import owl
 from slhcat_kg.formats.mappings.files import check_mapping_outputs, output_kind, write_mappings
 from slhcat_kg.formats.ontologies.rdf_writer import to_rdflib, triples_in, write_turtle
+from slhcat_kg.formats.tables.candidates import COLUMNS, candidate_rows
+from slhcat_kg.formats.tables.writer import write_table
+from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.labels import Label, best_label
 from slhcat_kg.model.mapping import Mapping
-from slhcat_kg.model.prediction import Prediction, Status
+from slhcat_kg.model.prediction import Decision, Prediction, Status
 from slhcat_kg.model.progress import stage
 from slhcat_kg.model.verdicts import Unused
 
 if TYPE_CHECKING:
+    import pandas
     import rdflib
+
+_COLUMNS = (
+    *("subject_id", "subject_label", "predicate_id", "object_id", "object_label"),
+    *("confidence", "status", "reason"),
+)
 
 
 @dataclass(frozen=True)
@@ -77,6 +86,24 @@ class Alignment:
     def to_graph(self, skos: bool = False) -> "rdflib.Graph":
         return to_rdflib(self.triples(skos))
 
+    def to_pandas(self) -> "pandas.DataFrame":
+        """A row for each mapping, and one for each class without a mapping."""
+        rows = [
+            (one.iri, one.label, *self._cells(decision), decision.status.value, decision.reason)
+            for one in self.predictions
+            for decision in (one.decision, *one.also)
+        ]
+        return _data_frame(rows, _COLUMNS)
+
+    def candidates_to_pandas(self) -> "pandas.DataFrame":
+        return _data_frame(candidate_rows(self.predictions, self.target_labels), COLUMNS)
+
+    def _cells(self, decision: Decision) -> tuple[object, ...]:
+        if decision.target is None:
+            return None, None, None, None
+        label = self.labels[decision.target].text
+        return decision.relation.value, decision.target, label, decision.confidence
+
     def write(
         self,
         *names: str | PathLike[str],
@@ -89,7 +116,11 @@ class Alignment:
 
     @contextmanager
     def writing(
-        self, paths: Sequence[Path], skos: bool, as_rdf: Callable[[], Iterable[str]] | None = None
+        self,
+        paths: Sequence[Path],
+        skos: bool,
+        as_rdf: Callable[[], Iterable[str]] | None = None,
+        candidates: Path | None = None,
     ) -> Iterator[None]:
         """The files are complete before the block, and take their places if it succeeds."""
         check_mapping_outputs(paths)
@@ -100,10 +131,13 @@ class Alignment:
             else:
                 write_mappings(file, path, self.rows(skos), about=self._metadata())
 
-        with replacing(paths) as write:
+        with replacing([*paths, *filter(None, [candidates])]) as write:
             with stage(f"Wrote {', '.join(map(str, paths))}") if paths else nullcontext():
                 for path in paths:
                     write(path, partial(fill, path=path))
+            if candidates:
+                rows = candidate_rows(self.predictions, self.target_labels)
+                write(candidates, partial(write_table, path=candidates, columns=COLUMNS, rows=rows))
             yield
 
     def _metadata(self) -> dict[str, str]:
@@ -114,3 +148,11 @@ class Alignment:
             slot, value = (name, text) if prefix == "sssom" else ("comment", f"{name} {text}")
             slots.setdefault(slot, []).append(value)
         return {slot: "; ".join(values) for slot, values in slots.items()}
+
+
+def _data_frame(rows: Iterable[Sequence[object]], columns: Sequence[str]) -> "pandas.DataFrame":
+    try:
+        import pandas
+    except ImportError as error:
+        raise InputError("pandas is not installed", hint="run: pip install pandas") from error
+    return pandas.DataFrame(rows, columns=list(columns))

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, Union
+from typing import TYPE_CHECKING, Any, TypeAlias, Union, cast
 from urllib.parse import quote
 
 from pyoxigraph import NamedNode
@@ -22,12 +22,13 @@ from slhcat_kg.store.catalog import GRAPH_NAMESPACE, INPUT_ROLES, RESULT_ROLES, 
 from slhcat_kg.store.inputs.table_bases import own_segments
 
 if TYPE_CHECKING:
+    import pandas
     import rdflib
 
 FileName: TypeAlias = str | PathLike[str]
-RdfInput: TypeAlias = Union[FileName, "rdflib.Graph"]
+RdfInput: TypeAlias = Union[FileName, "rdflib.Graph", "pandas.DataFrame"]
 BUNDLED = GRAPH_NAMESPACE + "bundled-"  # the graphs of the files that ship with the package
-_FROM_RDFLIB = ".from-rdflib.nt"
+_FROM_RDFLIB, _FROM_PANDAS = ".from-rdflib.nt", ".from-pandas.csv"
 _COMPRESSION = 20
 _SMALL = 200 * 2**20  # bytes, or about a million triples
 # Raise one when its reader makes other triples of the same file, so that stores load it anew.
@@ -143,18 +144,29 @@ def _with_imports(given: Input) -> Input:
 
 
 def one_or_many(given: Any) -> list[Any]:
-    """A string and an rdflib graph can be iterated over, but each is one input."""
-    is_one = isinstance(given, str | PathLike) or hasattr(given, "serialize")
+    """A string, an rdflib graph and a data frame can be iterated over, but each is one input."""
+    is_one = (
+        isinstance(given, str | PathLike) or hasattr(given, "serialize") or is_data_frame(given)
+    )
     return [given] if is_one else list(given)
 
 
+def is_data_frame(given: object) -> bool:
+    return hasattr(given, "columns") and hasattr(given, "to_csv")
+
+
 def as_file(given: RdfInput, scratch: Path, role: str) -> Path:
-    """An rdflib graph is saved under `scratch`, sorted, so that its checksum is stable."""
+    """What is no file is saved under `scratch`. A graph is sorted, for a stable checksum."""
     if isinstance(given, str | PathLike):
         return Path(given)
     number = sum(1 for _ in scratch.glob(f"{role}-*")) + 1
+    if is_data_frame(frame := cast(Any, given)):
+        path = scratch / f"{role}-{number}{_FROM_PANDAS}"
+        has_ids = any(frame.index.names)
+        frame.convert_dtypes().to_csv(path, index=has_ids)  # an id beside a gap is no "1.0"
+        return path
     path = scratch / f"{role}-{number}{_FROM_RDFLIB}"
-    lines = given.serialize(format="nt", encoding="utf-8").splitlines(keepends=True)
+    lines = frame.serialize(format="nt", encoding="utf-8").splitlines(keepends=True)
     path.write_bytes(b"".join(sorted(lines)))
     return path
 
@@ -167,7 +179,7 @@ def as_target(given: RdfInput | Sequence[RdfInput], scratch: Path) -> Path | tup
 
 def _graph_of(path: Path) -> str:
     location = path.resolve()
-    if path.name.endswith(_FROM_RDFLIB):
+    if path.name.endswith((_FROM_RDFLIB, _FROM_PANDAS)):
         return graph_iri(path.stem)
     if location.parent == ONTOLOGIES.resolve():
         return BUNDLED + quote(path.stem)

@@ -42,6 +42,20 @@ class Members:
         titles = look_up_in_parallel(partial(self._titles, most=most), classes)
         return track(titles, "Reading members", len(classes))
 
+    def typed(self) -> Iterator[Member]:
+        """A sample of those that the source gives each of the target's classes as a type."""
+        if not self._first_members:
+            return iter(())
+        types = [
+            node
+            for iri in self.target.labels
+            if self._memberships.has(None, TYPE, node := NamedNode(iri))
+        ]
+        rows = (
+            row for node in types for row in self._memberships.rows("members/of-type", type=node)
+        )
+        return (self._member(classes.split(" ")) for classes in {m: c for _, m, c in rows}.values())
+
     def called(self, title: str) -> list[Member]:
         """Those whose IRI ends in the title, as the IRIs of Wikipedia's pages do."""
         name = title.replace(" ", "_")

@@ -1,0 +1,140 @@
+"""Fits the ranker's weights, and writes ontologies/ranker.json. It needs the data in ../shared.
+
+Usage: python scripts/fit_ranker.py [--each-left-out FOLDER]
+
+With the option, FOLDER also gets weights for each placement task, fitted with nothing of that task.
+"""
+
+import argparse
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from ranker_tasks import Tasks
+from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
+
+from slhcat_kg.align.auto import open_placement
+from slhcat_kg.align.case import Context, Tools
+from slhcat_kg.align.own_labels import OwnLabels
+from slhcat_kg.align.selection import beliefs_in_branches
+from slhcat_kg.language.work import Work
+from slhcat_kg.ranking.network import Network
+from slhcat_kg.ranking.shortlist import examples_of
+from slhcat_kg.ranking.weights import SHIPPED, Calibration, Weights, logit
+from slhcat_kg.store.cache import Cache
+
+CACHE = Path(__file__).resolve().parent.parent / "benchmarks/work/ranker-cache"
+SEEDS, HIDDEN, STEPS, RATE = 3, 16, 400, 0.01
+MOST_EXAMPLES = 2500
+
+
+class Run:
+    """A task on its way through the rounds."""
+
+    def __init__(self, task, work):
+        self.task = task
+        context = Context(task.source, Tools.load(task.target, task.settings, work), task.settings)
+        if task.settings.labels:
+            OwnLabels(task.settings.labels, task.target).apply(context)
+        self.placement = open_placement(context)
+        self.ranker, cases = self.placement.ranker, self.placement.open
+        self.rows = np.flatnonzero([case.iri in task.answers for case in cases])
+        self.answers = [task.answers[cases[row].iri] for row in self.rows]
+        self._of_names = list(self.ranker.shortlists())
+
+    def start(self):
+        self.shortlists, self.by_name = self._of_names, None
+
+    def rank(self, network):
+        if self.by_name is None:
+            self.ranking = self.by_name = self.ranker.by_name(network, self.shortlists)
+        else:
+            self.ranking = self.ranker.in_context(network, self.shortlists, self.by_name)
+
+    def add_context(self):
+        evidence = self.placement.evidence_given(self.ranking)
+        self.shortlists = list(self.ranker.context_shortlists(self.by_name, evidence))
+
+    def examples(self, features):
+        rows = self.rows if self.by_name else self.ranker.query_of[self.rows]
+        numbers, step = self.ranker.hierarchy.numbers, 1 + len(rows) // MOST_EXAMPLES
+        right = [[numbers.get(iri) for iri in answer] for answer in self.answers[::step]]
+        return examples_of(self.shortlists, rows[::step], features, right)
+
+    def judged(self):
+        """Each candidate list, with its right answers."""
+        candidates = list(self.ranker.candidates(self.ranking))
+        return [
+            (candidates[row], answer) for row, answer in zip(self.rows, self.answers, strict=True)
+        ]
+
+
+def fit(runs):
+    networks = []
+    for prepare in Run.start, Run.add_context:
+        for run in runs:
+            prepare(run)
+        features = features_of(runs)
+        networks.append(fit_network(features, [(run.examples(features), run.task) for run in runs]))
+        for run in runs:
+            run.rank(networks[-1])
+    return Weights(*networks, calibration(runs))
+
+
+def features_of(runs):
+    return sorted({name for run in runs for some in run.shortlists for name in some.values})
+
+
+def fit_network(features, examples):
+    """The mean of a few networks, which is one network with all their hidden units."""
+    some = np.concatenate([e.features[:100][e.is_candidate[:100]] for e, _ in examples])
+    mean, scale = some.mean(axis=0), some.std(axis=0).clip(0.1)
+    sets = [(e, task.in_a_step) for e, task in examples]
+    networks = []
+    for seed in range(SEEDS):
+        chance = np.random.default_rng(seed)
+        hidden = chance.normal(0, 0.5 / len(features) ** 0.5, (len(features), HIDDEN))
+        start = hidden, np.zeros(HIDDEN), chance.normal(0, 0.1, HIDDEN), np.zeros(len(features))
+        network = Network(features, mean, scale, *(part.astype("f4") for part in start))
+        networks.append(network.fitted(sets, STEPS, RATE, seed))
+    return replace(
+        networks[0],
+        hidden=np.hstack([network.hidden for network in networks]),
+        bias=np.hstack([network.bias for network in networks]),
+        output=np.hstack([network.output for network in networks]) / SEEDS,
+        direct=np.mean([network.direct for network in networks], axis=0),
+    )
+
+
+def calibration(runs):
+    """On the answers from people, where each task counts the same."""
+    inputs, truths, weights = [], [], []
+    for run in runs:
+        target = run.task.target
+        for candidates, answers in () if run.task.is_distant else run.judged():
+            listed = sum(one.probability for one in candidates)
+            for iri, belief in beliefs_in_branches(candidates, target).items():
+                if belief > 0.2:
+                    inputs.append([logit(belief), logit(listed)])
+                    truths.append(any(target.is_under(answer, iri) for answer in answers))
+                    weights.append(1000 / len(run.rows))
+    model = LogisticRegression().fit(inputs, truths, weights)
+    return Calibration(*np.append(model.intercept_, model.coef_).round(3).tolist())
+
+
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--each-left-out", type=Path, metavar="FOLDER")
+    folder, work = parser.parse_args().each_left_out, Work(Cache(CACHE))
+    with tempfile.TemporaryDirectory() as scratch, threadpool_limits(1):
+        runs = [Run(task, work) for task in Tasks(Path(scratch), work)]
+        fit(runs).write(SHIPPED)
+        for name in [run.task.name for run in runs if folder and not run.task.is_distant]:
+            folder.mkdir(parents=True, exist_ok=True)
+            fit([run for run in runs if run.task.origin != name]).write(folder / f"{name}.json")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,49 @@
+"""From ranked candidates to the deepest class that is likely enough to be true."""
+
+from collections import defaultdict
+from collections.abc import Container, Sequence
+
+from slhcat_kg.align.case import names_of
+from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.prediction import Candidate, Decision, Status
+from slhcat_kg.ranking.weights import Calibration
+
+LIKELY_ENOUGH = 0.6
+_HIGHEST = 0.99  # 1 is for what a person has said
+_METHOD = "ranker"
+
+
+def select(
+    candidates: Sequence[Candidate],
+    target: Ontology,
+    too_broad: Container[str],
+    calibration: Calibration,
+    reason: str,
+) -> Decision:
+    """A class is true if the right one is it or lies under it. `reason` is for the first."""
+    if not candidates:
+        return Decision.unmapped(Status.NO_EVIDENCE, "no class is a candidate")
+    first, listed = candidates[0].target, sum(one.probability for one in candidates)
+    likely = {
+        iri: confidence
+        for iri, belief in beliefs_in_branches(candidates, target).items()
+        if (confidence := calibration.probability(belief, listed)) >= LIKELY_ENOUGH
+        and (iri == first or not (iri in too_broad or iri in target.stubs))
+    }
+    if not likely:
+        said = f"nothing is likely enough; the best candidate is {names_of([first])}"
+        return Decision.unmapped(Status.NO_EVIDENCE, said)
+    above = set().union(*(target.ancestors[iri] - {iri} for iri in likely))
+    best = max(sorted(likely.keys() - above or likely), key=likely.__getitem__)
+    if best != first:
+        held = [one.target for one in candidates if target.is_under(one.target, best)]
+        reason = f"it holds the candidates {names_of(held[:3])}"
+    return Decision(best, round(min(likely[best], _HIGHEST), 2), _METHOD, reason)
+
+
+def beliefs_in_branches(candidates: Sequence[Candidate], target: Ontology) -> dict[str, float]:
+    beliefs: dict[str, float] = defaultdict(float)
+    for iri, probability in candidates:
+        for above in target.ancestors[iri] | {iri}:
+            beliefs[above] += probability
+    return beliefs

@@ -1,0 +1,1 @@
+"""Finding candidate classes for names, and ranking them with a fitted model."""

@@ -1,0 +1,46 @@
+"""What the ranker weighs. Each module yields features, and the fitted model gives their weights."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from slhcat_kg.ranking.index.hierarchy import Hierarchy
+from slhcat_kg.ranking.matrices import Dense, Sparse
+
+FLOOR = 0.01  # a belief below this hardly counts
+
+
+class Feature(NamedTuple):
+    name: str
+    reason: str  # what a high value says for a class, to a curator; empty if nothing
+    values: Dense | Sparse  # for each query, for each class, or for each pair
+    is_relative: bool = False  # only the distance from the query's best class counts
+    proposes: bool = False  # the classes that it speaks for become candidates
+
+    def at(self, candidates: Dense) -> Dense:
+        values = self.values
+        if isinstance(values, Sparse):
+            rows = np.repeat(np.arange(len(candidates)), candidates.shape[1])
+            found = values[rows, candidates.ravel()] if values.nnz else np.zeros(len(rows))
+            return np.asarray(found).reshape(candidates.shape)
+        if values.ndim == 1:
+            return np.asarray(values[candidates])
+        if values.shape[1] == 1:
+            return np.broadcast_to(values, candidates.shape)
+        found = np.take_along_axis(values, candidates, axis=1)
+        if self.is_relative:
+            is_class = candidates < values.shape[1] - 1
+            return np.asarray((found - values[:, :-1].max(axis=1, keepdims=True)) * is_class)
+        return found
+
+
+def with_descendants(name: str, reason: str, on: Sparse, hierarchy: Hierarchy) -> Iterator[Feature]:
+    """What speaks for a class also says something about those below it."""
+    yield Feature(name, reason, on, proposes=True)
+    yield Feature(f"{name}, below", reason, (on @ hierarchy.descendants).minimum(1))
+
+
+def logarithm(beliefs: Sparse) -> Sparse:
+    """Zero stays zero."""
+    return (beliefs / FLOOR).log1p()
