@@ -2,7 +2,8 @@
 
 Usage: python scripts/fit_ranker.py [--each-left-out FOLDER]
 
-With the option, FOLDER also gets weights for each placement task, fitted with nothing of that task.
+With the option, it writes to FOLDER instead: weights for each placement task, which are fitted
+with nothing of that task.
 """
 
 import argparse
@@ -130,7 +131,8 @@ def main():
     folder, work = parser.parse_args().each_left_out, Work(Cache(CACHE))
     with tempfile.TemporaryDirectory() as scratch, threadpool_limits(1):
         runs = [Run(task, work) for task in Tasks(Path(scratch), work)]
-        fit(runs).write(SHIPPED)
+        if not folder:
+            fit(runs).write(SHIPPED)
         for name in [run.task.name for run in runs if folder and not run.task.is_distant]:
             folder.mkdir(parents=True, exist_ok=True)
             fit([run for run in runs if run.task.origin != name]).write(folder / f"{name}.json")

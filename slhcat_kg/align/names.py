@@ -20,7 +20,7 @@ _shared = lru_cache(maxsize=50_000)(Decision)  # thousands of classes are decide
 
 def decide_by_name(context: Context) -> None:
     set_aside(context)
-    unparsed = decide_by_tables(context)
+    unparsed = decide_by_tables(context, ALL_PARSED_UP_TO)
 
     cases = [case for case in context.undecided() if case.iri in context.source.synonyms]
     gather(context, cases, "synonyms")
@@ -48,24 +48,24 @@ def set_aside(context: Context) -> None:
             case.decision = Decision.unmapped(why, found.reason)
 
 
-def decide_by_tables(context: Context) -> set[Case]:
+def decide_by_tables(context: Context, all_parsed_up_to: int = 0) -> set[Case]:
     """By the lexicon and the target's names. Returns the classes whose names were not parsed."""
     cases = context.undecided()
     with stage(f"Found the root phrases of {len(cases):,} names"):
-        unparsed = _find_root_phrases(context, cases)
+        unparsed = _find_root_phrases(context, cases, len(cases) <= all_parsed_up_to)
     gather(context, cases, "lexicon", "exact")
     for case in cases:
         case.decision = _longest_match(context, case)
     return unparsed
 
 
-def _find_root_phrases(context: Context, cases: Sequence[Case]) -> set[Case]:
-    """In a large source, a name is parsed only if that could find a phrase that a table knows.
+def _find_root_phrases(context: Context, cases: Sequence[Case], parses_all: bool) -> set[Case]:
+    """Unless all are, a name is parsed only if that could find a phrase that a table knows.
 
     The others are returned, to be parsed if no table settles them.
     """
     unparsed = set()
-    if len(cases) > ALL_PARSED_UP_TO and not context.own_examples:
+    if not parses_all:
         known = context.tables.by_name.keys() | (context.lexicon.keys if context.lexicon else ())
         for case in cases:
             if known.isdisjoint(map(name_key, possible_gapped_phrases(case.title))):

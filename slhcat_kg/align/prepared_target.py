@@ -15,7 +15,8 @@ from slhcat_kg.model.labels import Label
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import Settings
-from slhcat_kg.ranking.index import TargetIndex, keep_for_targets, kept_for_targets
+from slhcat_kg.ranking.index import TargetIndex
+from slhcat_kg.ranking.index.storage import keep_for_targets, kept_for_targets
 from slhcat_kg.store.inputs.loading import load_target
 from slhcat_kg.store.inputs.plan import plan_ontology
 

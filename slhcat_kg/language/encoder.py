@@ -23,14 +23,14 @@ class Encoder:
         if not Path(name).is_dir() and name not in EXPORTS:
             _sentence_model(name, "")  # it has an identity once it is downloaded
         self._job = partial(_encode, name, "" if name in EXPORTS else identity(name))
-        self._dimensions = len(self._job(["a"])[0]) // 4  # a wrong name fails here
+        self.dimensions = len(self._job(["a"])[0]) // 4  # a wrong name fails here
         self.identity, self._work = encoder_identity(name), work or Work()
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One unit vector to a row."""
         found = self._work.results(self.identity, self._job, texts, "Encoding phrases")
         rows = np.frombuffer(b"".join(found[text] for text in texts), "<f4")
-        return rows.reshape(len(texts), self._dimensions)
+        return rows.reshape(len(texts), self.dimensions)
 
 
 def encoder_identity(name: str) -> str:

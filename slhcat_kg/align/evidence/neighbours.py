@@ -7,6 +7,7 @@ import numpy as np
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.language import wordnet
 from slhcat_kg.model.prediction import Evidence
+from slhcat_kg.ranking.index.storage import lasting_vectors
 
 _NEIGHBOURS = 3
 _UNRELATED, _SYNONYMOUS = 0.5, 0.85  # cosines, between which the score rises from 0 to 1
@@ -18,7 +19,7 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
     if not known or not cases:
         return
     phrases, heads = list(known), sorted({case.title.head for case in cases})
-    vectors = context.encoder.encode(phrases)
+    vectors = lasting_vectors(phrases, context.encoder)
     found: dict[str, list[Evidence]] = {}
     for head, vector in zip(heads, context.encoder.encode(heads), strict=True):
         scores = ((vectors @ vector - _UNRELATED) / (_SYNONYMOUS - _UNRELATED)).round(2)

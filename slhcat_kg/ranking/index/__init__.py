@@ -13,6 +13,7 @@ from slhcat_kg.model.progress import counted, stage
 from slhcat_kg.model.structure import Table
 from slhcat_kg.ranking.index.hierarchy import Hierarchy
 from slhcat_kg.ranking.index.packing import packed, unpacked
+from slhcat_kg.ranking.index.storage import keep_for_targets, kept_for_targets
 from slhcat_kg.ranking.index.texts import Texts
 from slhcat_kg.ranking.index.vectors import VectorIndex
 from slhcat_kg.ranking.index.words import WordIndex
@@ -55,18 +56,3 @@ def _key_of(target: Ontology, foreign: Table, encoder: Encoder) -> str:
     return fingerprint(
         __name__, list(target.labels), content, sorted(target.stubs), encoder.identity
     )
-
-
-def kept_for_targets(key: str) -> bytes:
-    with suppress(OSError, InputError):  # the user's cache may be read-only
-        return _cache().recall([key]).get(key, b"")
-    return b""
-
-
-def keep_for_targets(key: str, content: bytes) -> None:
-    with suppress(OSError, InputError):
-        _cache().keep({key: content})
-
-
-def _cache() -> Cache:
-    return Cache(cache_folder() / "targets")
