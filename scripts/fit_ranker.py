@@ -27,7 +27,7 @@ from slhcat_kg.ranking.weights import SHIPPED, Calibration, Weights, logit
 from slhcat_kg.store.cache import Cache
 
 CACHE = Path(__file__).resolve().parent.parent / "benchmarks/work/ranker-cache"
-SEEDS, HIDDEN, STEPS, RATE = 3, 16, 400, 0.01
+SEEDS, HIDDEN, STEPS, RATE = 3, 16, 600, 0.01
 MOST_EXAMPLES = 2500
 
 

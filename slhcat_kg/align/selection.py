@@ -8,7 +8,7 @@ from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.prediction import Candidate, Decision, Status
 from slhcat_kg.ranking.weights import Calibration
 
-LIKELY_ENOUGH = 0.6
+LIKELY_ENOUGH = 0.62
 _HIGHEST = 0.99  # 1 is for what a person has said
 _METHOD = "ranker"
 

@@ -7,7 +7,7 @@ from slhcat_kg.language import wordnet
 from slhcat_kg.language.normal_form import name_key
 from slhcat_kg.model.prediction import Decision
 
-_GUESS = 0.6  # an entry no surer than this gives way to members
+_GUESS = 0.6  # an entry no surer than this is ranked if members contradict it
 _COVERAGE = 0.75  # of the head nouns; the lexicon knows nine in ten of Wikipedia's
 
 
@@ -45,7 +45,8 @@ def settle_by_lexicon(context: Context) -> None:
     gather(context, guessed, "members")
     for case in guessed:
         found = (evidence.target or "" for evidence in case.evidence_from("members"))
-        if not all(context.target.is_under(case.target or "", iri) for iri in found):
+        own, is_under = case.target or "", context.target.is_under
+        if not all(is_under(own, iri) or is_under(iri, own) for iri in found):
             case.decision = None
 
 

@@ -18,8 +18,8 @@ from slhcat_kg.ranking.matrices import (
 from slhcat_kg.ranking.queries import Queries
 from slhcat_kg.ranking.query import Problem
 
-_NEAREST, _COMPARED = 10, 10_000
-_SHARPNESS, _OWN_SHARE = 3, 0.3
+_NEAREST, _COMPARED = 30, 10_000
+_SHARPNESS, _OWN_SHARE = 4, 0.3
 
 
 class Neighbourhood:

@@ -1,6 +1,6 @@
 """What the ranker weighs. Each module yields features, and the fitted model gives their weights."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -14,12 +14,15 @@ FLOOR = 0.01  # a belief below this hardly counts
 class Feature(NamedTuple):
     name: str
     reason: str  # what a high value says for a class, to a curator; empty if nothing
-    values: Dense | Sparse  # for each query, for each class, or for each pair
+    # For each query, for each class or for each pair; or a function of the candidates.
+    values: Dense | Sparse | Callable[[Dense], Dense]
     is_relative: bool = False  # only the distance from the query's best class counts
     proposes: bool = False  # the classes that it speaks for become candidates
 
     def at(self, candidates: Dense) -> Dense:
         values = self.values
+        if callable(values):
+            return values(candidates)
         if isinstance(values, Sparse):
             rows = np.repeat(np.arange(len(candidates)), candidates.shape[1])
             found = values[rows, candidates.ravel()] if values.nnz else np.zeros(len(rows))

@@ -9,6 +9,7 @@ from slhcat_kg.ranking.features import Feature, logarithm, with_descendants
 from slhcat_kg.ranking.matrices import Dense, Sparse, evenly, normalised, pruned, scaled
 from slhcat_kg.ranking.neighbourhood import Neighbourhood
 
+_PRIOR = 0.3  # names that every class is taken to have
 _KEPT = 8  # classes, of all that a large group believes in
 
 
@@ -44,8 +45,17 @@ class Beliefs:
         if self._members_of_head:
             found = self._members_of_head.without_own(around.asked[rows])
             yield from with_descendants("members of the head", reason, found, self._hierarchy)
-        shares = self._of_classes.sum(axis=0) / (self._of_classes.sum() + 20)
-        yield Feature("share of the run", "much of the source belongs there", shares)
+        totals, none = self._totals, self._hierarchy.none
+        own, usual = Feature("", "", self._of_classes[around.asked[rows]]), totals[:-1].mean()
+
+        def popularity(candidates: Dense) -> Dense:
+            others = (totals[candidates] - own.at(candidates)).clip(0)
+            ratio = (others + _PRIOR + usual / 10) / (usual + _PRIOR + usual / 10)
+            return np.asarray(np.log(ratio) * (candidates < none))
+
+        reason = "much of the source belongs there"
+        yield Feature("share of the run", reason, totals / (totals.sum() + 20))
+        yield Feature("popularity", reason, popularity)
 
     def of_labels(self, rows: Dense) -> Iterator[Feature]:
         reason = "similar names have that label"
@@ -68,6 +78,10 @@ class Beliefs:
 
     def _feature(self, name: str, reason: str, beliefs: Sparse) -> Feature:
         return Feature(name, reason, logarithm(beliefs), proposes=True)
+
+    @cached_property
+    def _totals(self) -> Dense:
+        return np.asarray(self._of_classes.sum(axis=0))
 
     @cached_property
     def _above(self) -> Sparse:
