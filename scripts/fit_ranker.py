@@ -81,7 +81,7 @@ def fit(runs):
         networks.append(fit_network(features, [(run.examples(features), run.task) for run in runs]))
         for run in runs:
             run.rank(networks[-1])
-    return Weights(*networks, calibration(runs))
+    return Weights(networks[0], networks[1], calibration(runs))
 
 
 def features_of(runs):

@@ -186,7 +186,7 @@ class Tasks:
                     found[case.iri] = {case.target}
             return found
 
-        settings = Settings(without=["lexicon"])
+        settings = Settings(without=frozenset(["lexicon"]))
         yield Task(
             "Wikipedia, without the lexicon",
             "",
@@ -229,8 +229,8 @@ class Tasks:
                 named = (by_name.get(name_key(phrase)) for phrase in context.cases[iri].phrases)
                 deeper = [c for c in named if c and schema_org.is_under(c, linked[known])]
                 under[BASE + str(len(under))] = iri, {next(iter(deeper), linked[known])}
-        rows = [(key, context.cases[iri].name) for key, (iri, _) in under.items()]
-        names = load_ontology(self._table("categories", ("id", "name"), rows))
+        table = [(key, context.cases[iri].name) for key, (iri, _) in under.items()]
+        names = load_ontology(self._table("categories", ("id", "name"), table))
         yield Task(
             "Wikipedia, under schema.org",
             "",

@@ -34,10 +34,10 @@ def _prepared(files: Sequence[Path], content: str, settings: Settings) -> Tools:
 
     if kept := kept_for_targets(key()):
         index_key, labels, (*tables, bridge) = json.loads(kept)
-        if index := TargetIndex.recalled(index_key):
-            outline = _Outline(dict(zip(index.hierarchy.classes, labels, strict=True)), index)
+        if recalled := TargetIndex.recalled(index_key):
+            outline = _Outline(dict(zip(recalled.hierarchy.classes, labels, strict=True)), recalled)
             tools = Tools.load(outline, settings, tables=Tables(*tables, Bridge(*bridge)))  # type: ignore[call-arg]
-            return replace(tools, index=lambda: index)
+            return replace(tools, index=lambda: recalled)
 
     tools = Tools.load(load_target(files), settings)
     index = tools.index()

@@ -26,7 +26,7 @@ from slhcat_kg.store.ontology.facts import ontology_in
 
 
 def suggest(
-    names: str | Iterable[str] | Any,
+    names: Any,
     target: RdfInput | Sequence[RdfInput] | None = None,
     *,
     top: int = DEFAULT_TOP,
@@ -44,7 +44,7 @@ def suggest(
     check_settings(settings, saves=False)
     with tempfile.TemporaryDirectory() as scratch:
         if is_data_frame(names):
-            source = load_ontology(as_file(names, Path(scratch), "source"))  # type: ignore[arg-type]
+            source = load_ontology(as_file(names, Path(scratch), "source"))
         else:
             source = _source_of(one_or_many(names))
         files = as_target(bundled.DBPEDIA if target is None else target, Path(scratch))
@@ -55,7 +55,7 @@ def suggest(
 
 
 def _source_of(names: Sequence[object]) -> Ontology:
-    triples = []
+    triples: list[tuple[NamedNode, NamedNode, NamedNode | Literal]] = []
     for number, name in enumerate(names, 1):
         if not isinstance(name, str) or not name.strip():
             raise InputError(f"name number {number} is {name!r}, which is no name")

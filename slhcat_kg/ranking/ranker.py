@@ -1,18 +1,18 @@
 """Ranking in rounds: first each name by itself, then with what is believed of those around it."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import diags_array, vstack
+from scipy.sparse import vstack
 
 from slhcat_kg.language.encoder import Encoder
 from slhcat_kg.model.prediction import MAX_CANDIDATES, Candidate, Evidence
 from slhcat_kg.model.progress import track
 from slhcat_kg.ranking.features import (
-    Feature,
     evidence,
+    first_round,
     meaning,
     names,
     shape,
@@ -36,22 +36,12 @@ from slhcat_kg.ranking.neighbourhood import Neighbourhood
 from slhcat_kg.ranking.network import Network
 from slhcat_kg.ranking.queries import Queries
 from slhcat_kg.ranking.query import Problem
-from slhcat_kg.ranking.retrieval import shortlisted
+from slhcat_kg.ranking.retrieval import KEPT, shortlisted, shortlisted_again
 from slhcat_kg.ranking.shortlist import Shortlist, examples_of
 
-# By the name that `--without` knows, where it knows one.
-_MODULES = {
-    "words": wording,
-    "exact": names,
-    "similarity": meaning,
-    "shape": shape,
-    "all": evidence,
-}
-KEPT = 20  # candidates, from one round to the next
-_ADDED_BY_CONTEXT = 8
+_MODULES = wording, names, meaning, shape, evidence
+_SWITCHES = {names: "exact", meaning: "similarity"}  # for `--without`
 _FEWEST_LABELS, _MOST_LABELS = 20, 3000
-_UNLIKELY = 1e-4
-_BY_NAME = "the name"  # stands for the first round's reasons
 
 
 class Ranking(NamedTuple):
@@ -88,11 +78,11 @@ class Ranker:
         self, network: Network, shortlists: Iterable[Shortlist], by_name: Ranking
     ) -> Ranking:
         ranking = self._ranked(shortlists, network)
+        reasons = []
         is_same = self._first(ranking) == self._first(by_name)
-        reasons = [
-            tuple(r for one in own for r in ((first if same else ()) if one == _BY_NAME else [one]))
-            for own, first, same in zip(ranking.reasons, by_name.reasons, is_same, strict=True)
-        ]
+        for own, earlier, holds in zip(ranking.reasons, by_name.reasons, is_same, strict=True):
+            in_place = {first_round.REASON: earlier if holds else ()}
+            reasons.append(tuple(said for one in own for said in in_place.get(one, [one])))
         return ranking._replace(reasons=reasons)
 
     def taught(self, network: Network, seed: int) -> Network:
@@ -110,44 +100,30 @@ class Ranker:
     def shortlists(self, queries: Dense | None = None) -> Iterator[Shortlist]:
         """For the first round, with a row for each distinct query."""
         queries = np.arange(len(self.queries.items)) if queries is None else queries
-        modules = [module for name, module in _MODULES.items() if name not in self._without]
+        modules = [module for module in _MODULES if _SWITCHES.get(module) not in self._without]
         for rows in track(list(in_batches(queries, self.hierarchy.width)), "Ranking names"):
             features = (f for module in modules for f in module.features(self.queries, rows))
             yield shortlisted(features, self.hierarchy, self._allowed)
 
     def context_shortlists(
-        self, by_name: Ranking, found: Mapping[int, Sequence[Evidence]]
+        self, by_name: Ranking, found: Sequence[Sequence[Evidence]]
     ) -> Iterator[Shortlist]:
-        """`found` is the evidence that rests on other classes, by the class that it is about."""
-        size, hierarchy = self._around.size, self.hierarchy
-        proposed = evidence.by_source([found.get(number, ()) for number in range(size)], hierarchy)
+        """`found` is the evidence that rests on other classes, for the first classes asked about."""
+        hierarchy = self.hierarchy
+        of_classes = dict(zip(self.asked.tolist(), found, strict=False))
+        every = [of_classes.get(number, ()) for number in range(self._around.size)]
+        proposed = evidence.by_source(every, hierarchy)
         beliefs = Beliefs(self._around, self._beliefs(by_name), proposed)
         parts = {"inheritance": beliefs.of_parents, "siblings": beliefs.of_siblings}
         parts |= {"learning": beliefs.of_alike, "labels": beliefs.of_labels}
-        only_allowed = diags_array(self._allowed.astype("f4"), format="csr")
         for rows in in_batches(np.arange(len(self.asked)), 0):
             own = by_name.probabilities[rows]
-            features = [
-                Feature("by name", _BY_NAME, (own / _UNLIKELY).log1p()),
-                Feature("by name, probability", _BY_NAME, own),
-                Feature("best by name", "", own.max(axis=1).toarray().reshape(-1, 1)),
-                Feature("no class", "", np.arange(hierarchy.width) == hierarchy.none),
-                Feature("answers are inner", "", np.full((len(rows), 1), self.queries.innerness)),
-                *(
-                    f
-                    for name, part in parts.items()
-                    if name not in self._without
-                    for f in part(rows)
-                ),
-            ]
+            features = list(first_round.features(own, self.queries))
+            for name, part in parts.items():
+                features += () if name in self._without else part(rows)
             for source, on in proposed.items():
                 features += with_descendants(source, source, on[self.asked[rows]], hierarchy)
-            kept = own @ only_allowed
-            added = sum((f.values for f in features if f.proposes), own * 0) @ only_allowed
-            added -= added.multiply(kept > 0)
-            added.eliminate_zeros()
-            classes = np.hstack([greatest(kept, KEPT)[1], greatest(added, _ADDED_BY_CONTEXT)[1]])
-            yield Shortlist.of(classes, hierarchy.none, features)
+            yield shortlisted_again(own, features, self._allowed)
 
     def candidates(
         self, ranking: Ranking, most: int = MAX_CANDIDATES
@@ -155,12 +131,10 @@ class Ranker:
         """For each class that was asked about. What they leave is the belief in none of them."""
         classes = self.hierarchy.classes
         values, columns = greatest(ranking.probabilities[:, :-1], most)
-        for row, chances in zip(
-            columns.tolist(), values.astype("f8").round(3).tolist(), strict=True
-        ):
-            yield tuple(
-                Candidate(classes[c], p) for c, p in zip(row, chances, strict=True) if c >= 0
-            )
+        rows = zip(columns.tolist(), values.astype("f8").round(3).tolist(), strict=True)
+        for row, chances in rows:
+            pairs = zip(row, chances, strict=True)
+            yield tuple(Candidate(classes[column], p) for column, p in pairs if column >= 0)
 
     def _ranked(self, shortlists: Iterable[Shortlist], network: Network) -> Ranking:
         parts, reasons = [], []

@@ -1,17 +1,19 @@
 """Choosing the classes that are worth ranking for each name."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
+from scipy.sparse import diags_array
 
 from slhcat_kg.ranking.features import FLOOR, Feature
 from slhcat_kg.ranking.index.hierarchy import Hierarchy
-from slhcat_kg.ranking.matrices import Dense, Sparse, softmax, top_columns
+from slhcat_kg.ranking.matrices import Dense, Sparse, greatest, softmax, top_columns
 from slhcat_kg.ranking.shortlist import Shortlist
 
 _SIMILARITIES = "label", "clause", "context", "subtree", "words", "letters", "BM25"
 _SHARPNESS = 15
-_PROPOSED = 6
+_PROPOSED, _ADDED_BY_CONTEXT = 6, 8
+KEPT = 20  # candidates, from one round to the next
 
 
 def shortlisted(found: Iterable[Feature], hierarchy: Hierarchy, allowed: Dense) -> Shortlist:
@@ -22,8 +24,9 @@ def shortlisted(found: Iterable[Feature], hierarchy: Hierarchy, allowed: Dense) 
     of_children = belief @ hierarchy.parents
     of_family = hierarchy.of_parents(belief + of_children)
     proposals = [feature.values for feature in features.values() if feature.proposes]
+    proposed: Sparse = sum(proposals, Sparse(belief.shape, dtype="f4"))
     ways = [
-        (sum(proposals, Sparse(belief.shape, dtype="f4")).toarray() + belief, _PROPOSED),
+        (proposed.toarray() + belief, _PROPOSED),
         (belief, 18),
         (of_children, 5),
         (of_family * (hierarchy.is_residual + 0.05) + belief, 7),
@@ -38,3 +41,14 @@ def shortlisted(found: Iterable[Feature], hierarchy: Hierarchy, allowed: Dense) 
     reason = "its subclasses are like the name"
     children = Feature("children", reason, np.log1p(of_children / FLOOR))
     return Shortlist.of(np.hstack(classes), hierarchy.none, [*features.values(), children])
+
+
+def shortlisted_again(by_name: Sparse, features: Sequence[Feature], allowed: Dense) -> Shortlist:
+    """The best by name, and the few others that the context speaks for most."""
+    only_allowed = diags_array(allowed.astype("f4"), format="csr")
+    kept = by_name @ only_allowed
+    added = sum((one.values for one in features if one.proposes), kept * 0) @ only_allowed
+    added -= added.multiply(kept > 0)
+    added.eliminate_zeros()
+    classes = np.hstack([greatest(kept, KEPT)[1], greatest(added, _ADDED_BY_CONTEXT)[1]])
+    return Shortlist.of(classes, len(allowed) - 1, features)

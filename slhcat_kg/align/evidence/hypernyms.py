@@ -30,8 +30,8 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
             target = entry.target if entry else named
             is_sure = (named and target == named) or (entry and entry.confidence >= _SURE_ENTRY)
             # That "entities" have no class says nothing of all that WordNet files under them.
-            is_sure = is_sure and (target or synset.kind != "noun.Tops")
-            if is_sure and target not in context.tables.not_hypernyms:
+            is_of_everything = target is None and synset.kind == "noun.Tops"
+            if is_sure and not is_of_everything and target not in context.tables.not_hypernyms:
                 return target, word
         return None
 

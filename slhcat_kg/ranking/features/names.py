@@ -9,13 +9,15 @@ from slhcat_kg.ranking.index.words import keys_of
 from slhcat_kg.ranking.matrices import Dense
 from slhcat_kg.ranking.queries import Queries
 
+SAME_NAME = "it has the same name"
+
 
 def features(queries: Queries, rows: Dense) -> Iterator[Feature]:
     index, asked = queries.index.words, [queries.items[row] for row in rows]
     keys = [keys_of(query.name) for query in asked]
     own = index.keys.marks(key[:1] for key in keys)
     same = own @ index.named
-    yield Feature("same name", "it has the same name", same, proposes=True)
+    yield Feature("same name", SAME_NAME, same, proposes=True)
     yield Feature("any has the name", "", same.sum(axis=1)[:, None].clip(0, 1))
 
     def longest_ending(name: str) -> list[str]:

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from zipfile import BadZipFile
 
 from slhcat_kg.language.encoder import Encoder
-from slhcat_kg.language.resources import cache_folder
-from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.fingerprints import fingerprint
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.progress import counted, stage
@@ -17,7 +15,6 @@ from slhcat_kg.ranking.index.storage import keep_for_targets, kept_for_targets
 from slhcat_kg.ranking.index.texts import Texts
 from slhcat_kg.ranking.index.vectors import VectorIndex
 from slhcat_kg.ranking.index.words import WordIndex
-from slhcat_kg.store.cache import Cache
 
 
 @dataclass(frozen=True)

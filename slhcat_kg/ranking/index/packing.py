@@ -7,6 +7,7 @@ from dataclasses import fields, is_dataclass
 from typing import Any, TypeVar
 
 import numpy as np
+from scipy.sparse import issparse
 
 from slhcat_kg.ranking.matrices import Dense, Sparse
 
@@ -29,7 +30,7 @@ def _arrays(value: Any, name: str) -> Iterator[tuple[str, Dense]]:
     if is_dataclass(value):
         for field in fields(value):
             yield from _arrays(getattr(value, field.name), f"{name}{field.name}.")
-    elif isinstance(value, Sparse):
+    elif issparse(value):
         yield from ((name + part, np.asarray(getattr(value, part))) for part in _OF_SPARSE)
     elif isinstance(value, list | str):
         yield name, np.frombuffer(json.dumps(value).encode(), np.uint8)
