@@ -10,7 +10,7 @@ from typing import NamedTuple
 from slhcat_kg.model.mapping import Mapping, Relation
 
 MAX_CANDIDATES = 10
-_SUPPORT_FOR_NONE = 25
+_SUPPORT_FOR_NONE, _DOUBT_OF_NO_CLASS = 25, 0.1
 
 
 class Status(StrEnum):
@@ -121,7 +121,8 @@ def candidates_from(evidence: Sequence[Evidence], decision: Decision) -> tuple[C
     for found in evidence:
         if found.target and found.target != decision.target:
             support[found.target] += round(100 * found.score)
-    each = (1 - decision.confidence) / (support.total() + _SUPPORT_FOR_NONE)
+    doubt = _DOUBT_OF_NO_CLASS if decision.status is Status.NO_CLASS else 1 - decision.confidence
+    each = doubt / (support.total() + _SUPPORT_FOR_NONE)
     others = [(iri, round(each * count, 3)) for iri, count in support.most_common()]
     chosen = [(decision.target, decision.confidence)] if decision.target else []
     return _shared((*chosen, *others))

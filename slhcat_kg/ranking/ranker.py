@@ -108,7 +108,7 @@ class Ranker:
     def context_shortlists(
         self, by_name: Ranking, found: Sequence[Sequence[Evidence]]
     ) -> Iterator[Shortlist]:
-        """`found` is the evidence that rests on other classes, for the first classes asked about."""
+        """`found` is the evidence that rests on other classes, for the first ones asked about."""
         hierarchy = self.hierarchy
         of_classes = dict(zip(self.asked.tolist(), found, strict=False))
         every = [of_classes.get(number, ()) for number in range(self._around.size)]
