@@ -36,6 +36,7 @@ bench: install
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/review.py
 	$(BIN)/python benchmarks/corpora.py
+	$(BIN)/python benchmarks/enrichment.py
 	$(BIN)/python benchmarks/evolution.py
 	$(BIN)/python benchmarks/matching.py
 

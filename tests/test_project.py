@@ -17,7 +17,7 @@ LAYERS = [
     {"formats"},
     {"store"},
     {"language"},
-    {"align", "match", "evaluate"},
+    {"align", "enrich", "match", "evaluate"},
     {"evolve"},
     {"review"},
     {"cli"},

@@ -19,6 +19,7 @@ from slhcat_kg.cli import (
     check,
     diff,
     drop,
+    enrich,
     evaluate,
     explain,
     export,
@@ -40,6 +41,7 @@ app = typer.Typer(
 for command in (
     align.align,
     serve.serve,
+    enrich.enrich,
     match.match,
     check.check,
     impact.impact,

@@ -9,6 +9,7 @@ from slhcat_kg.model.settings import DEFAULT_STORE
 
 if TYPE_CHECKING:
     from slhcat_kg.align import Prediction
+    from slhcat_kg.enrich import PropertyAxiom
 
 
 def explain(
@@ -18,16 +19,18 @@ def explain(
 ) -> None:
     """Show the evidence about a class, and the rule that decided."""
     from slhcat_kg.align import explain
+    from slhcat_kg.enrich import axioms_of
     from slhcat_kg.store import Store
 
     explanations = explain(name, store=Store(store))
+    axioms = [axioms_of(found.iri, store=Store(store)) for found in explanations]
     if as_json:
-        print(json.dumps(list(map(_as_json, explanations)), indent=2, ensure_ascii=False))
+        print(json.dumps(list(map(_as_json, explanations, axioms)), indent=2, ensure_ascii=False))
     else:
-        print(*map(_as_text, explanations), sep="\n\n")
+        print(*map(_as_text, explanations, axioms), sep="\n\n")
 
 
-def _as_json(found: "Prediction") -> dict[str, object]:
+def _as_json(found: "Prediction", axioms: list["PropertyAxiom"]) -> dict[str, object]:
     fields = "subject", "relation", "object", "confidence", "method"
     mappings = [{name: getattr(mapping, name) for name in fields} for mapping in found.mappings]
     return {
@@ -40,10 +43,11 @@ def _as_json(found: "Prediction") -> dict[str, object]:
         "reason": found.decision.reason,
         "status": found.status,
         "candidates": [one._asdict() for one in found.candidates],
+        "axioms": [one._asdict() | {"value": str(one.value)} for one in axioms],
     }
 
 
-def _as_text(found: "Prediction") -> str:
+def _as_text(found: "Prediction", axioms: list["PropertyAxiom"]) -> str:
     lines = [f"{found.label}  <{found.iri}>"]
     for mapping in found.mappings:
         ends = f"{abbreviated(mapping.relation)} {abbreviated(mapping.object)}"
@@ -61,4 +65,12 @@ def _as_text(found: "Prediction") -> str:
     ]
     if rows:
         lines += ["", *table_lines(("evidence", "class", "score", "reason"), rows)]
+    if axioms:
+        header = "kind", "property", "value", "confidence", "reason"
+        lines += ["", *table_lines(header, map(_row, axioms))]
     return "\n".join(map(printable, lines))
+
+
+def _row(axiom: "PropertyAxiom") -> tuple[str, ...]:
+    kind, name = "tendency" if axiom.is_tendency else "axiom", abbreviated(axiom.property)
+    return kind, name, axiom.shown_value, f"{axiom.confidence:.2f}", axiom.reason

@@ -8,11 +8,11 @@ from slhcat_kg.evolve.repair.advice import REMOVAL, Advice, Adviser, as_repaired
 from slhcat_kg.evolve.repair.curation import Curation
 from slhcat_kg.evolve.repair.edits import Editor
 from slhcat_kg.evolve.repair.repairs import Repair
-from slhcat_kg.evolve.risk.logistic import LogisticModel
 from slhcat_kg.evolve.risk.methods import Forecast, by_entity
 from slhcat_kg.evolve.risk.situation import Situation
 from slhcat_kg.evolve.step import End
 from slhcat_kg.evolve.wording import named
+from slhcat_kg.model.logistic import LogisticModel
 from slhcat_kg.model.mapping import Edit
 from slhcat_kg.model.risk import LIKELY, Action, ChangeRisk, MappingRisk
 from slhcat_kg.model.settings import PAPER_PREFIX

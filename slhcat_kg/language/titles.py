@@ -43,7 +43,7 @@ def read_title(name: str) -> Title:
     ['play', 'person', '1996']
     """
     text = " ".join(name.removeprefix("Category:").split()[:MAX_WORDS])
-    text, is_list = _LIST_OF.subn("", text)
+    text, lists = _LIST_OF.subn("", text)
     core = _BRACKETED.sub("", text) if "(" in text else text
     core = _SECTION.sub("", core) if ":" in core or "," in core or "/" in core else core
     core = _FACET.sub("", core) if " by " in core else core
@@ -57,9 +57,18 @@ def read_title(name: str) -> Title:
         other_head=_other_head(words, index),
         plural=is_plural(head),
         proper=index > 0 and head.istitle(),
-        is_list=bool(is_list),
+        is_list=bool(lists),
         trimmed=core != text,
     )
+
+
+def is_list(name: str) -> bool:
+    return bool(_LIST_OF.match(name))
+
+
+def without_list(name: str) -> str:
+    """What a list is of."""
+    return _LIST_OF.sub("", name)
 
 
 def _bare(word: str) -> str:

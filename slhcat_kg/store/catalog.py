@@ -20,6 +20,7 @@ GRAPH_NAMESPACE = "urn:slhcat-kg:graph:"
 RUN_NAMESPACE = "urn:slhcat-kg:run:"
 INPUT_ROLES = ("source", "target")
 RESULT_ROLES = ("mappings", "evidence", "repairs")
+ENRICHMENT_ROLES = ("axioms", "enriched")  # only `enrich` adds these to a run
 _START_AGAIN = "choose another --store, and load the inputs again"
 
 
@@ -110,6 +111,10 @@ class Run:
     @property
     def result_graphs(self) -> list[str]:
         return [self.namespace + role for role in RESULT_ROLES]
+
+    @property
+    def enrichment_graphs(self) -> list[str]:
+        return [self.namespace + role for role in ENRICHMENT_ROLES]
 
     def graphs(self, role: str) -> list[str]:
         if role in INPUT_ROLES:

@@ -51,7 +51,9 @@ class Draft:
             self.database.bulk_extend(
                 holder.quads_for_pattern(None, None, None, NamedNode(record.iri))
             )
-        self.earlier = [s for s in snapshots if not self._surplus(s)][-1:]
+        still_true = [s for s in snapshots if not self._surplus(s)]
+        self.earlier = still_true[-1:]
+        self._oldest = still_true[:-1][-1:]
 
     def add(self, graph: str, statements: Iterable[str], revision: str = "") -> None:
         self.settle()
@@ -64,9 +66,12 @@ class Draft:
         self.graphs[graph] = GraphRecord(graph, revision or uuid.uuid4().hex, int(count), files)
         self.is_written = True
 
-    def keep_as_earlier_snapshot(self) -> None:
-        """What is added after this call will be cheap to replace."""
-        self.earlier = [self.snapshot()]
+    def keep_as_earlier_snapshot(self, also_oldest: bool = False) -> None:
+        """What is added after this call will be cheap to replace.
+
+        With `also_oldest`, so will the results that were there before.
+        """
+        self.earlier = [*self._oldest * also_oldest, self.snapshot()]
 
     def snapshot(self) -> Snapshot:
         self.settle()

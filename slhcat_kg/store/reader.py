@@ -47,7 +47,8 @@ def find_graphs(catalog: Catalog, name: str) -> list[str]:
     """The graphs meant by a role in the latest run, a name, an IRI, a path or a file name."""
     if catalog.latest_run and name in (*INPUT_ROLES, *RESULT_ROLES):
         return catalog.latest_run.graphs(name)
-    for iri in (graph_iri(name), Path(name).resolve().as_uri()):
+    of_run = catalog.latest_run.graphs(name) if catalog.latest_run else []  # those of `enrich`
+    for iri in (graph_iri(name), Path(name).resolve().as_uri(), *of_run):
         if iri in catalog.graphs:
             return [iri]
     if catalog.latest_comparison and name in catalog.latest_comparison.roles:

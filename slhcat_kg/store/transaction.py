@@ -15,7 +15,15 @@ from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.progress import log, report_repairs, stage
 from slhcat_kg.model.reading import LoadedFile, Reading
 from slhcat_kg.store.cache import Cache
-from slhcat_kg.store.catalog import Catalog, Comparison, GraphRecord, Run, Snapshot
+from slhcat_kg.store.catalog import (
+    ENRICHMENT_ROLES,
+    Catalog,
+    Comparison,
+    GraphRecord,
+    Run,
+    Snapshot,
+    run_of,
+)
 from slhcat_kg.store.draft import Draft
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs.loading import load_file
@@ -59,6 +67,10 @@ class Transaction:
         ):
             return False
         self._replaced.update(records)
+        # What `enrich` made of a run's mappings goes with them.
+        self._replaced.update(
+            run_of(iri) + role for iri in records if run_of(iri) for role in ENRICHMENT_ROLES
+        )
         return True
 
     def drop(self, graphs: Sequence[str]) -> None:
@@ -84,14 +96,21 @@ class Transaction:
     def load_all(self) -> None:
         self.graphs(*reversed(self._inputs))
 
-    def add(self, results: Mapping[str, Iterable[str]], revision: str = "") -> None:
-        """Statements in Turtle, by their graph."""
+    def add(
+        self,
+        results: Mapping[str, Iterable[str]],
+        revision: str = "",
+        follows_results: bool = False,
+    ) -> None:
+        """Statements in Turtle, by their graph. They may follow from the results of a run."""
         self.load_all()
         if not self._has_results:  # so that a rerun can replace them without deleting
-            self._draft.keep_as_earlier_snapshot()
+            self._draft.keep_as_earlier_snapshot(also_oldest=follows_results)
             self._has_results = True
-        for graph, statements in results.items():
-            self._draft.add(graph, statements, revision)
+        jobs = [partial(self._draft.add, iri, results[iri], revision) for iri in results]
+        # A run's own results are already written beside its predictions.
+        for some in [jobs] if follows_results else [[job] for job in jobs]:
+            load_in_parallel(some)
 
     @contextmanager
     def adding_predictions(self, graphs: Iterable[str]) -> Iterator[Path]:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import expm1, log, log1p
 
-from slhcat_kg.evolve.risk.logistic import Features, LogisticModel
 from slhcat_kg.evolve.risk.signals import Signal
 from slhcat_kg.evolve.risk.situation import LabelledStep, Situation
 from slhcat_kg.model.change import RETIRING
+from slhcat_kg.model.logistic import Features, LogisticModel
 
 _BREAKING = ("subject retired", "object retired")
 

@@ -33,15 +33,15 @@ def write_mapping_risks(file: IO[bytes], path: Path, risks: Iterable[MappingRisk
         )
         for row in risks
     )
-    _write(file, path, _OF_MAPPINGS, rows)
+    write_rows(file, path, _OF_MAPPINGS, rows)
 
 
 def write_change_risks(file: IO[bytes], path: Path, risks: Iterable[ChangeRisk]) -> None:
     rows = ([getattr(row, column) for column in _OF_CHANGES] for row in risks)
-    _write(file, path, _OF_CHANGES, rows)
+    write_rows(file, path, _OF_CHANGES, rows)
 
 
-def _write(
+def write_rows(
     file: IO[bytes], path: Path, columns: Sequence[str], rows: Iterator[Sequence[Any]]
 ) -> None:
     text = io.TextIOWrapper(file, "utf-8", newline="")

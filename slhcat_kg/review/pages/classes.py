@@ -5,6 +5,7 @@ from itertools import islice
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
+from slhcat_kg.enrich.stored import stored_axioms
 from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
 from slhcat_kg.model.prediction import Prediction
 from slhcat_kg.review.edits import Wanted, require_unchanged
@@ -61,6 +62,7 @@ def one() -> str:
             runners_up=runners_up([explanation]),
             members=list(islice(source.facts.member_names(entry.iri), _MEMBERS + 1)),
             most=_MEMBERS,
+            axioms=stored_axioms(reader, entry.iri),
             around=Surroundings.of(source, entry.iri),
             verdicts=sheet.on_class(entry.iri),
             judging=Judging(run_index, sheet),

@@ -1,4 +1,4 @@
-"""Logistic models that start from weights in ontologies/risk-weights.toml, and learn from there."""
+"""Logistic models that start from weights in a file of ontologies/, and learn from there."""
 
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
@@ -21,27 +21,33 @@ class LogisticModel:
     doubt: float  # the standard deviation of the prior belief in each weight
 
     @classmethod
-    def prior(cls, name: str) -> "LogisticModel":
-        table = tomllib.loads((ONTOLOGIES / "risk-weights.toml").read_text("utf-8"))[name]
+    def prior(cls, name: str, file: str = "risk-weights.toml") -> "LogisticModel":
+        table = tomllib.loads((ONTOLOGIES / file).read_text("utf-8"))[name]
         return cls(table["weights"], table["doubt"])
 
     def probabilities(self, rows: Sequence[Features]) -> NDArray[np.float64]:
         scores = self._matrix(rows) @ np.array(list(self.weights.values()))
         return np.asarray(expit(scores))
 
-    def fitted(self, rows: Sequence[Features], labels: Iterable[bool]) -> "LogisticModel":
-        """The most probable weights. Few examples, or labels of one class, move them little."""
+    def fitted(
+        self, rows: Sequence[Features], labels: Iterable[bool], counts: Sequence[float] = ()
+    ) -> "LogisticModel":
+        """The most probable weights. Few examples, or labels of one class, move them little.
+
+        `counts` say how many examples each row stands for.
+        """
         from scipy.optimize import minimize
 
         if not rows:
             return self
         matrix, answers = self._matrix(rows), np.fromiter(labels, float)
+        times = np.array(counts, float) if counts else np.ones(len(rows))
         start = np.array(list(self.weights.values()), float)
 
         def loss(weights: NDArray[np.float64]) -> tuple[float, Any]:
             scores, departure = matrix @ weights, (weights - start) / self.doubt
-            value = np.logaddexp(0, scores).sum() - answers @ scores + departure @ departure / 2
-            return value, matrix.T @ (expit(scores) - answers) + departure / self.doubt
+            value = times @ (np.logaddexp(0, scores) - answers * scores) + departure @ departure / 2
+            return value, matrix.T @ (times * (expit(scores) - answers)) + departure / self.doubt
 
         # History can show that a sign of trouble means nothing, but not that it is reassuring.
         bounds = [(0 if weight > 0 else None, None) for weight in start]

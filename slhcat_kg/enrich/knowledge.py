@@ -1,0 +1,166 @@
+"""What the inputs already say: the categories, their members, and the facts about those."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from sys import intern
+from typing import NamedTuple
+
+from pyoxigraph import NamedNode
+
+from slhcat_kg.enrich.values import ANY
+from slhcat_kg.model.iris import name_from_iri
+from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.prediction import Prediction, Status
+from slhcat_kg.model.progress import stage
+from slhcat_kg.model.structure import Edge, Table
+from slhcat_kg.model.vocabulary import BUILT_IN, PREFIXES, iri_of
+from slhcat_kg.store.graphs import Graphs
+from slhcat_kg.store.ontology.facts import graphs_of, terms_for
+
+_NO_SETS = Status.TOPIC, Status.HOUSEKEEPING, Status.OBSOLETE
+# These describe a hierarchy or a page, and not the thing that the page is about.
+_NO_FACTS = (
+    *BUILT_IN,
+    *(PREFIXES[prefix] for prefix in ("skos", "oboInOwl", "sssom", "slhcat")),
+    *(iri_of("dct:subject"), iri_of("dbo:wikiPage"), "http://www.w3.org/ns/prov#"),
+)
+
+
+class Category(NamedTuple):
+    """A class of the source that is a set of things."""
+
+    label: str
+    target: str | None  # a class that holds all its members
+    confidence: float  # of that
+
+
+class Claim(NamedTuple):
+    """That all members of a category have a value."""
+
+    category: str
+    property: str
+    value: str
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    categories: Mapping[str, Category]
+    memberships: Table  # each member's categories
+    types: Table  # each thing's classes in the target
+    labels: Mapping[str, str]  # of the things that have one
+    facts: Mapping[str, Table]  # by property, each subject's values
+    counts: Mapping[
+        str, Mapping[str, Mapping[str, int]]
+    ]  # of members, by category, property, value
+    stated: Sequence[Claim]  # the source's own restrictions
+    edges: Mapping[Edge, bool]  # between categories, and whether each is rdfs:subClassOf
+
+    @cached_property
+    def uses(self) -> Counter[str]:
+        """How often each value occurs, in facts and in restrictions."""
+        tables = (table.values() for table in self.facts.values())
+        values = chain.from_iterable(chain.from_iterable(tables))
+        return Counter(chain(values, (claim.value for claim in self.stated)))
+
+    def name_of(self, thing: str) -> str:
+        return self.labels.get(thing) or name_from_iri(thing)
+
+    def count(self, claim: Claim) -> tuple[int, int]:
+        """How many members are known to have the value, and how many to have any."""
+        counts = self.counts.get(claim.category, {}).get(claim.property)
+        return (counts.get(claim.value, 0), counts[ANY]) if counts else (0, 0)
+
+
+def read_knowledge(
+    inputs: Graphs, source: Ontology, target: Ontology, predictions: Sequence[Prediction]
+) -> Knowledge:
+    """`inputs` are the source and the facts."""
+    with stage("Read the members, and counted their facts"), ThreadPoolExecutor(1) as pool:
+        properties = _properties(inputs)
+        counting = pool.submit(_counts, inputs, properties)  # the store needs no lock of Python's
+        categories = {intern(p.iri): _category(p) for p in predictions if _is_a_set(p)}
+        facts = {iri: _facts(inputs, iri) for iri in properties}
+        same = _as_in_the_facts(inputs, facts)
+        classes = {prediction.iri for prediction in predictions}
+        memberships, types = defaultdict(list), defaultdict(list)
+        for written, some in inputs.rows("enrich/memberships"):
+            member = intern(same.get(written, written))
+            for iri in sorted(set(map(intern, some.split(" ")))):
+                if iri in categories and written not in classes:
+                    memberships[member].append(iri)
+                elif iri in target:
+                    types[member].append(iri)
+        rows = sorted(inputs.rows("enrich/labels"), reverse=True)
+        labels = {same.get(iri, iri): text for iri, text in rows if iri not in classes}
+        stated = [
+            Claim(iri, same.get(link, link), same.get(value, value))
+            for iri, link, value in sorted(graphs_of(source).rows("enrich/restrictions"))
+            if iri in categories
+        ]
+        edges = _edges(source, target, categories) if facts or stated else {}
+        counts = {iri: some for iri, some in sorted(counting.result().items()) if iri in categories}
+    in_order = dict(sorted(memberships.items()))
+    return Knowledge(categories, in_order, dict(types), labels, facts, counts, stated, edges)
+
+
+def _edges(
+    source: Ontology, target: Ontology, categories: Mapping[str, Category]
+) -> dict[Edge, bool]:
+    """SKOS's are kept only where the classes of both ends bear out a subsumption."""
+    found = {}
+    for facet in "broader", "subClassOf":
+        for child, node in source.facts.values(facet):
+            if child in categories and (parent := node.value) in categories:
+                below, above = categories[child].target, categories[parent].target
+                agrees = target.is_under(below, above) if below and above else None
+                if agrees or (agrees is None and facet == "subClassOf"):
+                    found[intern(child), intern(parent)] = facet == "subClassOf"
+    return dict(sorted(found.items()))
+
+
+def _is_a_set(prediction: Prediction) -> bool:
+    """A person who says that a class gets no mapping may mean that it is a topic."""
+    decision = prediction.decision
+    return decision.status not in _NO_SETS and not (decision.is_given and not decision.target)
+
+
+def _category(prediction: Prediction) -> Category:
+    decision = prediction.decision
+    return Category(prediction.label, decision.target, decision.confidence)
+
+
+def _properties(inputs: Graphs) -> list[str]:
+    described = {node.value for section in ("texts", "links") for node in terms_for(section)}
+    used = {iri for (iri,) in inputs.rows("enrich/properties")} - described
+    return sorted(intern(iri) for iri in used if not iri.startswith(_NO_FACTS))
+
+
+def _facts(inputs: Graphs, iri: str) -> Table:
+    rows = inputs.using(node := NamedNode(iri)).terms("enrich/facts", property=node)
+    return {intern(row[1].value): tuple(map(intern, row[2].value.split(" "))) for row in rows}
+
+
+def _as_in_the_facts(inputs: Graphs, facts: Mapping[str, Table]) -> dict[str, str]:
+    """CaLiGraph has IRIs of its own for DBpedia's things. New facts are to join the known ones."""
+    pairs = sorted(inputs.rows("enrich/same"))
+    used = {*facts}.union(*facts.values()) if pairs else set()
+    sides = Counter(side for pair in pairs for side, iri in enumerate(pair) if iri in used)
+    return {one: other for one, other in pairs if one not in used} if sides[1] > sides[0] else {}
+
+
+def _counts(inputs: Graphs, properties: Sequence[str]) -> dict[str, dict[str, dict[str, int]]]:
+    found: dict[str, dict[str, dict[str, int]]] = defaultdict(dict)
+    lists = {"properties": map(NamedNode, properties)}
+    for category, lines in inputs.terms("enrich/counts", lists) if properties else ():
+        of_category = found[intern(category.value)]
+        for line in sorted(lines.value.split("\n")):
+            link, members, *values = map(intern, line.split(" "))
+            counts = of_category[link] = {}
+            for value in values:
+                counts[value] = counts.get(value, 0) + 1
+            counts[ANY] = int(members)
+    return found

@@ -1,0 +1,60 @@
+"""Which members belong in their categories. Wikipedia files a club's stadium among its players."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress, repeat
+from typing import NamedTuple
+
+from slhcat_kg.enrich.conflicts import Conflicts
+from slhcat_kg.enrich.knowledge import Knowledge
+from slhcat_kg.language.titles import is_list
+from slhcat_kg.model.iris import search_key
+
+_LEAD = 1.4  # with less, it is one category's word against another's
+
+
+class Member(NamedTuple):
+    categories: Sequence[str]  # those that it belongs in
+    support: Mapping[str, float]  # for each class of those, the sum of their confidences
+    against: Mapping[str, float]  # likewise, of its categories that conflict with the class
+
+
+def pointed_to(knowledge: Knowledge) -> Iterator[list[str]]:
+    """For each thing, its types and the classes of its categories."""
+    for thing in knowledge.memberships.keys() | knowledge.types.keys():
+        mapped = (knowledge.categories[iri].target for iri in knowledge.memberships.get(thing, ()))
+        yield [*knowledge.types.get(thing, ()), *filter(None, mapped)]
+
+
+def judged(member: str, types: Sequence[str], knowledge: Knowledge, conflicts: Conflicts) -> Member:
+    """`types` are the known ones, which no number of categories outweighs."""
+    name, categories = search_key(knowledge.name_of(member)), knowledge.categories
+    # A list, and the article that a category is named after, are about its members.
+    own = [] if is_list(name) else knowledge.memberships[member]
+    own = [iri for iri in own if categories[iri].label.casefold() != name]
+    votes: dict[str, float] = defaultdict(float)
+    for category in map(categories.__getitem__, own):
+        if category.target:
+            votes[category.target] += category.confidence
+
+    support: dict[str, float] = {}
+    against: dict[str, float] = {}
+    typed = set(map(conflicts.branch, types))
+    of_branch: dict[str, float] = defaultdict(float)
+    for iri, vote in votes.items():
+        of_branch[conflicts.branch(iri)] += vote
+    for iri in sorted(votes, key=lambda iri: (-votes[iri], iri)):
+        if any(map(conflicts.are_disjoint, repeat(iri), (*types, *support))):
+            continue
+        branch = conflicts.branch(iri)
+        opposed = sum(compress(votes.values(), map(conflicts.conflict, repeat(iri), votes)))
+        if branch in typed or (
+            of_branch[branch] > _LEAD * opposed
+            and not any(map(conflicts.conflict, repeat(iri), types))
+        ):
+            support[iri] = sum(
+                compress(votes.values(), map(conflicts.is_under, votes, repeat(iri)))
+            )
+            against[iri] = opposed
+    kept = [iri for iri in own if categories[iri].target in (None, *support)]
+    return Member(kept, support, against)

@@ -1,0 +1,147 @@
+"""The resources, years and demonyms that a category's name mentions."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence, Set
+from functools import cache
+from typing import NamedTuple
+
+from slhcat_kg.enrich.knowledge import Knowledge
+from slhcat_kg.enrich.names import PROPER, SLOT, Name, Pattern, common_words, key_of
+from slhcat_kg.enrich.values import ANY, is_literal, text_of
+from slhcat_kg.language import wordnet
+from slhcat_kg.language.words import listed, singular
+
+YEAR, DEMONYM, NOUN, SIMILAR = "a year", "a demonym", "a common noun", "a similar name"
+MIN_SIMILAR = 2  # members that must have a value whose name is only similar
+_YEAR = re.compile(r"[1-9]\d{2,3}")
+
+
+class Mention(NamedTuple):
+    pattern: Pattern
+    form: str  # one of those above, or how the value's name is spelt: "{}", "afc {}"
+    value: str  # for a year, its digits
+
+
+class Mentions:
+    """Finds the values that the inputs know. How names are shortened is learned from the facts."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
+        tables = knowledge.facts.values()
+        self._uses = knowledge.uses
+        things = {*self._uses, *knowledge.memberships, *knowledge.labels, *knowledge.types}
+        by_use = sorted(sorted(things.union(*tables) - {ANY}), key=self._uses.__getitem__)
+        self._keys = {thing: self._key_of(thing) for thing in by_use}
+        self._values = {key: thing for thing, key in self._keys.items()}
+        self._starts = {key[: m.start()] for key in self._values for m in re.finditer(" ", key)}
+        self._common = common_words(one.label for one in knowledge.categories.values())
+        self._of_word, self._linked = cache(self._value_of_word), cache(self._values_of)
+        self._longer = {iri: list(self._longer_names(iri)) for iri in knowledge.counts}
+        self._shortened = self._shortened_by(self._learned_spellings())
+
+    def of(self, category: str) -> list[Mention]:
+        name = self._name(category)
+        found = [
+            Mention(name.around(start, end), form, value)
+            for start, end, form, value in self._longest(name)
+            if name.masked[end - 1] != PROPER[1] or self._lies_in(value, name, end)
+        ]
+        for start, end in name.proper_names():
+            for form, value, frames in self._shortened.get(name.key(start, end), ()):
+                if (pattern := name.around(start, end)).frame in frames:
+                    found.append(Mention(pattern, form, value))
+        for pattern, _, value, count in self._longer.get(category, ()):
+            if count >= MIN_SIMILAR and all(value != mention.value for mention in found):
+                found.append(Mention(pattern, SIMILAR, value))
+        return found
+
+    def _longest(self, name: Name) -> Iterator[tuple[int, int, str, str]]:
+        """New York does not mention York, but "Albany, New York" mentions New York."""
+        keys, masked, reached = name.keys, name.masked, 0
+        for start, key in enumerate(keys):
+            is_proper, end = masked[start] in PROPER, start + 1
+            if start < reached and masked[start - 1] != PROPER[1]:
+                continue
+            found, last = self._of_word(key, is_proper), end
+            while key in self._starts and end < len(keys):
+                key, end = f"{key} {keys[end]}", end + 1
+                if key in self._values:
+                    found, last = [(SLOT if is_proper else NOUN, self._values[key])], end
+            for form, value in found:
+                yield start, last, form, value
+            if masked[last - 1] in PROPER and is_proper:
+                reached = max(reached, last)
+
+    def _lies_in(self, value: str, name: Name, start: int) -> bool:
+        """Whether a fact ties it to the name after the comma. There is a Vancouver, Washington."""
+        return self._values.get(name.key(start, len(name.keys))) in self._linked(value)
+
+    def _values_of(self, thing: str) -> set[str]:
+        return {v for table in self._knowledge.facts.values() for v in table.get(thing, ())}
+
+    def _name(self, category: str) -> Name:
+        return Name(self._knowledge.categories[category].label, self._common)
+
+    def _key_of(self, value: str) -> str:
+        return key_of(text_of(value) if is_literal(value) else self._knowledge.name_of(value))
+
+    def _value_of_word(self, word: str, is_proper: bool) -> list[tuple[str, str]]:
+        """Each form that it may be, with its value."""
+        if _YEAR.fullmatch(word):
+            return [(YEAR, word)]
+        if is_proper:
+            found = {SLOT: self._values.get(word), DEMONYM: self._place_of(word)}
+        else:
+            thing = None if word in listed("prepositions") else self._values.get(singular(word))
+            found = {NOUN: thing if thing in self._uses else None}  # most nouns name some article
+        return [(form, value) for form, value in found.items() if value]
+
+    def _place_of(self, adjective: str) -> str | None:
+        """Of the names that WordNet has for the place, the one that the facts use most."""
+        places = (s for noun in wordnet.pertains_to(adjective) for s in wordnet.synsets(noun))
+        names = {n for place in places if place.is_individual for n in wordnet.lemma_phrases(place)}
+        found = sorted(filter(None, (self._values.get(key_of(name)) for name in names)))
+        return max(found, key=self._uses.__getitem__, default=None)
+
+    def _longer_names(self, category: str) -> Iterator[tuple[Pattern, str, str, int]]:
+        """Values that most members have, and that have most words of a name in the category's."""
+        name = self._name(category)
+        usual: dict[str, int] = {}
+        for counts in self._knowledge.counts[category].values():
+            half = counts[ANY] / 2
+            usual |= {v: n for v, n in counts.items() if n >= half and not is_literal(v)}
+        usual.pop(ANY, None)
+        for start, end in name.proper_names():
+            words = set(name.keys[start:end])
+            for value, count in usual.items():
+                if 2 * len(words.intersection(self._keys.get(value, "").split())) > len(words):
+                    yield name.around(start, end), name.key(start, end), value, count
+
+    def _learned_spellings(self) -> Mapping[str, Set[str]]:
+        """The forms that made values' names of two names or more, each with its frames."""
+        seen = defaultdict(set)
+        for pattern, key, value, _ in (row for rows in self._longer.values() for row in rows):
+            form = f" {self._keys[value]} ".replace(f" {key} ", f" {SLOT} ", 1).strip()
+            if form.count(SLOT) == 1 and form != SLOT:
+                seen[form, pattern.frame].add(key)
+        found = defaultdict(set)
+        for form, frame in sorted(pair for pair, keys in seen.items() if len(keys) > 1):
+            found[form].add(frame)
+        return found
+
+    def _shortened_by(
+        self, spellings: Mapping[str, Set[str]]
+    ) -> Mapping[str, Sequence[tuple[str, str, Set[str]]]]:
+        """By what is left of a value's name: the form, the value and the form's frames."""
+        by_word, found = defaultdict(list), defaultdict(list)
+        for form in spellings:
+            before, _, after = form.partition(SLOT)
+            by_word[(before + after).split()[0]].append((form, before, after))
+        for key, value in self._values.items():
+            for form, before, after in (one for w in key.split() for one in by_word.get(w, ())):
+                if key.startswith(before) and key.endswith(after):
+                    found[key[len(before) : len(key) - len(after)]].append(
+                        (form, value, spellings[form])
+                    )
+        return found

@@ -1,0 +1,101 @@
+"""A category's name as words, and the patterns that remain when some of them are left open."""
+
+import html
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from slhcat_kg.language.titles import MAX_WORDS, without_list
+from slhcat_kg.language.words import listed
+
+SLOT, OTHER = "{}", "*"  # in a pattern, the mention and any other name
+PROPER = OTHER, OTHER + ","
+_WORD = re.compile(r"\S+?(?=-[a-z]{4,}\b)|\S+")  # French-language is two
+_YEARS = re.compile(r" \(\d[\d–-]*(present)?\)")  # they tell two periods of one thing apart
+_remembered = lru_cache(maxsize=500_000)
+
+
+class Pattern(NamedTuple):
+    text: str  # "* expatriate footballers in {}"
+    frame: str  # only the words that say most about the slot: "in {}"
+
+
+def words_of(name: str) -> list[str]:
+    """
+    >>> words_of("List of French-language films of Lille, Nord (1990–95)")
+    ['French', '-language', 'films', 'of', 'Lille,', 'Nord']
+    """
+    return _words(without_list(_YEARS.sub("", name) if "(" in name else name))
+
+
+def key_of(name: str) -> str:
+    """
+    >>> key_of("F.C. Dinamo Bucureşti") == key_of("FC Dinamo București")
+    True
+    """
+    return " ".join(map(_folded, _words(name)))
+
+
+def _words(name: str) -> list[str]:
+    words = _WORD.findall(name) if "-" in name else name.split()
+    return words[:MAX_WORDS]
+
+
+@_remembered
+def _folded(word: str) -> str:
+    letters = unicodedata.normalize("NFKD", html.unescape(word).casefold())
+    return "".join(c for c in letters if c not in ",.-'’" and not unicodedata.combining(c)) or word
+
+
+def common_words(names: Iterable[str]) -> set[str]:
+    """Those that are mostly written in lower case, where they do not come first."""
+    counts = Counter(word for name in names for word in name.split()[1:])
+    return {word for word in counts if word.islower() and counts[word] > counts[word.capitalize()]}
+
+
+class Name:
+    def __init__(self, label: str, common: set[str]) -> None:
+        words = words_of(label)
+        self.keys = list(map(_folded, words))
+        masked = list(map(_masked, words))
+        if (
+            words and words[0].istitle() and "".join(masked[1:2]) not in PROPER
+        ):  # its capital says nothing
+            is_followed = len(words) > 1 and words[1] in listed("prepositions")
+            if is_followed or words[0].lower() in common:
+                masked[0] = words[0].lower()
+        self.masked = tuple(masked)
+
+    def key(self, start: int, end: int) -> str:
+        return " ".join(self.keys[start:end])
+
+    def proper_names(self) -> Sequence[tuple[int, int]]:
+        return _runs(self.masked)
+
+    def around(self, start: int, end: int) -> Pattern:
+        return _pattern(self.masked[:start], self.masked[end:])
+
+
+@_remembered
+def _runs(masked: Sequence[str]) -> list[tuple[int, int]]:
+    marks = "".join(OTHER if word in PROPER else " " for word in masked)
+    return [run.span() for run in re.finditer(r"\*+", marks)]
+
+
+@_remembered
+def _masked(word: str) -> str:
+    is_proper = word[0].isupper() or word[0].isdigit() or word[0] in "(&" or word[-1] == ")"
+    return PROPER[word[-1] == ","] if is_proper else word.lower()
+
+
+@_remembered
+def _pattern(before: Sequence[str], after: Sequence[str]) -> Pattern:
+    text = re.sub(r"\*(,? \*)+", OTHER, " ".join([*before, SLOT, *after]))
+    joints = listed("prepositions")
+    stop = next((n for n, word in enumerate(after) if word in joints), len(after))
+    left = before[-2:] if before[1:] and before[-1] == "the" else before[-1:]
+    right = [*after[: stop > 1 and after[0] in PROPER], *after[max(stop - 1, 0) : stop + 1]]
+    return Pattern(text, " ".join([*left, SLOT, *right]))

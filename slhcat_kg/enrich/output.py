@@ -1,0 +1,102 @@
+"""New triples as RDF or as a table, and axioms as an OWL 2 DL ontology."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import IO
+
+from pyoxigraph import Literal
+
+from slhcat_kg.enrich.knowledge import Category
+from slhcat_kg.enrich.result import NewTriple, PropertyAxiom
+from slhcat_kg.formats.mappings import owl
+from slhcat_kg.formats.ontologies.rdf_writer import OUTPUT_SUFFIXES, in_turtle, write_turtle
+from slhcat_kg.formats.tables.risks import write_rows
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.labels import Label
+from slhcat_kg.model.vocabulary import BUILT_IN
+
+_RDF, _TABLES = (".nt", ".ttl"), (".tsv", ".csv")
+_COLUMNS = "subject", "property", "value", "confidence", "category", "reason"
+_CALENDAR = re.compile(r".*XMLSchema#(g[A-Z]\w+|date|time|duration)")  # OWL 2 lacks these types
+
+
+def check_formats(outputs: Sequence[Path], axioms: Path | None) -> None:
+    wanted = [(path, (*_RDF, *_TABLES), "new triples") for path in outputs]
+    for path, suffixes, what in wanted + [(axioms, tuple(OUTPUT_SUFFIXES), "axioms")] * bool(
+        axioms
+    ):
+        if path and path.suffix.lower() not in suffixes:
+            hint = f"use one of {', '.join(suffixes)}"
+            raise InputError(f"the extension names no format for {what}", hint=hint, path=path)
+
+
+def statements(triples: Iterable[NewTriple]) -> Iterator[str]:
+    """In N-Triples."""
+    return (f"<{one.subject}> <{one.property}> {one.value} .\n" for one in triples)
+
+
+def write_new_triples(file: IO[bytes], path: Path, triples: Iterable[NewTriple]) -> None:
+    if path.suffix.lower() in _TABLES:
+        rows = (
+            (t.subject, t.property, _cell(t), f"{t.confidence:.3f}", t.category, t.reason)
+            for t in triples
+        )
+        write_rows(file, path, _COLUMNS, rows)
+    elif path.suffix.lower() == ".nt":
+        file.writelines(map(str.encode, statements(triples)))
+    else:
+        write_turtle(file, path, statements(triples))
+
+
+def _cell(triple: NewTriple) -> str:
+    return str(triple.value) if isinstance(triple.value, Literal) else triple.value.value
+
+
+def restriction(axiom: PropertyAxiom) -> str:
+    """What is said of its node."""
+    return f"a owl:Restriction ; owl:onProperty <{axiom.property}> ; owl:hasValue {axiom.value}"
+
+
+def annotations(axiom: PropertyAxiom) -> str:
+    return (
+        f'sssom:confidence "{axiom.confidence}"^^xsd:double ;\n\t'
+        f'slhcat:method "{axiom.basis}" ;\n\t'
+        f"slhcat:pattern {Literal(axiom.pattern)} ;\n\t"
+        f"slhcat:reason {Literal(axiom.reason)}"
+    )
+
+
+def ontology(
+    axioms: Sequence[PropertyAxiom],
+    categories: Mapping[str, Category],
+    header: Sequence[tuple[str, str]],
+) -> Iterator[str]:
+    """Each category lies under its class too, so that a reasoner can hold the two together."""
+    yield from owl.header("axioms", header)
+    yield "slhcat:pattern a owl:AnnotationProperty .\nslhcat:reason a owl:AnnotationProperty .\n"
+    kinds = {}
+    for axiom in axioms:
+        if isinstance(axiom.value, Literal):
+            kinds[axiom.property] = "owl:DatatypeProperty"
+            datatype = axiom.value.datatype.value
+            if _CALENDAR.fullmatch(datatype) or not datatype.startswith(BUILT_IN):
+                kinds[datatype] = "rdfs:Datatype"
+        else:
+            kinds[axiom.property] = "owl:ObjectProperty"
+            kinds[axiom.value.value] = "owl:NamedIndividual"
+        if target := categories[axiom.category].target:
+            kinds[target] = "owl:Class"
+    yield from (f"{in_turtle(iri)} a {kind} .\n" for iri, kind in sorted(kinds.items()))
+    for iri in dict.fromkeys(axiom.category for axiom in axioms):
+        yield owl.declaration(iri, Label(categories[iri].label))
+        if target := categories[iri].target:
+            yield owl.edge(iri, "rdfs:subClassOf", target)
+    for number, axiom in enumerate(axioms):
+        yield (
+            f"<{axiom.category}> rdfs:subClassOf _:r{number} .\n"
+            f"_:r{number} {restriction(axiom)} .\n"
+            f"_:a{number} a owl:Axiom ;\n\towl:annotatedSource <{axiom.category}> ;\n\t"
+            f"owl:annotatedProperty rdfs:subClassOf ;\n\towl:annotatedTarget _:r{number} ;\n\t"
+            f"{annotations(axiom)} .\n"
+        )

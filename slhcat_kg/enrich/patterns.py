@@ -1,0 +1,125 @@
+"""Which property each pattern of names implies, learned from the categories that have facts."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+
+from slhcat_kg.enrich.candidates import MIN_CATEGORIES, MIN_COVERAGE, Basis, Candidate
+from slhcat_kg.enrich.knowledge import Claim, Knowledge
+from slhcat_kg.enrich.mentions import SIMILAR, YEAR, Mention
+from slhcat_kg.enrich.names import SLOT, Pattern
+from slhcat_kg.enrich.properties import Property
+from slhcat_kg.enrich.records import Coverage, Record
+from slhcat_kg.enrich.values import ANY
+from slhcat_kg.model.iris import vocabulary_of
+
+_Key = tuple[str | None, ...]
+_Promise = tuple[str, list[Record], float]  # a property, its records and its coverage
+_UNTRIED = 0.2  # the agreement to expect of a pattern that nothing is known about
+_MIN_AGREEMENT, _LEAD = 0.35, 0.15
+
+
+class Patterns:
+    """A rare pattern leans on all those that have its frame and its class."""
+
+    def __init__(
+        self,
+        knowledge: Knowledge,
+        properties: Mapping[str, Property],
+        mentions: Mapping[str, Sequence[Mention]],  # of the categories with facts or restrictions
+    ) -> None:
+        self._knowledge, self._properties = knowledge, properties
+        self._stated: dict[str, set[tuple[str, str]]] = defaultdict(set)
+        for category, iri, value in knowledge.stated:
+            self._stated[category].add((iri, value))
+        self._records: dict[_Key, dict[str, Record]] = defaultdict(lambda: defaultdict(Record))
+        self._coverage: dict[_Key, Coverage] = defaultdict(Coverage)
+        self._promising = cache(self._promising_for)
+        for category, some in mentions.items():
+            shares = Coverage.of_category(knowledge.counts.get(category, {}))
+            target = knowledge.categories[category].target
+            # A similar name was found by way of the members, so they would always agree.
+            for mention in (one for one in some if one.form != SIMILAR):
+                counts = self._counts(category, mention)
+                for key in _keys(mention.pattern, mention.form, target):
+                    self._coverage[key].add(shares)
+                    for iri, (having, known) in counts.items():
+                        self._records[key][iri].add(having, known)
+
+    def candidates(self, category: str, mentions: Sequence[Mention]) -> Iterator[Candidate]:
+        target = self._knowledge.categories[category].target
+        for mention in mentions:
+            if promising := self._promising(mention.pattern, mention.form, target):
+                yield from self._candidates(category, mention, promising)
+
+    def _candidates(
+        self, category: str, mention: Mention, promising: Sequence[_Promise]
+    ) -> Iterator[Candidate]:
+        (pattern, form, _), own = mention, self._counts(category, mention)
+        for iri, records, coverage in promising:
+            if iri in own and form != SIMILAR:
+                records = [record.without(*own[iri]) for record in records]
+            agreement, last = _agreement(records), records[-1]
+            # Its own members may vouch for a pattern that is rare.
+            categories = max(last.categories, records[0].categories * (iri in own))
+            if categories >= MIN_CATEGORIES and (value := self._value(iri, mention)):
+                claim, is_similar = Claim(category, iri, value), form == SIMILAR
+                yield Candidate(
+                    claim,
+                    Basis.PATTERN,
+                    agreement,
+                    last.weight,
+                    categories,
+                    pattern.text,
+                    is_similar=is_similar,
+                    coverage=coverage,
+                )
+
+    def _promising_for(self, pattern: Pattern, form: str, target: str | None) -> list[_Promise]:
+        keys, found = _keys(pattern, form, target), []
+        tables = [self._records.get(key, {}) for key in keys]
+        for iri in tables[0] | tables[1]:
+            records = [table[iri] for table in tables if iri in table]
+            if _agreement(records) >= _MIN_AGREEMENT:
+                coverage = self._coverage[keys[iri in tables[1]]].of(iri)
+                if coverage >= MIN_COVERAGE:
+                    found.append((iri, records, coverage))
+        # Directors often produce their films, but "directed by" has a property that fits better.
+        best: dict[str, float] = defaultdict(float)
+        for iri, records, _ in found:
+            best[vocabulary_of(iri)] = max(best[vocabulary_of(iri)], _agreement(records))
+        return [one for one in found if _agreement(one[1]) >= best[vocabulary_of(one[0])] - _LEAD]
+
+    def _counts(self, category: str, mention: Mention) -> dict[str, tuple[int, int]]:
+        """By property, how many members have the mention as their value, and how many have any.
+
+        A value that a property never has may only be spelt otherwise, so it says nothing.
+        The source's own restriction counts as one member.
+        """
+        found, is_year = {}, mention.form == YEAR
+        for iri, counts in self._knowledge.counts.get(category, {}).items():
+            about = self._properties[iri]
+            if is_year:
+                if year := about.year(mention.value):
+                    found[iri] = counts.get(year, 0), counts[ANY]
+            elif mention.value in about.uses:
+                found[iri] = counts.get(mention.value, 0), counts[ANY]
+        for iri, value in sorted(self._stated.get(category, ())):
+            having, known = found.get(iri, (0, 0))
+            found[iri] = having + (value == self._value(iri, mention)), known + 1
+        return found
+
+    def _value(self, iri: str, mention: Mention) -> str | None:
+        return self._properties[iri].year(mention.value) if mention.form == YEAR else mention.value
+
+
+def _keys(pattern: Pattern, form: str, target: str | None) -> tuple[_Key, _Key]:
+    form = SLOT if form == SIMILAR else form
+    return (pattern.frame, form, target), (pattern.text, form)
+
+
+def _agreement(records: Sequence[Record]) -> float:
+    agreement = _UNTRIED
+    for record in records:
+        agreement = record.agreement(agreement)
+    return agreement

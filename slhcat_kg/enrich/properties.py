@@ -1,0 +1,126 @@
+"""What a property may link: as the inputs declare it, and as the known facts use it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from slhcat_kg.enrich.conflicts import Conflicts
+from slhcat_kg.enrich.values import ANY, datatype_of, is_literal, text_of, with_text
+from slhcat_kg.model.structure import Table
+from slhcat_kg.model.vocabulary import PREFIXES, iri_of
+from slhcat_kg.store.graphs import Graphs
+from slhcat_kg.store.ontology.facts import terms_for
+
+_RARE = 0.05  # a branch with a smaller share of a property's subjects or values is a mistake
+_ENOUGH = 5  # subjects, to tell by them that a property has one value
+
+
+class Declared(NamedTuple):
+    domain: Set[str] = frozenset()
+    range: Set[str] = frozenset()
+    is_functional: bool = False
+
+
+def declared(graphs: Graphs, properties: Iterable[str]) -> dict[str, Declared]:
+    lists = {about: terms_for("links", about) for about in ("domain", "range")}
+    found: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for iri, about, value in graphs.terms("enrich/declarations", lists):
+        found[iri.value, about.value].add(value and value.value)
+    return {
+        iri: Declared(found[iri, "domain"], found[iri, "range"], (iri, "functional") in found)
+        for iri in properties
+    }
+
+
+class Property:
+    def __init__(
+        self,
+        declared: Declared,
+        facts: Table,
+        all_uses: Counter[str],  # of each value, with any property
+        classes_of: Callable[[str], Sequence[str]],
+        conflicts: Conflicts,
+    ) -> None:
+        self._declared, self._classes_of, self._conflicts = declared, classes_of, conflicts
+        self.facts, self._all_uses = facts, all_uses
+        self.uses = Counter(value for values in facts.values() for value in values if value != ANY)
+        self.suits, self.takes = cache(self._suits), cache(self._takes)
+        self.year = cache(self._year)
+
+    @cached_property
+    def share_with_several(self) -> float:
+        """Of its subjects, those with more than one value."""
+        if self._declared.is_functional:
+            return 0
+        several = sum(len(values) > 1 for values in self.facts.values())
+        return several / len(self.facts) if len(self.facts) >= _ENOUGH else 0.5
+
+    @property
+    def is_functional(self) -> bool:
+        return self.share_with_several < _RARE
+
+    @cached_property
+    def literal(self) -> str | None:
+        """The commonest of its values, if that is a literal."""
+        commonest = max(sorted(self.uses), key=self.uses.__getitem__, default=None)
+        return commonest if commonest and is_literal(commonest) else None
+
+    def _year(self, digits: str) -> str | None:
+        """As a value of this property, if it takes years."""
+        if self.literal is None or not text_of(self.literal).isdecimal():
+            return None
+        width = 4 if datatype_of(self.literal) == iri_of("xsd:gYear") else 0
+        return with_text(self.literal, digits.zfill(width))
+
+    def admits(self, classes: Sequence[str]) -> bool:
+        """Whether it can be said of a thing that is in these classes."""
+        return self._may_be(classes, self._declared.domain, self._subjects)
+
+    def _suits(self, iri: str) -> bool:
+        """Whether it can be said of all things of a class."""
+        target = self._conflicts.target
+        if domain := [other for other in self._declared.domain if other in target]:
+            return any(self._conflicts.are_in_line(iri, other) for other in domain)
+        return self.admits([iri])
+
+    def _takes(self, value: str) -> bool:
+        allowed = self._declared.range
+        datatypes = {iri for iri in allowed if iri.startswith(PREFIXES["xsd"])}
+        if is_literal(value):
+            if datatypes:
+                return datatype_of(value) in datatypes
+            return bool(self.literal) or not self.uses
+        if datatypes or self.literal:
+            return False
+        # One fact in hundreds makes Maine a country.
+        if 0 < self.uses[value] < min(_ENOUGH, _RARE * self._all_uses[value]):
+            return False
+        return self._may_be(self._classes_of(value), allowed, self._values)
+
+    def _may_be(
+        self, classes: Sequence[str], declared: Set[str], shares: Mapping[str, float]
+    ) -> bool:
+        """Whether a thing in these classes fits a declaration, or for want of one, the usage."""
+        if classes and (wanted := [iri for iri in declared if iri in self._conflicts.target]):
+            are_disjoint, conflict = self._conflicts.are_disjoint, self._conflicts.conflict
+            return any(
+                not any(are_disjoint(iri, other) for iri in classes)
+                and not all(conflict(iri, other) for iri in classes)
+                for other in wanted
+            )
+        branches = {self._conflicts.branch(iri) for iri in classes} - {""}
+        return not (branches and shares) or any(shares.get(b, 0) >= _RARE for b in branches)
+
+    @cached_property
+    def _subjects(self) -> dict[str, float]:
+        return self._shares(self.facts)
+
+    @cached_property
+    def _values(self) -> dict[str, float]:
+        return self._shares(self.uses)
+
+    def _shares(self, things: Iterable[str]) -> dict[str, float]:
+        typed = list(filter(None, map(self._classes_of, things)))
+        counts = Counter(b for classes in typed for b in set(map(self._conflicts.branch, classes)))
+        return {branch: count / len(typed) for branch, count in counts.items()}

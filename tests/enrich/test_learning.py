@@ -1,0 +1,181 @@
+"""Which axioms are learned, and which members gain from them."""
+
+import random
+from collections import Counter
+
+from slhcat_kg.enrich import enrich
+from slhcat_kg.enrich.knowledge import read_knowledge
+from slhcat_kg.enrich.values import ANY
+from slhcat_kg.model.prediction import Status
+from slhcat_kg.store.graphs import Graphs
+from slhcat_kg.store.results import stored_predictions
+from tests.enrich.worlds import page, short
+from tests.helpers import EX, iri
+
+TOWNS = ["Oslo", "Lima", "Riga", "Bern", "Graz"]
+LANDS = ["Peru", "Chile", "Kenya", "Nepal", "Ghana"]
+
+
+def run(world, **options):
+    return enrich(world.aligned(), store=world.store, **options)
+
+
+def year(number):
+    return f'"{number}"^^xsd:gYear'
+
+
+def test_years_resources_demonyms_and_shortened_names_are_learned(world):
+    world.teach("{} births", "Person", ":born", range(1900, 1905), year)
+    world.teach("Writers from {}", "Writer", ":home", TOWNS)
+    world.teach("{} players", "Player", ":team", TOWNS, "FC {}".format)
+    lands = {"German": "Germany", "French": "France", "Danish": "Denmark", "Dutch": "Netherlands"}
+    world.teach("{} poets", "Writer", ":citizen", lands, lands.get)
+    world.fact("Other", ":citizen", "Sweden")
+    world.fact("Other", ":team", "F.C. Köln")
+    world.fact("Other", ":home", "York", "New York")
+    for name in "812 births", "Writers from New York", "Swedish poets":
+        world.category(name, "Writer", "Ann")
+    world.category("Koln players", "Player", "Ann")
+    world.category("1999 births", "Person")
+    found = run(world)
+    assert short(found.facts) == {
+        ("Ann", "born", "0812"),
+        ("Ann", "home", "New York"),
+        ("Ann", "citizen", "Sweden"),
+        ("Ann", "team", "F C  Köln"),
+    }
+    assert ("1999 births", "born", "1999") in short(found.axioms)
+    assert {one.value.datatype.value[-5:] for one in found.facts if "born" in one[1]} == {"gYear"}
+
+
+def test_values_that_members_share_or_that_a_mention_implies(world):
+    members = [f"Knight {n}" for n in range(20)]
+    world.category("Round Table knights", "Person", *members, "Kay")
+    for number, member in enumerate(members):
+        world.fact(member, ":lord", "Arthur")
+        world.fact(member, ":horse", "Grey" if number % 2 else "Bay")
+    for state, zone in ("Ohio", "East"), ("Utah", "Mountain"), ("Iowa", "Central"):
+        for kind in "Towns", "Cities", "Villages", "Hamlets", "Ports", "Spas":
+            world.teach(kind + " in {}", "Town", ":zone", [state], lambda _, zone=zone: zone)
+        world.fact("Other", ":visited", state)
+    world.category("Ghost towns in Utah", "Town", "Grafton")
+    assert short(run(world).facts) == {("Kay", "lord", "Arthur"), ("Grafton", "zone", "Mountain")}
+
+
+def test_topics_misfits_and_second_values_get_nothing(world):
+    world.teach("{} births", "Person", ":born", range(1900, 1906), int)
+    world.category("1950 births", Status.TOPIC, "In a topic")
+    world.category("1951 births", Status.HOUSEKEEPING, "In housekeeping")
+    world.category("1952 births", "Person", "Tower", "Novel", "List of poets", "Twice", "Ann")
+    world.category("1953 births", "Person", "Twice", "Dated")
+    world.category("Novels", "Work", "Novel", "Emma", "Ulysses", "Ivanhoe")
+    world.category("Books", "Work", "Novel")
+    world.extra = f"{page('Tower')} a dbo:Building ."
+    for member in "abcdefgh":
+        world.category("1953 births", "Person", member)
+        world.fact(member, ":born", 1953)
+    world.fact("Dated", ":born", 1954)
+    found = run(world, min_confidence=0.3)
+    assert short(found.facts) == {("Ann", "born", "1952")}
+    types = {(one, kind) for one, _, kind in short(found.types)}
+    assert {("Novel", "Work"), ("Ann", "Person")} <= types
+    assert not types & {("Novel", "Person"), ("Tower", "Person"), ("In a topic", "Person")}
+    assert "1953 births" in {name for name, *_ in short(found.tendencies)}
+
+
+def test_the_class_must_fit_the_domain_and_the_value_the_range(world):
+    world.teach("Things of {}", "Player", ":land", LANDS)
+    world.said.append(":land rdfs:domain dbo:Player ; rdfs:range dbo:Country .")
+    world.fact("Other", ":land", "Fiji", "Togo", "Big Ben")
+    world.said.append(f"{page('Big Ben')} a dbo:Building .")
+    world.category("Buildings", "Building", "Big Ben", "Louvre", "Prado")
+    world.category("Countries", "Country", *LANDS)
+    world.category("Things of Fiji", "Player", "Ann")
+    world.category("Things of Togo", "Writer", "Bob")
+    world.category("Things of Big Ben", "Player", "Cy")
+    assert short(run(world).facts) == {("Ann", "land", "Fiji")}
+
+
+def test_a_property_that_few_members_have_gives_no_axiom(world):
+    world.teach("{} deaths", "Person", ":died", range(1900, 1912), int)
+    for number in range(1900, 1903):
+        world.fact(f"{number} deaths no a", ":reignEnded", number)
+    world.category("1227 deaths", "Person", "Ann")
+    assert short(run(world, min_confidence=0.3).facts) == {("Ann", "died", "1227")}
+
+
+def test_axioms_pass_down_only_real_edges(world):
+    world.teach("Towns in {}", "Town", ":land", LANDS)
+    world.category("Inca towns", "Town", "Cusco", under="Towns in Peru")
+    world.category("Ruined Inca towns", "Town", "Pisac", under="Inca towns")
+    world.category("Towns in Peru", "Town", under="Ruined Inca towns")
+    world.category("Twin cities of Lima", "Town", "Austin", under="Towns in Peru")
+    world.category("Books on towns", "Work", "Baedeker", under="Towns in Peru")
+    assert short(run(world).facts) == {("Cusco", "land", "Peru"), ("Pisac", "land", "Peru")}
+
+
+def test_the_sources_own_restrictions_count_and_teach_a_pattern(world):
+    for town in TOWNS:
+        world.category(f"Person from {town}", "Person", f"Child of {town}")
+        world.extra += f'{page(town)} rdfs:label "{town}" .\n'
+    for town in TOWNS[1:]:
+        world.extra += f"""<{iri(f"Person from {town}")}> rdfs:subClassOf :R{town} .
+            :R{town} a owl:Restriction ; owl:onProperty :home ; owl:hasValue {page(town)} .\n"""
+    world.aligned()
+    found = enrich(store=world.store)
+    assert short(found.facts) == {(f"Child of {town}", "home", town) for town in TOWNS}
+
+
+def test_facts_about_another_iri_of_a_member_are_joined(world):
+    world.teach("{} births", "Person", ":born", range(1900, 1905), int)
+    world.category("1950 births", "Person", "Ann")
+    for member in (member for members in world.members.values() for member in members):
+        world.extra += f"{page(member)} owl:sameAs {page(member).replace('page_', 'other_')} .\n"
+    world.said = [line.replace("page_", "other_") for line in world.said]
+    assert short(run(world).facts) == {("other Ann", "born", "1950")}
+
+
+def test_only_new_and_most_specific_types_are_given(world):
+    world.category("People", "Person", "Ann", "Bob", "Cy")
+    world.category("Players", "Player", "Ann", "Bob")
+    world.extra = f"{page('Bob')} a dbo:Player ."
+    world.said.append(f"{page('Cy')} a dbo:Writer .")
+    assert short(run(world).types) == {("Ann", "type", "Player")}
+
+
+def test_confidence_follows_how_often_a_pattern_holds(world):
+    chance = random.Random(0)
+    for word, share in ("births", 0.95), ("debuts", 0.6):
+        for number in range(1900, 1940):
+            members = [f"{word} {number} {n}" for n in range(6)]
+            world.category(f"{number} {word}", "Person", *members)
+            for member in members:
+                world.fact(member, f":{word}", number + (chance.random() > share))
+        world.category(f"1800 {word}", "Person", "Ann")
+    found = {one.property: one.confidence for one in run(world, min_confidence=0.3).facts}
+    assert abs(found[EX + "births"] - 0.95) < 0.07
+    assert abs(found[EX + "debuts"] - 0.6) < 0.1
+
+
+def test_the_store_counts_as_a_plain_loop_does(world):
+    chance, expected = random.Random(1), Counter()
+    values = ["Oslo", "Lima", 7, '"two words"@en', '"a \\"quote\\"\\n"']
+    facts = {(f"m{n}", p): chance.sample(values, n % 3) for n in range(20) for p in "pq"}
+    for (member, link), some in facts.items():
+        world.fact(member, f":{link}", *some, *some)
+    for name in "ABCD":
+        members = chance.sample([f"m{n}" for n in range(20)], 8)
+        world.category(name, "Person", *members)
+        for (member, link), some in facts.items():
+            if member in members and some:
+                expected.update((name, link, value) for value in [ANY, *some])
+    [record] = world.store.load(world.aligned())
+    with world.store.reading() as reader, stored_predictions(reader) as stored:
+        inputs = Graphs(reader.database, [*reader.latest_run().sources, record.iri])
+        ontologies = reader.ontology("source"), reader.ontology("target")
+        counts = read_knowledge(inputs, *ontologies, stored.all()).counts
+    for name, link in {key[:2] for key in expected}:
+        found = counts[iri(name)][EX + link]
+        assert found[ANY] == expected[name, link, ANY]
+        wanted = [count for key, count in expected.items() if key[:2] == (name, link)]
+        assert sorted(found.values()) == sorted(wanted)
