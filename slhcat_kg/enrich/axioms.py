@@ -7,7 +7,7 @@ from functools import cache
 from slhcat_kg.enrich.calibration import Calibration
 from slhcat_kg.enrich.candidates import Basis, Candidate
 from slhcat_kg.enrich.knowledge import Claim, Knowledge
-from slhcat_kg.enrich.properties import Property
+from slhcat_kg.enrich.properties import MIN_COVERAGE, Property
 from slhcat_kg.enrich.result import PropertyAxiom
 from slhcat_kg.enrich.values import term_of
 from slhcat_kg.language.titles import read_title
@@ -34,6 +34,7 @@ class AxiomFinder:
         for child, parent in knowledge.edges:
             self._children[parent].append(child)
         self.rejected: set[Claim] = set()
+        self.partial: set[Claim] = set()  # few of the members have the property at all
 
     def find(self, candidates: Iterable[Candidate]) -> dict[Claim, PropertyAxiom]:
         own = list(filter(self._fits, candidates))
@@ -48,11 +49,12 @@ class AxiomFinder:
             found |= {one.claim: (one, confidence) for one, confidence in new}
             new = self._confident(self._passed_down(new, found))
         kept = self._without_rivals(found)
-        with_members = set().union(*self._knowledge.memberships.values())
+        self.partial = {claim for claim, (one, _) in found.items() if one.coverage < MIN_COVERAGE}
         return {
             claim: self._axiom(*found[claim])
             for claim in sorted(kept)
-            if claim.category in with_members or not self._is_tendency(*found[claim])
+            if claim.category in self._knowledge.with_members
+            or not self._is_tendency(*found[claim])
         }
 
     def _is_tendency(self, one: Candidate, confidence: float) -> bool:
@@ -62,7 +64,7 @@ class AxiomFinder:
         """
         about = self._properties[one.claim.property]
         having, known = self._knowledge.count(one.claim)
-        if about.is_functional and having < known:
+        if one.coverage < MIN_COVERAGE or (about.is_functional and having < known):
             return True
         is_doubtful = confidence < _SURE - _ALLOWANCE * about.share_with_several**2
         return is_doubtful and (one.basis is not Basis.STATED or having < known)

@@ -64,6 +64,9 @@ class Calibration:
         uses = about.uses[value] - left_out
         found = {
             "expected": log_odds((having + _PRIOR_MEMBERS * one.agreement) / members),
+            "evidence": log_odds(one.agreement),
+            "agreeing": log1p(having),
+            "none_agree": known > 0 and not having,
             "unchecked": _PRIOR_MEMBERS / members,
             "record": log1p(one.weight),
             "new_value": bool(about.uses) and not uses and not is_literal(value),

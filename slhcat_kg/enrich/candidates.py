@@ -8,7 +8,6 @@ from slhcat_kg.enrich.mentions import MIN_SIMILAR
 
 NEARLY_ALL, MIN_MEMBERS = 0.9, 5  # that share a value
 MIN_CATEGORIES = 2  # others that bear out a pattern or a mention
-MIN_COVERAGE = 0.3  # the share of described members that have the property
 
 
 class Basis(StrEnum):

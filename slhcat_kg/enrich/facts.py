@@ -1,7 +1,7 @@
 """The facts that members gain from the axioms of their categories."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 
 from slhcat_kg.enrich.axioms import MARGIN
 from slhcat_kg.enrich.knowledge import Claim
@@ -15,20 +15,25 @@ def new_facts(
     axioms: Mapping[Claim, PropertyAxiom],
     properties: Mapping[str, Property],
     classes_of: Callable[[str], Sequence[str]],
+    partial: Set[Claim],  # these hold only for the members whose class has the property
     min_confidence: float,
 ) -> Iterator[NewTriple]:
     of_category = defaultdict(list)
     for claim, axiom in axioms.items():
         of_category[claim.category].append((claim, axiom))
     for iri, member in members.items():
+        classes = classes_of(iri)
         offered: dict[str, dict[str, PropertyAxiom]] = defaultdict(dict)
         for category in member.categories:
-            for (_, link, value), axiom in of_category.get(category, ()):
+            for claim, axiom in of_category.get(category, ()):
+                _, link, value = claim
                 rival = offered[link].get(value)
+                if claim in partial and properties[link].usual_in.isdisjoint(classes):
+                    continue
                 if value != iri and (rival is None or axiom.confidence > rival.confidence):
                     offered[link][value] = axiom
         for link, by_value in sorted(offered.items()):
-            if properties[link].admits(classes_of(iri)):
+            if properties[link].admits(classes):
                 chosen = _chosen(iri, by_value, properties[link])
                 yield from (one for one in chosen if one.confidence >= min_confidence)
 

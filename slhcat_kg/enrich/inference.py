@@ -8,7 +8,7 @@ from slhcat_kg.enrich.evidence import candidates
 from slhcat_kg.enrich.facts import new_facts
 from slhcat_kg.enrich.knowledge import Knowledge
 from slhcat_kg.enrich.members import judged, pointed_to
-from slhcat_kg.enrich.properties import Declared, Property
+from slhcat_kg.enrich.properties import Declared, properties_in
 from slhcat_kg.enrich.result import Enrichment
 from slhcat_kg.enrich.types import TypeFinder
 from slhcat_kg.model.ontology import Ontology
@@ -34,17 +34,14 @@ def inferred(
     def classes_of(iri: str) -> Sequence[str]:
         return [*knowledge.types.get(iri, ()), *(members[iri].support if iri in members else ())]
 
-    properties = {
-        iri: Property(declared, knowledge.facts.get(iri, {}), knowledge.uses, classes_of, conflicts)
-        for iri, declared in declarations.items()
-    }
+    properties = properties_in(knowledge, declarations, classes_of, conflicts)
     finder, axioms = AxiomFinder(knowledge, properties, is_rejected, min_confidence), {}
     if knowledge.counts or knowledge.stated:
         with stage("Learned the axioms"):
-            axioms = finder.find(candidates(knowledge, properties))
+            axioms = finder.find(candidates(knowledge, properties, conflicts))
     return Enrichment(
         types,
-        list(new_facts(members, axioms, properties, classes_of, min_confidence)),
+        list(new_facts(members, axioms, properties, classes_of, finder.partial, min_confidence)),
         [axiom for axiom in axioms.values() if not axiom.is_tendency],
         [axiom for axiom in axioms.values() if axiom.is_tendency],
         members=len(members),

@@ -1,7 +1,7 @@
 """What the inputs already say: the categories, their members, and the facts about those."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
@@ -66,6 +66,10 @@ class Knowledge:
         values = chain.from_iterable(chain.from_iterable(tables))
         return Counter(chain(values, (claim.value for claim in self.stated)))
 
+    @cached_property
+    def with_members(self) -> set[str]:
+        return set().union(*self.memberships.values())
+
     def name_of(self, thing: str) -> str:
         return self.labels.get(thing) or name_from_iri(thing)
 
@@ -76,16 +80,21 @@ class Knowledge:
 
 
 def read_knowledge(
-    inputs: Graphs, source: Ontology, target: Ontology, predictions: Sequence[Prediction]
+    inputs: Graphs,
+    source: Ontology,
+    target: Ontology,
+    read_predictions: Callable[[], Sequence[Prediction]],
 ) -> Knowledge:
     """`inputs` are the source and the facts."""
     with stage("Read the members, and counted their facts"), ThreadPoolExecutor(1) as pool:
         properties = _properties(inputs)
         counting = pool.submit(_counts, inputs, properties)  # the store needs no lock of Python's
+        predictions = read_predictions()
         categories = {intern(p.iri): _category(p) for p in predictions if _is_a_set(p)}
         facts = {iri: _facts(inputs, iri) for iri in properties}
         same = _as_in_the_facts(inputs, facts)
         classes = {prediction.iri for prediction in predictions}
+        del predictions
         memberships, types = defaultdict(list), defaultdict(list)
         for written, some in inputs.rows("enrich/memberships"):
             member = intern(same.get(written, written))

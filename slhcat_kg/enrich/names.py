@@ -15,7 +15,7 @@ SLOT, OTHER = "{}", "*"  # in a pattern, the mention and any other name
 PROPER = OTHER, OTHER + ","
 _WORD = re.compile(r"\S+?(?=-[a-z]{4,}\b)|\S+")  # French-language is two
 _YEARS = re.compile(r" \(\d[\d–-]*(present)?\)")  # they tell two periods of one thing apart
-_remembered = lru_cache(maxsize=500_000)
+_remembered = lru_cache(maxsize=100_000)
 
 
 class Pattern(NamedTuple):

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
-from slhcat_kg.enrich.candidates import MIN_CATEGORIES, MIN_COVERAGE, Basis, Candidate
+from slhcat_kg.enrich.candidates import MIN_CATEGORIES, Basis, Candidate
 from slhcat_kg.enrich.knowledge import Claim, Knowledge
 from slhcat_kg.enrich.mentions import SIMILAR, YEAR, Mention
 from slhcat_kg.enrich.names import SLOT, Pattern
-from slhcat_kg.enrich.properties import Property
+from slhcat_kg.enrich.properties import MIN_COVERAGE, Property
 from slhcat_kg.enrich.records import Coverage, Record
 from slhcat_kg.enrich.values import ANY
 from slhcat_kg.model.iris import vocabulary_of
@@ -17,6 +17,7 @@ _Key = tuple[str | None, ...]
 _Promise = tuple[str, list[Record], float]  # a property, its records and its coverage
 _UNTRIED = 0.2  # the agreement to expect of a pattern that nothing is known about
 _MIN_AGREEMENT, _LEAD = 0.35, 0.15
+_RARE = 0.02  # a coverage too low even for a tendency
 
 
 class Patterns:
@@ -57,6 +58,8 @@ class Patterns:
     ) -> Iterator[Candidate]:
         (pattern, form, _), own = mention, self._counts(category, mention)
         for iri, records, coverage in promising:
+            if coverage < MIN_COVERAGE and category not in self._knowledge.with_members:
+                continue
             if iri in own and form != SIMILAR:
                 records = [record.without(*own[iri]) for record in records]
             agreement, last = _agreement(records), records[-1]
@@ -82,11 +85,11 @@ class Patterns:
             records = [table[iri] for table in tables if iri in table]
             if _agreement(records) >= _MIN_AGREEMENT:
                 coverage = self._coverage[keys[iri in tables[1]]].of(iri)
-                if coverage >= MIN_COVERAGE:
+                if coverage >= _RARE:
                     found.append((iri, records, coverage))
         # Directors often produce their films, but "directed by" has a property that fits better.
         best: dict[str, float] = defaultdict(float)
-        for iri, records, _ in found:
+        for iri, records, _ in (one for one in found if one[2] >= MIN_COVERAGE):
             best[vocabulary_of(iri)] = max(best[vocabulary_of(iri)], _agreement(records))
         return [one for one in found if _agreement(one[1]) >= best[vocabulary_of(one[0])] - _LEAD]
 

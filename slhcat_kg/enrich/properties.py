@@ -6,13 +6,16 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from slhcat_kg.enrich.conflicts import Conflicts
+from slhcat_kg.enrich.knowledge import Knowledge
 from slhcat_kg.enrich.values import ANY, datatype_of, is_literal, text_of, with_text
+from slhcat_kg.model.iris import vocabulary_of
 from slhcat_kg.model.structure import Table
 from slhcat_kg.model.vocabulary import PREFIXES, iri_of
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.ontology.facts import terms_for
 
-_RARE = 0.05  # a branch with a smaller share of a property's subjects or values is a mistake
+_RARE, _MANY = 0.05, 50  # a smaller share of a property's facts may be mistakes, unless so many
+MIN_COVERAGE = 0.3  # the share of described things that have a property, if it applies to them
 _ENOUGH = 5  # subjects, to tell by them that a property has one value
 
 
@@ -33,17 +36,22 @@ def declared(graphs: Graphs, properties: Iterable[str]) -> dict[str, Declared]:
     }
 
 
+def class_sizes(things: Iterable[str], classes_of: Callable[[str], Sequence[str]]) -> Counter[str]:
+    return Counter(iri for thing in things for iri in set(classes_of(thing)))
+
+
 class Property:
     def __init__(
         self,
         declared: Declared,
         facts: Table,
         all_uses: Counter[str],  # of each value, with any property
+        described: Counter[str],  # by class, the things that its vocabulary has facts about
         classes_of: Callable[[str], Sequence[str]],
         conflicts: Conflicts,
     ) -> None:
         self._declared, self._classes_of, self._conflicts = declared, classes_of, conflicts
-        self.facts, self._all_uses = facts, all_uses
+        self.facts, self._all_uses, self._described = facts, all_uses, described
         self.uses = Counter(value for values in facts.values() for value in values if value != ANY)
         self.suits, self.takes = cache(self._suits), cache(self._takes)
         self.year = cache(self._year)
@@ -73,6 +81,13 @@ class Property:
         width = 4 if datatype_of(self.literal) == iri_of("xsd:gYear") else 0
         return with_text(self.literal, digits.zfill(width))
 
+    @cached_property
+    def usual_in(self) -> set[str]:
+        """The classes whose things often have it. Of "1990 establishments", stations are opened."""
+        counts = class_sizes(self.facts, self._classes_of)
+        least = {iri: max(_ENOUGH, MIN_COVERAGE * self._described[iri]) for iri in counts}
+        return {iri for iri, count in counts.items() if count >= least[iri]}
+
     def admits(self, classes: Sequence[str]) -> bool:
         """Whether it can be said of a thing that is in these classes."""
         return self._may_be(classes, self._declared.domain, self._subjects)
@@ -93,14 +108,15 @@ class Property:
             return bool(self.literal) or not self.uses
         if datatypes or self.literal:
             return False
-        # One fact in hundreds makes Maine a country.
+        classes = self._classes_of(value)
+        # Where no type settles it, one fact in hundreds must not make Maine a country.
         if 0 < self.uses[value] < min(_ENOUGH, _RARE * self._all_uses[value]):
-            return False
-        return self._may_be(self._classes_of(value), allowed, self._values)
+            is_under = self._conflicts.is_under
+            if not any(is_under(iri, other) for iri in classes for other in allowed):
+                return False
+        return self._may_be(classes, allowed, self._values)
 
-    def _may_be(
-        self, classes: Sequence[str], declared: Set[str], shares: Mapping[str, float]
-    ) -> bool:
+    def _may_be(self, classes: Sequence[str], declared: Set[str], usual: Set[str]) -> bool:
         """Whether a thing in these classes fits a declaration, or for want of one, the usage."""
         if classes and (wanted := [iri for iri in declared if iri in self._conflicts.target]):
             are_disjoint, conflict = self._conflicts.are_disjoint, self._conflicts.conflict
@@ -110,17 +126,40 @@ class Property:
                 for other in wanted
             )
         branches = {self._conflicts.branch(iri) for iri in classes} - {""}
-        return not (branches and shares) or any(shares.get(b, 0) >= _RARE for b in branches)
+        return not (branches and usual) or not usual.isdisjoint(branches)
 
     @cached_property
-    def _subjects(self) -> dict[str, float]:
-        return self._shares(self.facts)
+    def _subjects(self) -> set[str]:
+        return self._usual_branches(self.facts)
 
     @cached_property
-    def _values(self) -> dict[str, float]:
-        return self._shares(self.uses)
+    def _values(self) -> set[str]:
+        return self._usual_branches(self.uses)
 
-    def _shares(self, things: Iterable[str]) -> dict[str, float]:
+    def _usual_branches(self, things: Iterable[str]) -> set[str]:
         typed = list(filter(None, map(self._classes_of, things)))
         counts = Counter(b for classes in typed for b in set(map(self._conflicts.branch, classes)))
-        return {branch: count / len(typed) for branch, count in counts.items()}
+        return {b for b, count in counts.items() if count >= min(_RARE * len(typed), _MANY)}
+
+
+def properties_in(
+    knowledge: Knowledge,
+    declarations: Mapping[str, Declared],
+    classes_of: Callable[[str], Sequence[str]],
+    conflicts: Conflicts,
+) -> dict[str, Property]:
+    described: dict[str, set[str]] = {vocabulary_of(iri): set() for iri in declarations}
+    for iri in declarations:
+        described[vocabulary_of(iri)].update(knowledge.facts.get(iri, ()))
+    sizes = {name: class_sizes(things, classes_of) for name, things in described.items()}
+    return {
+        iri: Property(
+            said,
+            knowledge.facts.get(iri, {}),
+            knowledge.uses,
+            sizes[vocabulary_of(iri)],
+            classes_of,
+            conflicts,
+        )
+        for iri, said in declarations.items()
+    }

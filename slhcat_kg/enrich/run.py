@@ -1,13 +1,12 @@
 """One enrichment, from the latest alignment and files of facts to output files and the store."""
 
 import tempfile
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 from slhcat_kg.enrich.inference import inferred
-from slhcat_kg.enrich.knowledge import Knowledge, read_knowledge
+from slhcat_kg.enrich.knowledge import Category, read_knowledge
 from slhcat_kg.enrich.output import check_formats, ontology, write_new_triples
 from slhcat_kg.enrich.properties import declared
 from slhcat_kg.enrich.rejections import Rejection, Rejections, read_rejections, with_rejections
@@ -18,7 +17,6 @@ from slhcat_kg.formats.kinds import FileKind, kind_of
 from slhcat_kg.formats.ontologies.rdf_writer import write_turtle
 from slhcat_kg.formats.own_files import require_replaceable
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.prediction import Prediction
 from slhcat_kg.model.progress import stage
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import MIN_FACT_CONFIDENCE
@@ -69,7 +67,7 @@ def enrich(
                 for iri in find_graphs(transaction.catalog, name)
             ]
             of_facts = [*(given.graph for given in inputs), *named]
-            knowledge, found = _enriched(store, transaction, of_facts, rejections, min_confidence)
+            categories, found = _enriched(store, transaction, of_facts, rejections, min_confidence)
             loaded = (file for iri in of_facts for file in transaction.record(iri).files)
             header = [("slhcat:sourceFile", f"{f.name} sha256:{f.sha256}") for f in loaded]
             with replacing(written) as write, stage("Stored and wrote the results"):
@@ -78,7 +76,7 @@ def enrich(
                 for path in outputs:
                     write(path, partial(write_new_triples, path=path, triples=triples))
                 if axioms_file:
-                    said = ontology(found.axioms, knowledge.categories, run.annotations + header)
+                    said = ontology(found.axioms, categories, run.annotations + header)
                     write(axioms_file, partial(write_turtle, path=axioms_file, statements=said))
                 if table and added:
                     write(table, lambda file: file.write(with_rejections(table, added)))
@@ -142,23 +140,19 @@ def _enriched(
     of_facts: Sequence[str],
     rejections: Sequence[Rejection],
     min_confidence: float,
-) -> tuple[Knowledge, Enrichment]:
+) -> tuple[Mapping[str, Category], Enrichment]:
     reader = Reader(
-        transaction.graphs().database, transaction.catalog, store.folder, store.completions
+        transaction.graphs(*of_facts).database, transaction.catalog, store.folder, store.completions
     )
     run = reader.latest_run()
-    with ThreadPoolExecutor(1) as pool:  # the store loads without Python's lock
-        reading = pool.submit(_predictions, reader)
-        inputs = transaction.graphs(*run.sources, *of_facts)
     source, target = transaction.ontology(*run.sources), transaction.ontology(run.target).in_use
-    knowledge = read_knowledge(inputs, source, target, reading.result())
+    inputs = transaction.graphs(*run.sources, *of_facts)
+    with stored_predictions(reader) as stored:
+        knowledge = read_knowledge(inputs, source, target, stored.all)
     everything = transaction.graphs(run.target, *inputs.iris)
     used = sorted({*knowledge.facts, *(claim.property for claim in knowledge.stated)})
     declarations = declared(everything, used)
     is_rejected = Rejections(rejections, used)
-    return knowledge, inferred(knowledge, target, declarations, is_rejected, min_confidence)
-
-
-def _predictions(reader: Reader) -> Sequence[Prediction]:
-    with stored_predictions(reader) as stored:
-        return stored.all()
+    return knowledge.categories, inferred(
+        knowledge, target, declarations, is_rejected, min_confidence
+    )

@@ -1,26 +1,28 @@
 """Values that nearly all members share: those of one category, or of all that mention one thing."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from slhcat_kg.enrich.candidates import (
-    MIN_COVERAGE,
     MIN_MEMBERS,
     NEARLY_ALL,
     Basis,
     Candidate,
 )
+from slhcat_kg.enrich.conflicts import Conflicts
 from slhcat_kg.enrich.knowledge import Claim, Knowledge
 from slhcat_kg.enrich.mentions import Mention
-from slhcat_kg.enrich.names import OTHER, SLOT
-from slhcat_kg.enrich.properties import Property
+from slhcat_kg.enrich.names import SLOT
+from slhcat_kg.enrich.properties import MIN_COVERAGE, Property
 from slhcat_kg.enrich.records import Coverage, Record
 from slhcat_kg.enrich.values import ANY
 
 _Key = tuple[str, str, str]
+_LAST_NAME = re.compile(r"(\w+) (?:\*, )?\{\}$")  # "in Texas", also in "in Bexar County, Texas"
 _UNTRIED = 0.6  # the agreement to expect of a shared value, before the members are counted
 _MIN_USES = 10  # subjects that have an implied value
-_MIN_WEIGHT = 3  # of the other categories that show what a mention implies
+_MIN_WEIGHT = 2  # of the other categories that show what a mention implies
 
 
 def shared(knowledge: Knowledge) -> Iterator[Candidate]:
@@ -49,7 +51,9 @@ class Implications:
         knowledge: Knowledge,
         properties: Mapping[str, Property],
         mentions: Mapping[str, Sequence[Mention]],
+        conflicts: Conflicts,
     ) -> None:
+        self._branch = conflicts.branch
         self._knowledge, self._properties = knowledge, properties
         alike: dict[_Key, dict[str, None]] = defaultdict(dict)
         for category in knowledge.counts:
@@ -63,9 +67,12 @@ class Implications:
         self._implying = {key[1] for key, implied in self._implied.items() if implied}
 
     def candidates(self, category: str, mentions: Sequence[Mention]) -> Iterator[Candidate]:
+        target = self._knowledge.categories[category].target
         for mention in mentions:
             key = self._key(category, mention) if mention.value in self._implying else None
             for iri, value, whole, coverage in self._implied.get(key, ()) if key else ():
+                if target not in self._properties[iri].usual_in:
+                    continue
                 claim = Claim(category, iri, value)
                 rest = whole.without(*self._knowledge.count(claim))
                 if rest.weight >= _MIN_WEIGHT and rest.agreeing >= NEARLY_ALL * rest.weight:
@@ -75,11 +82,8 @@ class Implications:
 
     def _key(self, category: str, mention: Mention) -> _Key | None:
         target = self._knowledge.categories[category].target
-        before, _, after = mention.pattern.frame.partition(SLOT)
-        # Only a name that ends the category's, and is not the end of a longer one.
-        if target is None or mention.form != SLOT or after or before in ("", f"{OTHER} "):
-            return None
-        return before, mention.value, target
+        joint = _LAST_NAME.search(mention.pattern.text) if mention.form == SLOT else None
+        return (joint[1], mention.value, self._branch(target)) if joint and target else None
 
     def _shared_by(self, categories: Sequence[str]) -> Iterator[tuple[str, str, Record, float]]:
         tables, coverage = defaultdict(list), Coverage()
@@ -88,7 +92,7 @@ class Implications:
             for iri, counts in by_property.items():
                 tables[iri].append(counts)
         for iri, some in tables.items():
-            if len(some) <= _MIN_WEIGHT or coverage.of(iri) < MIN_COVERAGE:
+            if len(some) <= _MIN_WEIGHT:
                 continue
             # A value that nearly all have is a usual one in one of the first few.
             usual = {v for c in some[:3] for v, n in c.items() if 2 * n > c[ANY] and v != ANY}
@@ -96,7 +100,7 @@ class Implications:
                 # A few members that are in all these categories are no evidence, and nor is
                 # a value that most things have.
                 about = self._properties[iri]
-                if not _MIN_USES <= about.uses[value] <= len(about.facts) / 2:
+                if not _MIN_USES <= about.uses[value] <= 0.6 * len(about.facts):
                     continue
                 record = Record()
                 for counts in some:
