@@ -52,7 +52,7 @@ def by_bin(rows):
 
 def facts(store, known, hidden_lines):
     out = WORK / "enriched.tsv"
-    options = "--store", store, "--out", out, "--axioms", WORK / "axioms.ttl"
+    options = "--store", store, "--out", out, "--out", out.with_suffix(".nt")
     show(**timed_command("enrich", known, *options, stages=True))
     hidden = {tuple(line.rstrip(" .\n").split(" ", 2)) for line in hidden_lines}
     slots, rows = {fact[:2] for fact in hidden}, []

@@ -5,7 +5,7 @@ So the model is fitted on the facts at hand, and needs no others.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import log, log1p
 
 from scipy.special import expit, logit
@@ -18,6 +18,7 @@ from slhcat_kg.model.logistic import Features, LogisticModel
 
 _PRIOR_MEMBERS = 4  # other evidence counts for as much as this many of the category's own
 _MOST_EXAMPLES = 30  # of one axiom, since its members do not err independently
+_AT_ONCE = 10_000
 HIGHEST = 0.99
 
 
@@ -52,11 +53,13 @@ class Calibration:
             slopes[iri] += count * chance * (1 - chance)
         self._offsets = {iri: error / slopes[iri] for iri, error in errors.items()}
 
-    def confidences(self, candidates: Sequence[Candidate]) -> list[float]:
-        rows = [self._features(one, *self._knowledge.count(one.claim)) for one in candidates]
-        offsets = [self._offsets.get(one.claim.property, 0) for one in candidates]
-        chances = expit(logit(self._model.probabilities(rows)) + offsets)
-        return [round(min(chance, HIGHEST), 3) for chance in chances.tolist()]
+    def confidences(self, candidates: Sequence[Candidate]) -> Iterator[float]:
+        for start in range(0, len(candidates), _AT_ONCE):
+            some = candidates[start : start + _AT_ONCE]
+            rows = [self._features(one, *self._knowledge.count(one.claim)) for one in some]
+            offsets = [self._offsets.get(one.claim.property, 0) for one in some]
+            chances = expit(logit(self._model.probabilities(rows)) + offsets)
+            yield from chances.clip(max=HIGHEST).round(3).tolist()
 
     def _features(self, one: Candidate, having: int, known: int, left_out: int = 0) -> Features:
         category, iri, value = one.claim

@@ -39,11 +39,13 @@ def inferred(
     if knowledge.counts or knowledge.stated:
         with stage("Learned the axioms"):
             axioms = finder.find(candidates(knowledge, properties, conflicts))
+    facts = list(new_facts(members, axioms, properties, classes_of, finder.partial, min_confidence))
+    used = {(one.category, one.property) for one in facts}
     return Enrichment(
         types,
-        list(new_facts(members, axioms, properties, classes_of, finder.partial, min_confidence)),
+        facts,
         [axiom for axiom in axioms.values() if not axiom.is_tendency],
-        [axiom for axiom in axioms.values() if axiom.is_tendency],
+        [axiom for axiom in axioms.values() if axiom.is_tendency and axiom[:2] in used],
         members=len(members),
         described=len(members.keys() & set().union(*knowledge.facts.values())),
         misfits=sum(len(knowledge.memberships[m]) - len(members[m].categories) for m in members),

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from pyoxigraph import NamedNode
 
+from slhcat_kg.enrich.records import Coverage
 from slhcat_kg.enrich.values import ANY
 from slhcat_kg.model.iris import name_from_iri
 from slhcat_kg.model.ontology import Ontology
@@ -65,6 +66,10 @@ class Knowledge:
         tables = (table.values() for table in self.facts.values())
         values = chain.from_iterable(chain.from_iterable(tables))
         return Counter(chain(values, (claim.value for claim in self.stated)))
+
+    @cached_property
+    def coverage(self) -> Coverage:
+        return Coverage(self.counts)
 
     @cached_property
     def with_members(self) -> set[str]:

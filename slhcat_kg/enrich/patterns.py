@@ -3,21 +3,30 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from slhcat_kg.enrich.candidates import MIN_CATEGORIES, Basis, Candidate
 from slhcat_kg.enrich.knowledge import Claim, Knowledge
 from slhcat_kg.enrich.mentions import SIMILAR, YEAR, Mention
 from slhcat_kg.enrich.names import SLOT, Pattern
 from slhcat_kg.enrich.properties import MIN_COVERAGE, Property
-from slhcat_kg.enrich.records import Coverage, Record
+from slhcat_kg.enrich.records import Record
 from slhcat_kg.enrich.values import ANY
 from slhcat_kg.model.iris import vocabulary_of
 
 _Key = tuple[str | None, ...]
-_Promise = tuple[str, list[Record], float]  # a property, its records and its coverage
 _UNTRIED = 0.2  # the agreement to expect of a pattern that nothing is known about
 _MIN_AGREEMENT, _LEAD = 0.35, 0.15
 _RARE = 0.02  # a coverage too low even for a tendency
+
+
+class _Promise(NamedTuple):
+    """A property that a pattern may imply."""
+
+    property: str
+    records: list[Record]  # the widest first
+    coverage: float
+    agreement: float
 
 
 class Patterns:
@@ -34,16 +43,17 @@ class Patterns:
         for category, iri, value in knowledge.stated:
             self._stated[category].add((iri, value))
         self._records: dict[_Key, dict[str, Record]] = defaultdict(lambda: defaultdict(Record))
-        self._coverage: dict[_Key, Coverage] = defaultdict(Coverage)
+        alike: dict[_Key, list[str]] = defaultdict(list)
+        self._coverage = cache(lambda iri, key: knowledge.coverage.of(iri, alike[key]))
+        self._described = set(mentions)
         self._promising = cache(self._promising_for)
         for category, some in mentions.items():
-            shares = Coverage.of_category(knowledge.counts.get(category, {}))
             target = knowledge.categories[category].target
             # A similar name was found by way of the members, so they would always agree.
             for mention in (one for one in some if one.form != SIMILAR):
                 counts = self._counts(category, mention)
                 for key in _keys(mention.pattern, mention.form, target):
-                    self._coverage[key].add(shares)
+                    alike[key].append(category)
                     for iri, (having, known) in counts.items():
                         self._records[key][iri].add(having, known)
 
@@ -56,13 +66,15 @@ class Patterns:
     def _candidates(
         self, category: str, mention: Mention, promising: Sequence[_Promise]
     ) -> Iterator[Candidate]:
-        (pattern, form, _), own = mention, self._counts(category, mention)
-        for iri, records, coverage in promising:
+        pattern, form, _ = mention
+        own = self._counts(category, mention) if category in self._described else {}
+        for iri, records, coverage, agreement in promising:
             if coverage < MIN_COVERAGE and category not in self._knowledge.with_members:
                 continue
             if iri in own and form != SIMILAR:
                 records = [record.without(*own[iri]) for record in records]
-            agreement, last = _agreement(records), records[-1]
+                agreement = _agreement(records)
+            last = records[-1]
             # Its own members may vouch for a pattern that is rare.
             categories = max(last.categories, records[0].categories * (iri in own))
             if categories >= MIN_CATEGORIES and (value := self._value(iri, mention)):
@@ -81,17 +93,18 @@ class Patterns:
     def _promising_for(self, pattern: Pattern, form: str, target: str | None) -> list[_Promise]:
         keys, found = _keys(pattern, form, target), []
         tables = [self._records.get(key, {}) for key in keys]
-        for iri in tables[0] | tables[1]:
+        for iri in dict.fromkeys(i for table in tables for i in table if table[i].categories):
             records = [table[iri] for table in tables if iri in table]
             if _agreement(records) >= _MIN_AGREEMENT:
-                coverage = self._coverage[keys[iri in tables[1]]].of(iri)
+                coverage = self._coverage(iri, keys[iri in tables[1]])
                 if coverage >= _RARE:
-                    found.append((iri, records, coverage))
+                    found.append(_Promise(iri, records, coverage, _agreement(records)))
         # Directors often produce their films, but "directed by" has a property that fits better.
         best: dict[str, float] = defaultdict(float)
-        for iri, records, _ in (one for one in found if one[2] >= MIN_COVERAGE):
-            best[vocabulary_of(iri)] = max(best[vocabulary_of(iri)], _agreement(records))
-        return [one for one in found if _agreement(one[1]) >= best[vocabulary_of(one[0])] - _LEAD]
+        for iri, _, coverage, agreement in found:
+            if coverage >= MIN_COVERAGE:
+                best[vocabulary_of(iri)] = max(best[vocabulary_of(iri)], agreement)
+        return [one for one in found if one.agreement >= best[vocabulary_of(one.property)] - _LEAD]
 
     def _counts(self, category: str, mention: Mention) -> dict[str, tuple[int, int]]:
         """By property, how many members have the mention as their value, and how many have any.

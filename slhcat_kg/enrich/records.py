@@ -1,6 +1,6 @@
 """How a kind of claim has fared in the categories that have facts."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -41,24 +41,22 @@ class Coverage:
     may well agree on one. Each vocabulary is counted apart, since it may describe other members.
     """
 
-    def __init__(self) -> None:
-        self._shares: dict[str, float] = {}
+    def __init__(self, counts: Mapping[str, Mapping[str, Mapping[str, int]]]) -> None:
+        self._counts = counts
+        self._described = cache(self._described_in)
 
-    @staticmethod
-    def of_category(counts: Mapping[str, Mapping[str, int]]) -> dict[str, float]:
-        """For each property and vocabulary, what to `add`."""
-        most: dict[str, int] = {}
-        for iri, some in counts.items():
-            most[_vocabulary_of(iri)] = max(most.get(_vocabulary_of(iri), 0), some[ANY])
-        shares = {iri: some[ANY] / (most[_vocabulary_of(iri)] + 1) for iri, some in counts.items()}
-        return shares | {vocabulary: n / (n + 1) for vocabulary, n in most.items()}
-
-    def add(self, shares: Mapping[str, float]) -> None:
-        own = self._shares
-        for key, share in shares.items():
-            own[key] = own.get(key, 0) + share
-
-    def of(self, iri: str) -> float:
+    def of(self, iri: str, categories: Iterable[str]) -> float:
         """All, where the vocabulary is used only in restrictions."""
-        whole = self._shares.get(_vocabulary_of(iri))
-        return self._shares.get(iri, 0) / whole if whole else 1
+        record, vocabulary = Record(), _vocabulary_of(iri)
+        for category in categories:
+            if described := self._described(category).get(vocabulary):
+                counts = self._counts[category].get(iri)
+                record.add(counts[ANY] if counts else 0, described)
+        return record.agreeing / record.weight if record.weight else 1
+
+    def _described_in(self, category: str) -> dict[str, int]:
+        """By vocabulary, the members that have its commonest property."""
+        most: dict[str, int] = {}
+        for iri, counts in self._counts.get(category, {}).items():
+            most[_vocabulary_of(iri)] = max(most.get(_vocabulary_of(iri), 0), counts[ANY])
+        return most

@@ -49,7 +49,7 @@ class Enrichment:
     types: Sequence[NewTriple]
     facts: Sequence[NewTriple]
     axioms: Sequence[PropertyAxiom]
-    tendencies: Sequence[PropertyAxiom]  # only those of categories with members
+    tendencies: Sequence[PropertyAxiom]  # only those that gave a fact
     members: int
     described: int  # members that the inputs have facts about
     misfits: int  # memberships that gave nothing, since the member does not belong

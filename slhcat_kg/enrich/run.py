@@ -1,5 +1,6 @@
 """One enrichment, from the latest alignment and files of facts to output files and the store."""
 
+import gc
 import tempfile
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -68,6 +69,7 @@ def enrich(
             ]
             of_facts = [*(given.graph for given in inputs), *named]
             categories, found = _enriched(store, transaction, of_facts, rejections, min_confidence)
+            gc.collect()  # the tables hold each other in cycles, and storing needs their memory
             loaded = (file for iri in of_facts for file in transaction.record(iri).files)
             header = [("slhcat:sourceFile", f"{f.name} sha256:{f.sha256}") for f in loaded]
             with replacing(written) as write, stage("Stored and wrote the results"):

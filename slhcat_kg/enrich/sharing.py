@@ -15,7 +15,7 @@ from slhcat_kg.enrich.knowledge import Claim, Knowledge
 from slhcat_kg.enrich.mentions import Mention
 from slhcat_kg.enrich.names import SLOT
 from slhcat_kg.enrich.properties import MIN_COVERAGE, Property
-from slhcat_kg.enrich.records import Coverage, Record
+from slhcat_kg.enrich.records import Record
 from slhcat_kg.enrich.values import ANY
 
 _Key = tuple[str, str, str]
@@ -28,19 +28,15 @@ _MIN_WEIGHT = 2  # of the other categories that show what a mention implies
 def shared(knowledge: Knowledge) -> Iterator[Candidate]:
     """Also those that fall short by one member. Calibration needs them, as the misses."""
     for category, by_property in knowledge.counts.items():
-        if large := [iri for iri, counts in by_property.items() if counts[ANY] >= MIN_MEMBERS]:
-            coverage = Coverage()
-            coverage.add(Coverage.of_category(by_property))
-        for iri in large:
-            counts = by_property[iri]
-            for value, having in counts.items() if coverage.of(iri) >= MIN_COVERAGE else ():
+        for iri, counts in by_property.items():
+            for value, having in counts.items() if counts[ANY] >= MIN_MEMBERS else ():
                 if value != ANY and having >= NEARLY_ALL * (counts[ANY] - 1):
-                    yield Candidate(
+                    claim, coverage = (
                         Claim(category, iri, value),
-                        Basis.SHARED,
-                        _UNTRIED,
-                        coverage=coverage.of(iri),
+                        knowledge.coverage.of(iri, [category]),
                     )
+                    if coverage >= MIN_COVERAGE:
+                        yield Candidate(claim, Basis.SHARED, _UNTRIED, coverage=coverage)
 
 
 class Implications:
@@ -86,9 +82,8 @@ class Implications:
         return (joint[1], mention.value, self._branch(target)) if joint and target else None
 
     def _shared_by(self, categories: Sequence[str]) -> Iterator[tuple[str, str, Record, float]]:
-        tables, coverage = defaultdict(list), Coverage()
+        tables = defaultdict(list)
         for by_property in map(self._knowledge.counts.__getitem__, categories):
-            coverage.add(Coverage.of_category(by_property))
             for iri, counts in by_property.items():
                 tables[iri].append(counts)
         for iri, some in tables.items():
@@ -106,4 +101,4 @@ class Implications:
                 for counts in some:
                     record.add(counts.get(value, 0), counts[ANY])
                 if record.agreeing >= NEARLY_ALL * (record.weight - 1):
-                    yield iri, value, record, coverage.of(iri)
+                    yield iri, value, record, self._knowledge.coverage.of(iri, categories)

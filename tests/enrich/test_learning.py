@@ -80,7 +80,9 @@ def test_topics_misfits_and_second_values_get_nothing(world):
     types = {(one, kind) for one, _, kind in short(found.types)}
     assert {("Novel", "Work"), ("Ann", "Person")} <= types
     assert not types & {("Novel", "Person"), ("Tower", "Person"), ("In a topic", "Person")}
-    assert "1953 births" in {name for name, *_ in short(found.tendencies)}
+    assert {"1952 births", "1953 births"} & {name for name, *_ in short(found.axioms)} == {
+        "1952 births"
+    }
 
 
 def test_the_class_must_fit_the_domain_and_the_value_the_range(world):
