@@ -38,11 +38,12 @@ class AxiomFinder:
 
     def find(self, candidates: Iterable[Candidate]) -> dict[Claim, PropertyAxiom]:
         own = list(filter(self._fits, candidates))
-        self._calibration.fit(own)
+        examples = [one for one in own if self._knowledge.count(one.claim)[1]]
+        self._calibration.fit(examples)
         # How far inheritance can be trusted shows only once there are axioms to pass down.
         of_parents = [one for one in own if one.claim.category in self._children]
         if inherited := self._passed_down(self._confident(of_parents), {}):
-            self._calibration.fit([*own, *inherited])
+            self._calibration.fit([*examples, *inherited])
         found: dict[Claim, _Scored] = {}
         new = self._confident(own)
         while new:
@@ -75,12 +76,15 @@ class AxiomFinder:
         return about.takes(value) and (target is None or about.suits(target))
 
     def _confident(self, candidates: Sequence[Candidate]) -> list[_Scored]:
-        standing = [c for c in candidates if c.stands_with(*self._knowledge.count(c.claim))]
         found = []
-        for one, confidence in zip(standing, self._calibration.confidences(standing), strict=True):
+        for one, confidence in zip(
+            candidates, self._calibration.confidences(candidates), strict=True
+        ):
             if one.basis is Basis.INHERITED:  # it is no surer than the parent's
                 confidence = min(confidence, one.agreement)
-            if confidence >= self._min_confidence:
+            if confidence >= self._min_confidence and one.stands_with(
+                *self._knowledge.count(one.claim)
+            ):
                 label = self._knowledge.categories[one.claim.category].label
                 if self._is_rejected(label, one.claim.property):
                     self.rejected.add(one.claim)

@@ -5,7 +5,7 @@ So the model is fitted on the facts at hand, and needs no others.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from math import log, log1p
 
 from scipy.special import expit, logit
@@ -18,7 +18,6 @@ from slhcat_kg.model.logistic import Features, LogisticModel
 
 _PRIOR_MEMBERS = 4  # other evidence counts for as much as this many of the category's own
 _MOST_EXAMPLES = 30  # of one axiom, since its members do not err independently
-_AT_ONCE = 10_000
 HIGHEST = 0.99
 
 
@@ -53,13 +52,24 @@ class Calibration:
             slopes[iri] += count * chance * (1 - chance)
         self._offsets = {iri: error / slopes[iri] for iri, error in errors.items()}
 
-    def confidences(self, candidates: Sequence[Candidate]) -> Iterator[float]:
-        for start in range(0, len(candidates), _AT_ONCE):
-            some = candidates[start : start + _AT_ONCE]
-            rows = [self._features(one, *self._knowledge.count(one.claim)) for one in some]
-            offsets = [self._offsets.get(one.claim.property, 0) for one in some]
-            chances = expit(logit(self._model.probabilities(rows)) + offsets)
-            yield from chances.clip(max=HIGHEST).round(3).tolist()
+    def confidences(self, candidates: Sequence[Candidate]) -> list[float]:
+        """Thousands of candidates differ only in their category and value, and are scored once."""
+        cases = [self._case(one) for one in candidates]
+        distinct = dict(zip(cases, candidates, strict=True))
+        rows = [self._features(one, *case[0]) for case, one in distinct.items()]
+        offsets = [self._offsets.get(one.claim.property, 0) for one in distinct.values()]
+        chances = expit(logit(self._model.probabilities(rows)) + offsets).clip(max=HIGHEST)
+        of_case = dict(zip(distinct, chances.round(3).tolist(), strict=True))
+        return [of_case[case] for case in cases]
+
+    def _case(self, one: Candidate) -> tuple[tuple[int, int], str, int, bool, bool, object]:
+        """All that its features depend on."""
+        category, iri, value = one.claim
+        uses, target = (
+            self._properties[iri].uses.get(value, 0),
+            self._knowledge.categories[category].target,
+        )
+        return self._knowledge.count(one.claim), iri, uses, is_literal(value), not target, one[1:]
 
     def _features(self, one: Candidate, having: int, known: int, left_out: int = 0) -> Features:
         category, iri, value = one.claim

@@ -101,9 +101,10 @@ def read_knowledge(
         classes = {prediction.iri for prediction in predictions}
         del predictions
         memberships, types = defaultdict(list), defaultdict(list)
-        for written, some in inputs.rows("enrich/memberships"):
-            member = intern(same.get(written, written))
-            for iri in sorted(set(map(intern, some.split(" ")))):
+        for node, some in inputs.terms("enrich/memberships"):
+            member = intern(same.get(written := node.value, written))
+            iris = some.value.split(" ") if type(node) is NamedNode else ()
+            for iri in sorted(set(map(intern, iris))):
                 if iri in categories and written not in classes:
                     memberships[member].append(iri)
                 elif iri in target:
@@ -155,7 +156,11 @@ def _properties(inputs: Graphs) -> list[str]:
 
 def _facts(inputs: Graphs, iri: str) -> Table:
     rows = inputs.using(node := NamedNode(iri)).terms("enrich/facts", property=node)
-    return {intern(row[1].value): tuple(map(intern, row[2].value.split(" "))) for row in rows}
+    return {
+        intern(subject.value): tuple(map(intern, values.value.split(" ")))
+        for _, subject, values in rows
+        if type(subject) is NamedNode
+    }
 
 
 def _as_in_the_facts(inputs: Graphs, facts: Mapping[str, Table]) -> dict[str, str]:

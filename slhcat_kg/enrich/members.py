@@ -8,7 +8,6 @@ from typing import NamedTuple
 from slhcat_kg.enrich.conflicts import Conflicts
 from slhcat_kg.enrich.knowledge import Knowledge
 from slhcat_kg.language.titles import is_list
-from slhcat_kg.model.iris import search_key
 
 _LEAD = 1.4  # with less, it is one category's word against another's
 
@@ -28,7 +27,7 @@ def pointed_to(knowledge: Knowledge) -> Iterator[list[str]]:
 
 def judged(member: str, types: Sequence[str], knowledge: Knowledge, conflicts: Conflicts) -> Member:
     """`types` are the known ones, which no number of categories outweighs."""
-    name, categories = search_key(knowledge.name_of(member)), knowledge.categories
+    name, categories = knowledge.name_of(member).casefold(), knowledge.categories
     # A list, and the article that a category is named after, are about its members.
     own = [] if is_list(name) else knowledge.memberships[member]
     own = [iri for iri in own if categories[iri].label.casefold() != name]

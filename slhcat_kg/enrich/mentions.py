@@ -41,11 +41,12 @@ class Mentions:
         self._shortened = self._shortened_by(self._learned_spellings())
 
     def of(self, category: str) -> list[Mention]:
-        name = self._name(category)
+        name, has_members = self._name(category), category in self._knowledge.with_members
         found = [
             Mention(name.around(start, end), form, value)
             for start, end, form, value in self._longest(name)
-            if name.masked[end - 1] != PROPER[1] or self._lies_in(value, name, end)
+            if (has_members or form == YEAR or value in self._uses)
+            and (name.masked[end - 1] != PROPER[1] or self._lies_in(value, name, end))
         ]
         for start, end in name.proper_names():
             for form, value, frames in self._shortened.get(name.key(start, end), ()):

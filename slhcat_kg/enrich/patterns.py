@@ -66,10 +66,15 @@ class Patterns:
     def _candidates(
         self, category: str, mention: Mention, promising: Sequence[_Promise]
     ) -> Iterator[Candidate]:
-        pattern, form, _ = mention
+        (pattern, form, _), is_empty = mention, category not in self._knowledge.with_members
         own = self._counts(category, mention) if category in self._described else {}
         for iri, records, coverage, agreement in promising:
-            if coverage < MIN_COVERAGE and category not in self._knowledge.with_members:
+            # Without members only an axiom is of use, and neither of these would be sure enough.
+            is_new = form != YEAR and mention.value not in self._properties[iri].uses
+            if is_empty and (coverage < MIN_COVERAGE or (is_new and self._properties[iri].uses)):
+                continue
+            value = self._value(iri, mention)
+            if value is None or not self._properties[iri].takes(value):
                 continue
             if iri in own and form != SIMILAR:
                 records = [record.without(*own[iri]) for record in records]
@@ -77,7 +82,7 @@ class Patterns:
             last = records[-1]
             # Its own members may vouch for a pattern that is rare.
             categories = max(last.categories, records[0].categories * (iri in own))
-            if categories >= MIN_CATEGORIES and (value := self._value(iri, mention)):
+            if categories >= MIN_CATEGORIES:
                 claim, is_similar = Claim(category, iri, value), form == SIMILAR
                 yield Candidate(
                     claim,

@@ -2,7 +2,8 @@
 
 import gc
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -69,7 +70,6 @@ def enrich(
             ]
             of_facts = [*(given.graph for given in inputs), *named]
             categories, found = _enriched(store, transaction, of_facts, rejections, min_confidence)
-            gc.collect()  # the tables hold each other in cycles, and storing needs their memory
             loaded = (file for iri in of_facts for file in transaction.record(iri).files)
             header = [("slhcat:sourceFile", f"{f.name} sha256:{f.sha256}") for f in loaded]
             with replacing(written) as write, stage("Stored and wrote the results"):
@@ -136,6 +136,20 @@ def _alignment(transaction: Transaction, inputs: Sequence[Input]) -> Run:
     return run
 
 
+@contextmanager
+def _collecting_afterwards() -> Iterator[None]:
+    """Millions of objects stay to the end. Then they are in cycles, and storing needs the room."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.collect(0)
+        if was_enabled:
+            gc.enable()
+
+
+@_collecting_afterwards()
 def _enriched(
     store: Store,
     transaction: Transaction,
