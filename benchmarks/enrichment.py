@@ -152,7 +152,7 @@ def growth(largest):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("job", nargs="?", choices=["split", "hidden", "types", "growth"])
-    parser.add_argument("categories", nargs="?", type=int, default=340_000)
+    parser.add_argument("categories", nargs="?", type=int, default=200_000)
     parser.add_argument("--store", type=Path, default=WORK / "enrich-store")
     given = parser.parse_args()
     for job in split, hidden, types:
