@@ -18,7 +18,7 @@ LAYERS = [
     {"store"},
     {"language"},
     {"ranking"},
-    {"align", "match", "evaluate"},
+    {"align", "enrich", "match", "evaluate"},
     {"evolve"},
     {"review"},
     {"cli"},
