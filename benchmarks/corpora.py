@@ -1,6 +1,6 @@
 """Both real corpora, end to end: accuracy, and the soundness of the export.
 
-Usage: python benchmarks/corpora.py [--method NAME] [--quick] [CORPUS...]
+Usage: python benchmarks/corpora.py [--method NAME] [--without NAMES] [--quick] [CORPUS...]
 
 Each figure is printed as a line of JSON. --quick leaves out the export.
 """
@@ -59,9 +59,10 @@ def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("corpora", nargs="*", default=list(CORPORA))
     parser.add_argument("--method", default="auto")
+    parser.add_argument("--without")
     parser.add_argument("--quick", action="store_true")
     options = parser.parse_args()
-    switches = ["--method", options.method]
+    switches = ["--method", options.method, *["--without", options.without] * bool(options.without)]
 
     for corpus in options.corpora:
         name = f"{corpus}-{options.method}"

@@ -1,4 +1,4 @@
-"""Every method on the CaLiGraph-layout corpus, with and without the lexicon, in one table.
+"""The paper's methods on the CaLiGraph-layout corpus, with and without the lexicon, in one table.
 
 Usage: python benchmarks/methods.py              run what is missing, then rewrite docs/methods.md
        python benchmarks/methods.py PART...      run only these parts: with, without, bert-base
@@ -17,7 +17,6 @@ from dataclasses import asdict, replace
 from common import CORPORA, DEV, ROOT, TARGET, WORK
 from scipy.stats import binomtest
 
-from slhcat_kg.align.auto import decide_automatically
 from slhcat_kg.align.case import Context, Tools
 from slhcat_kg.align.paper.method import Learner, classify
 from slhcat_kg.align.paper.rules import decide_by_rules, resolve
@@ -42,8 +41,6 @@ ROWS = {  # the method's description, and its accuracy in table 5 of the paper
     "e": ("(e) + WordNet types", 0.723),
     "f": ("(f) prompt", 0.712),
     "g": ("(g) + hint", 0.703),
-    "rules": ("`rules`", None),
-    "auto": ("`auto`", None),
 }
 PARTS = {
     "with": (True, [name for name in ROWS if name != "d-base"]),
@@ -59,8 +56,6 @@ def result_file(name, lexicon):
 
 
 def settings_for(name, base):
-    if name in ("rules", "auto"):
-        return replace(base, method=Method(name))
     small = Training(model=DISTILBERT if name in "fg" else MINILM)
     settings = replace(base, training=BERT_BASE if name == "d-base" else small)
     return settings.as_in_paper(Configuration(name[0]))
@@ -86,10 +81,7 @@ def measure(context, extra):
     cases = [context.cases[iri] for iri in SCORED]
     links = {case.iri: [case.target] for case in cases if case.target}
     judged = judge(GOLD, links, context.target, DEV)
-    mapped = [
-        (c.decision.confidence, j.is_right) for c, j in zip(cases, judged, strict=True) if c.target
-    ]
-    return asdict(score(judged, context.target)) | {"mapped": mapped} | extra
+    return asdict(score(judged, context.target)) | extra
 
 
 def run_part(lexicon, names):
@@ -103,14 +95,10 @@ def run_part(lexicon, names):
         for name in names:
             settings = settings_for(name, base)
             extra: dict[str, str | int] = {"model": ""}
-            if name in ("rules", "auto"):
-                context = Context(source, tools, settings)
-                (decide_by_rules if name == "rules" else decide_automatically)(context)
-            else:
-                if ruled is None:
-                    ruled = Context(source, tools, settings_for("a", base))
-                    decide_by_rules(ruled)
-                context = with_sources_off(ruled, settings)
+            if ruled is None:
+                ruled = Context(source, tools, settings_for("a", base))
+                decide_by_rules(ruled)
+            context = with_sources_off(ruled, settings)
             if settings.method in (Method.BERT, Method.PROMPT):
                 classifier, steps = Learner(settings, tools).trained(context, set(SCORED))
                 classify(classifier, [context.cases[iri] for iri in SCORED])
@@ -142,33 +130,9 @@ def table():
     ]
     for name, (description, published) in ROWS.items():
         results = read_result(name, True), read_result(name, False)
-        start = [description, results[0]["model"], str(published or "")]
+        start = [description, results[0]["model"], str(published)]
         lines.append([*start, *cells(results[0]), *cells(results[1])])
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
-def plot(path):
-    import matplotlib.pyplot as plt
-
-    figure, axes = plt.subplots(figsize=(7, 4), layout="constrained")
-    curves = {
-        "auto": ("auto", True),
-        "auto, no lexicon": ("auto", False),
-        "(d)": ("d", True),
-        "(f)": ("f", True),
-    }
-    for label, key in curves.items():
-        result = read_result(*key)
-        points = []
-        for threshold in sorted({confidence for confidence, _ in result["mapped"]}):
-            kept = [right for confidence, right in result["mapped"] if confidence >= threshold]
-            if len(kept) >= 100:
-                points.append((len(kept) / result["rows"], sum(kept) / len(kept)))
-        axes.plot(*zip(*points, strict=True), marker=".", label=label)
-    axes.set(xlabel="coverage", ylabel="precision", xlim=(0, 1), title="As --min-confidence falls")
-    axes.grid(alpha=0.3)
-    axes.legend(loc="lower left")
-    figure.savefig(path, dpi=110, metadata={"Software": None})
 
 
 def main():
@@ -181,7 +145,6 @@ def main():
         page = ROOT / "docs/methods.md"
         between_marks = r"(?s)(?<=<!-- table -->\n).*(?=\n<!-- end of table -->)"
         page.write_text(re.sub(between_marks, table(), page.read_text("utf-8")), "utf-8")
-        plot(ROOT / "docs/precision-coverage.png")
 
 
 if __name__ == "__main__":
