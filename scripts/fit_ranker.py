@@ -43,9 +43,12 @@ class Run:
         self.ranker, cases = self.placement.ranker, self.placement.open
         self.rows = np.flatnonzero([case.iri in task.answers for case in cases])
         self.answers = [task.answers[cases[row].iri] for row in self.rows]
+        self._evidence = [(case, list(case.evidence)) for case in cases]
         self._of_names = list(self.ranker.shortlists())
 
     def start(self):
+        for case, evidence in self._evidence:  # what other weights have led to must go
+            case.evidence = list(evidence)
         self.shortlists, self.by_name = self._of_names, None
 
     def rank(self, network):
@@ -81,7 +84,9 @@ def fit(runs):
         networks.append(fit_network(features, [(run.examples(features), run.task) for run in runs]))
         for run in runs:
             run.rank(networks[-1])
-    return Weights(networks[0], networks[1], calibration(runs))
+    english = calibration([run for run in runs if not run.task.is_distant])
+    foreign = [run for run in runs if run.task.settings.foreign_language]
+    return Weights(networks[0], networks[1], english, calibration(foreign) if foreign else english)
 
 
 def features_of(runs):
@@ -114,7 +119,7 @@ def calibration(runs):
     inputs, truths, weights = [], [], []
     for run in runs:
         target = run.task.target
-        for candidates, answers in () if run.task.is_distant else run.judged():
+        for candidates, answers in run.judged():
             listed = sum(one.probability for one in candidates)
             for iri, belief in beliefs_in_branches(candidates, target).items():
                 if belief > 0.2:

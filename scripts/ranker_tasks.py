@@ -9,7 +9,7 @@ import csv
 import random
 import zlib
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from slhcat_kg.align.case import Context, Tools
@@ -59,8 +59,11 @@ class Tasks:
         yield (anatomy := self._anatomy())
         yield (tumours := self._tumours())
         envo = load_target(DATA / "published/envo.obo.gz")
-        for task in anatomy, tumours, Task("ENVO", "", envo, envo, {}):
+        for task in anatomy, tumours, (ecology := Task("ENVO", "", envo, envo, {})):
             yield self._held_out_leaves(task)
+        for task in real["shopify-google"], real["wikipedia-templates-dbpedia"], anatomy, ecology:
+            yield from self._small_targets(task)
+        yield self._german(real["shopify-google"])
         yield self._all_under(real["shopify-google"], "Product")
         yield self._all_under(real["esco-isco"], "Person")
         yield from self._wikipedia()
@@ -81,11 +84,8 @@ class Tasks:
         known = sorted(task.answers.keys() & task.source.labels.keys())
         rows = [(iri, min(task.answers[iri], key=str) or "none") for iri in _sample(known, count)]
         labels = self._table(f"{task.name}-labels", ("iri", "class"), rows)
-        return Task(
-            **vars(task)
-            | {"name": f"{task.name}, with labels", "is_distant": True, "in_a_step": 2}
-            | {"settings": Settings(labels=labels)}
-        )
+        name, settings = f"{task.name}, with labels", Settings(labels=labels)
+        return replace(task, name=name, settings=settings, is_distant=True, in_a_step=2)
 
     def _held_out_leaves(self, task):
         """Each leaf is a name whose parent is known."""
@@ -114,6 +114,28 @@ class Tasks:
                     branch += _sample(children.get(iri, []), 6)
             chosen.update(branch[: 40 * (len(chosen) < 1500)])
         return self._against_the_rest(f"{task.name}, branches", task, chosen, gone)
+
+    def _small_targets(self, task):
+        """One branch as the whole target, with some of its leaves and some names from afar."""
+        whole, below = task.target, defaultdict(list)
+        for iri in whole.labels:
+            for ancestor in whole.ancestors[iri]:
+                below[ancestor].append(iri)
+        for root in _sample([iri for iri in sorted(below) if 12 <= len(below[iri]) <= 60], 3):
+            leaves = [iri for iri in below[root] if iri not in below]
+            held = set(_sample(leaves, len(leaves) * 2 // 3))
+            gone = whole.labels.keys() - {root, *below[root]} | held
+            afar = [iri for iri in sorted(gone) if whole.common_ancestor([iri, root]) is None]
+            chosen = held.union(_sample(afar or sorted(gone - held), len(held)))
+            name = f"{task.name}, {name_key(whole.labels[root].text)}"
+            yield replace(self._against_the_rest(name, task, chosen, gone), in_a_step=1)
+
+    def _german(self, task):
+        """Only for the confidence across languages."""
+        whole = load_ontology(PLACEMENT / task.name / "source-de.csv")
+        source = self._source("German", whole, _sample(list(whole.labels), 1500), "")
+        german = replace(task, name="German", source=source, settings=Settings(language="de"))
+        return replace(german, is_distant=True, in_a_step=0)
 
     def _against_the_rest(self, name, task, chosen, gone):
         whole, target = (

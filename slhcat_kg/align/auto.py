@@ -11,7 +11,7 @@ from slhcat_kg.ranking.weights import shipped
 
 
 def decide_automatically(context: Context) -> None:
-    if not context.settings.language and not context.is_wikipedia:
+    if not (context.settings.language or context.settings.lexicon or context.is_wikipedia):
         require_english(context.source, context.target)
     if placement := open_placement(context):
         ranker, weights = placement.ranker, shipped()
@@ -21,7 +21,16 @@ def decide_automatically(context: Context) -> None:
         shortlists = ranker.context_shortlists(by_name, placement.evidence_given(by_name))
         with stage("Ranked them again in context, and chose"):
             ranking = ranker.in_context(weights.in_context, shortlists, by_name)
-            placement.decide(ranking, weights.calibration)
+            placement.decide(
+                ranking,
+                weights.across_languages if is_across_languages(context) else weights.calibration,
+            )
+
+
+def is_across_languages(context: Context) -> bool:
+    """Whether the source's names are in another language than most of the target's."""
+    named = context.tables.in_language
+    return bool(context.settings.foreign_language) and named * 2 < len(context.target.labels)
 
 
 def open_placement(context: Context) -> Placement | None:

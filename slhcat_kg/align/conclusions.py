@@ -1,15 +1,18 @@
 """The ranker's answers as the decisions of a source's classes, each with its reason in words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import filterfalse
 
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.align.lexicon.lookup import Entry
+from slhcat_kg.align.problem import synonyms_of
 from slhcat_kg.align.selection import select
-from slhcat_kg.language.normal_form import name_key
-from slhcat_kg.model.prediction import MAX_CANDIDATES, Candidate, Decision
-from slhcat_kg.ranking.features.names import SAME_NAME
+from slhcat_kg.language.name_index import is_abbreviation
+from slhcat_kg.model.prediction import Candidate, Decision, Status, led_by
 from slhcat_kg.ranking.weights import Calibration
+
+_STATED, _STRONG = 0.8, 0.9
 
 
 class Conclusions:
@@ -21,12 +24,33 @@ class Conclusions:
     def draw(self, case: Case, candidates: tuple[Candidate, ...], reasons: Sequence[str]) -> None:
         case.candidates = self._shared(self._refined(case, candidates))
         case.decision = self._selected(case.candidates, self._worded(case, reasons))
-        if case.target is None:
-            for entry in case.evidence_from("lexicon"):
-                case.decision = case.decision if entry.target else Decision.following(entry)
-        elif named := self._namesake_under(case.name, case.target):
-            case.candidates = self._in_place_of(case.target, named, case.candidates)
-            case.decision = self._selected(case.candidates, SAME_NAME)
+        for entry in case.evidence_from("lexicon") if case.target is None else ():
+            case.decision = case.decision if entry.target else Decision.following(entry)
+        for stated, overrules_below in self._stated(case):
+            if self._gives_way(case.decision, stated.target or "", overrules_below):
+                case.decision, case.candidates = stated, led_by(stated, case.candidates)
+
+    def _stated(self, case: Case) -> Iterator[tuple[Decision, float]]:
+        """What the inputs themselves say, each with the confidence that it takes to differ."""
+        context = self._context
+        if "exact" not in context.settings.without:
+            for name in case.name, *filterfalse(is_abbreviation, synonyms_of(context, case)):
+                if (iri := context.tables.named(name)) in context.answers:
+                    yield Decision(iri, _STATED, "exact", f'"{name}" is a name of the class'), 0
+        for found in case.evidence_from("inherited-label"):
+            yield Decision(found.target, _STATED, "inheritance", found.reason), _STRONG
+        if "inheritance" not in context.settings.without:
+            for iri in filter(context.answers.__contains__, context.links.get(case.iri, ())):
+                yield Decision(iri, _STATED, "inheritance", "the source's own link"), 1
+
+    def _gives_way(self, decision: Decision, stated: str, overrules_below: float) -> bool:
+        """A class is never left without, or merely above, what is stated of it."""
+        is_under = self._context.target.is_under
+        if decision.target is None:
+            return decision.status is Status.NO_EVIDENCE or overrules_below > 0
+        if is_under(decision.target, stated):
+            return False
+        return is_under(stated, decision.target) or decision.confidence < overrules_below
 
     def _select(self, candidates: Sequence[Candidate], reason: str) -> Decision:
         target, too_broad = self._context.target, self._context.tables.too_broad
@@ -41,30 +65,14 @@ class Conclusions:
             said += [found.reason for found in for_it][:1] if evidence else [reason]
         return "; ".join(dict.fromkeys(said)) or "it is the likeliest class"
 
-    def _namesake_under(self, name: str, general: str) -> str | None:
-        """What bears the very name of a class is never merely put under one of its ancestors."""
-        context = self._context
-        named = context.tables.by_name.get(name_key(name), "")
-        is_allowed = named in context.answers and "exact" not in context.settings.without
-        return named if is_allowed and general in context.target.ancestors[named] else None
-
     def _refined(self, case: Case, candidates: tuple[Candidate, ...]) -> tuple[Candidate, ...]:
         """The lexicon's rows about classes hold however a class was found: "Fictional gamblers"."""
         lexicon = self._context.lexicon
         if lexicon is None or not candidates:
             return candidates
         entry = lexicon.refine(case.name, Entry(*candidates[0]))
-        if entry.cues and entry.target and entry.target in self._context.answers:
-            return self._in_place_of(candidates[0].target, entry.target, candidates)
-        return candidates
-
-    def _in_place_of(
-        self, branch: str, iri: str, candidates: Sequence[Candidate]
-    ) -> tuple[Candidate, ...]:
-        """One class takes over all the belief in a branch."""
-        is_under = self._context.target.is_under
-        taken = {c for c, _ in candidates if c == iri or is_under(c, branch)}
-        belief = round(sum(p for c, p in candidates if c in taken), 3)
-        others = [Candidate(c, 0.0 if c in taken else p) for c, p in candidates if c != iri]
-        others.sort(key=lambda one: -one.probability)
-        return Candidate(iri, belief), *others[: MAX_CANDIDATES - 1]
+        if not (entry.cues and entry.target and entry.target in self._context.answers):
+            return candidates
+        others = [one for one in candidates[1:] if one.target != entry.target]
+        belief = sum(one.probability for one in candidates if one not in others)
+        return Candidate(entry.target, round(belief, 3)), *others

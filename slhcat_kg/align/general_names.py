@@ -27,13 +27,13 @@ def general_phrases(title: Title) -> tuple[str, ...]:
     >>> general_phrases(read_title("1990s Peruvian Football League players from Lima"))
     ('football league player', 'league player', 'player')
     """
-    modifiers = [word.lower() for word in title.modifiers[-2:] if _is_plain(word)]
+    modifiers = [word.lower() for word in title.modifiers[-2:] if is_plain(word)]
     phrases = [" ".join([*modifiers[start:], title.head]) for start in range(len(modifiers) + 1)]
     tail = [word for word in title.tail.split()[:3] if word != "the"]
-    if tail[1:] and all(map(_is_plain, tail[1:])):
+    if tail[1:] and all(map(is_plain, tail[1:])):
         phrases.insert(0, " ".join([phrases[0], *tail]).lower())
     return tuple(phrases)
 
 
-def _is_plain(word: str) -> bool:
+def is_plain(word: str) -> bool:
     return is_common_word(word) and not wordnet.is_proper_adjective(word.lower())

@@ -25,13 +25,18 @@ def labels_in(source: Ontology, language: str | None) -> Mapping[str, Label]:
 def require_english(source: Ontology, target: Ontology) -> None:
     """Or else names in the target's own words, such as those of genes or Latin species."""
     sample = list(source.labels)[:: 1 + len(source.labels) // _SAMPLE]
-    texts = ([text for text in source.all_labels(iri)[:1] if text.is_foreign] for iri in sample)
-    tags = Counter(text.language for some in texts for text in some)
+    labels = [next(iter(source.all_labels(iri)), None) for iri in sample]
+    tags = Counter(label.language.partition("-")[0] for label in labels if label and label.language)
+    if tags.pop("en", 0) * 2 > len(sample):
+        return
     is_tagged = tags.total() * 2 > len(sample)
-    names = [_WORD.findall(source.labels[iri].text.lower()) for iri in sample]
+    names = [source.labels[iri].text for iri in sample]
+    if is_tagged and len({re.sub(r"[\d\W]", "", name) for name in names}) * 2 <= len(names):
+        names = [""]  # they are made of IRIs such as concept17
+    words_of_names = [_WORD.findall(name.lower()) for name in names]
 
     def are_mostly(is_known: Callable[[str], bool]) -> bool:
-        known = sum(2 * sum(map(is_known, words)) >= len(words) > 0 for words in names)
+        known = sum(2 * sum(map(is_known, words)) >= len(words) > 0 for words in words_of_names)
         return known >= _ENGLISH_SHARE * len(names)
 
     if (len(sample) < _FEWEST_UNTAGGED and not is_tagged) or are_mostly(_is_english):

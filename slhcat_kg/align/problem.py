@@ -15,7 +15,7 @@ from slhcat_kg.language.titles import read_title
 from slhcat_kg.model.prediction import Decision, Status
 from slhcat_kg.ranking.query import Answer, Problem, Query
 
-OF_NAMES = "lexicon", "exact", "wordnet", "hypernyms", "synonyms", "neighbours", OF_HEAD, OF_WORD
+OF_NAMES = "lexicon", "exact", "wordnet", "hypernyms", "neighbours", OF_HEAD, OF_WORD
 _MOST_RELATIVES, _MOST_SYNONYMS = 10, 30
 
 
@@ -43,6 +43,13 @@ def problem_of(context: Context, open_cases: Sequence[Case], lexicon_fits: bool)
     )
 
 
+def synonyms_of(context: Context, case: Case) -> tuple[str, ...]:
+    """They are English, so a source in another language has none."""
+    if "synonyms" in context.settings.without or context.settings.foreign_language:
+        return ()
+    return tuple(context.source.synonyms.get(case.iri, ())[:_MOST_SYNONYMS])
+
+
 def _read_names(context: Context, cases: Sequence[Case], lexicon_fits: bool) -> None:
     for case in cases:
         case.phrases = case.phrases or unparsed_phrases(case.title)
@@ -50,15 +57,13 @@ def _read_names(context: Context, cases: Sequence[Case], lexicon_fits: bool) -> 
         unread = [case for case in cases if not case.evidence_from("lexicon", "exact")]
         gather(context, unread, "lexicon", "exact")
         gather(context, cases, "wordnet", "hypernyms", "types")
-        gather(context, cases if lexicon_fits else [], "neighbours", "synonyms")
+        gather(context, cases if lexicon_fits else [], "neighbours")
 
 
 def _queries(
     context: Context, cases: Sequence[Case], parents: Mapping[Case, Sequence[Case]]
 ) -> Iterator[Query]:
     settings, names = context.settings, [case.name for case in cases]
-    uses_synonyms = "synonyms" not in settings.without and not settings.foreign_language
-    synonyms = context.source.synonyms if uses_synonyms else {}
     if context.is_wikipedia:  # it has too many names to rank each, so like ones are made equal
         names, parents = general_names(context, cases), {}
     elif "inheritance" in settings.without:
@@ -72,7 +77,7 @@ def _queries(
     for case, name in zip(cases, names, strict=True):
         yield Query(
             name,
-            tuple(synonyms.get(case.iri, ())[:_MOST_SYNONYMS]),
+            synonyms_of(context, case),
             tuple(parent.name for parent in parents.get(case, ())[:_MOST_RELATIVES]),
             tuple(child.name for child in children.get(case, ())[:_MOST_RELATIVES]),
             tuple(map(without_words, case.evidence_from(*OF_NAMES))),

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from slhcat_kg.align.case import Case, Context
-from slhcat_kg.language.normal_form import name_key
 from slhcat_kg.model.ontology import Ontology
 
 _NAMESAKES_TRIED = 20  # each costs a walk to the top of the source
@@ -32,7 +31,7 @@ def _bears_name_of_target(context: Context, case: Case) -> bool:
     """True of "Albums", but not of "Albums by year" or "List of albums"."""
     if case.title.trimmed or case.title.is_list:
         return False
-    return context.tables.by_name.get(name_key(case.name)) == case.target
+    return context.tables.named(case.name) == case.target
 
 
 def implies_nothing_new(

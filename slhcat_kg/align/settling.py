@@ -2,8 +2,8 @@
 
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.align.evidence import gather
+from slhcat_kg.align.general_names import is_plain
 from slhcat_kg.align.names import decide_by_tables, reopen_compounds
-from slhcat_kg.language import wordnet
 from slhcat_kg.language.normal_form import name_key
 from slhcat_kg.model.prediction import Decision, Evidence
 
@@ -49,15 +49,14 @@ def _reopen_contradicted_guesses(context: Context, cases: list[Case]) -> None:
 
 
 def _is_sure_elsewhere(context: Context, case: Case) -> bool:
-    """Outside Wikipedia, "Baseball bats" and "Toy trains" are not what their head nouns say."""
+    """Outside Wikipedia, "Baseball bats" and "Hot dogs" are not what their head nouns say."""
     if context.settings.lexicon:  # a user's own is taken at its word
         return bool(case.evidence_from("lexicon"))
-    word = "".join(case.title.modifiers[-1:])
-    is_noun = wordnet.is_common_noun(word.lower()) and not wordnet.is_adjective(word.lower())
+    is_compound = any(map(is_plain, case.title.modifiers[-1:]))
     entry = context.lexicon and context.lexicon.look_up(case.name, case.phrases)
     phrases = {found.phrase for found in case.evidence_from("lexicon", "exact")}
     is_matched = phrases != {case.title.head} or (entry and entry.cues)
-    return bool(is_matched) or not (is_noun and case.target)
+    return bool(is_matched) or not (is_compound and case.target)
 
 
 def _entry_followed(case: Case) -> Evidence | None:

@@ -1,5 +1,6 @@
 """Candidates for names that are in no file. No store is used."""
 
+import re
 import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -24,6 +25,8 @@ from slhcat_kg.store.inputs.loading import load_ontology
 from slhcat_kg.store.inputs.plan import RdfInput, as_file, as_target, is_data_frame, one_or_many
 from slhcat_kg.store.ontology.facts import ontology_in
 
+_NO_TEXT = re.compile(r"[\ud800-\udfff]")  # as in an argument that is not in UTF-8
+
 
 def suggest(
     names: Any,
@@ -46,7 +49,7 @@ def suggest(
         if is_data_frame(names):
             source = load_ontology(as_file(names, Path(scratch), "source"))
         else:
-            source = _source_of(one_or_many(names))
+            source = _source_of(one_or_many(names) if isinstance(names, Iterable) else [names])
         files = as_target(bundled.DBPEDIA if target is None else target, Path(scratch))
         tools = prepared(one_or_many(files), settings)
     decide_automatically(context := Context(source, tools, settings))
@@ -57,7 +60,7 @@ def suggest(
 def _source_of(names: Sequence[object]) -> Ontology:
     triples: list[tuple[NamedNode, NamedNode, NamedNode | Literal]] = []
     for number, name in enumerate(names, 1):
-        if not isinstance(name, str) or not name.strip():
+        if not isinstance(name, str) or not name.strip() or _NO_TEXT.search(name):
             raise InputError(f"name number {number} is {name!r}, which is no name")
         node = NamedNode(f"urn:slhcat-kg:name:{number:0{len(str(len(names)))}}")
         label = Literal(" ".join(name.split()))

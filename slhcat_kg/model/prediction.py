@@ -128,6 +128,15 @@ def candidates_from(evidence: Sequence[Evidence], decision: Decision) -> tuple[C
     return _shared((*chosen, *others))
 
 
+def led_by(decision: Decision, candidates: Sequence[Candidate]) -> tuple[Candidate, ...]:
+    """The decided class first. The others share the doubt that it leaves."""
+    if decision.target is None:
+        return ()
+    doubt = 1 - decision.confidence
+    others = [Candidate(c, round(p * doubt, 3)) for c, p in candidates if c != decision.target]
+    return Candidate(decision.target, decision.confidence), *others[: MAX_CANDIDATES - 1]
+
+
 @lru_cache(maxsize=10_000)
 def _shared(ranked: tuple[tuple[str, float], ...]) -> tuple[Candidate, ...]:
     return tuple(map(Candidate._make, ranked[:MAX_CANDIDATES]))

@@ -36,7 +36,8 @@ def shortlisted(found: Iterable[Feature], hierarchy: Hierarchy, allowed: Dense) 
     is_open, classes = np.tile(allowed, (len(belief), 1)), []
     for scores, count in ways:
         columns = top_columns(np.where(is_open, scores, -np.inf), count)
-        classes.append(np.where(np.take_along_axis(is_open, columns, axis=1), columns, -1))
+        new = np.where(np.take_along_axis(is_open, columns, axis=1), columns, -1)
+        classes.append(np.pad(new, [(0, 0), (0, count - new.shape[1])], constant_values=-1))
         np.put_along_axis(is_open, columns, False, axis=1)
     reason = "its subclasses are like the name"
     children = Feature("children", reason, np.log1p(of_children / FLOOR))

@@ -31,16 +31,18 @@ class Weights(NamedTuple):
     by_name: Network
     in_context: Network
     calibration: Calibration
+    across_languages: Calibration  # a multilingual encoder is wrong far more often
 
     @classmethod
     def read(cls, path: Path) -> "Weights":
         data = json.loads(path.read_text("utf-8"))
         networks = Network.from_data(data["by_name"]), Network.from_data(data["in_context"])
-        return cls(*networks, Calibration(**data["calibration"]))
+        return cls(*networks, *(Calibration(**data[name]) for name in cls._fields[2:]))
 
     def write(self, path: Path) -> None:
-        data = {"by_name": self.by_name.as_data(), "in_context": self.in_context.as_data()}
-        text = json.dumps({"calibration": self.calibration._asdict(), **data}, indent=1)
+        data = {name: getattr(self, name)._asdict() for name in self._fields[2:]}
+        data |= {"by_name": self.by_name.as_data(), "in_context": self.in_context.as_data()}
+        text = json.dumps(data, indent=1)
         in_rows = re.sub(r"\[[-\d\s.,e]+\]", lambda row: "".join(row[0].split()), text)
         path.write_text(in_rows + "\n", "utf-8")
 

@@ -9,6 +9,8 @@ from slhcat_kg.model.prediction import Evidence
 
 
 def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evidence]]:
+    tables = context.tables
+
     @cache
     def evidence_of(phrase: str, target: str) -> Evidence:
         reason = f'"{phrase.lower()}" is the name of the class'
@@ -16,5 +18,8 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
 
     for case in cases:
         for phrase in case.phrases:
-            if target := context.tables.by_name.get(name_key(phrase)):
+            target = tables.by_name.get(name_key(phrase))
+            if target := target or (
+                tables.named(phrase) if len(phrase) == len(case.name) else None
+            ):
                 yield case, evidence_of(phrase, target)

@@ -2,8 +2,8 @@
 
 import re
 import tomllib
-from collections import Counter
-from collections.abc import Collection, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, filterfalse
 
@@ -20,6 +20,8 @@ from slhcat_kg.model.vocabulary import iri_of
 class Tables:
     proposable: list[str]
     by_name: dict[str, str]  # from the `name_key` of a label or local name
+    by_abbreviation: dict[str, str]  # of those that only one class has
+    in_language: int  # how many classes have a name with the tag of a foreign source
     bookkeeping: Collection[str]  # no set of things belongs there
     not_hypernyms: Collection[str]
     kinds: Collection[str]
@@ -30,7 +32,7 @@ class Tables:
 
     @classmethod
     def for_target(cls, target: Ontology, language: str | None = None) -> "Tables":
-        """With a `language`, classes go by their names in that one alone."""
+        """With a `language`, classes go by their names in that one, or in none."""
         data = tomllib.loads((ONTOLOGIES / "dbpedia-tables.toml").read_text("utf-8"))
 
         def present(curies: str) -> list[str]:
@@ -47,9 +49,11 @@ class Tables:
         names = [(name, iri) for iri in general_last for name in _other_names(target, iri)]
         names += [(target.labels[iri].text, iri) for iri in general_last]
         names += [(name_from_iri(iri), iri) for iri in general_last]
+        foreign = target.names_in(language) if language else {}
         if language:
-            foreign = target.names_in(language)
-            names = [(name, iri) for iri in general_last for name in foreign.get(iri, ())]
+            untagged = (iri for iri in general_last if not target.labels[iri].language)
+            names = [(target.labels[iri].text, iri) for iri in untagged]
+            names += [(name, iri) for iri in general_last for name in foreign.get(iri, ())]
         by_name = {name_key(name): iri for name, iri in names}
         bridge = Bridge.to(target, by_name)
 
@@ -60,6 +64,8 @@ class Tables:
         return cls(
             proposable=proposable,
             by_name=by_name,
+            by_abbreviation=_abbreviations(target, proposable),
+            in_language=len(foreign),
             bookkeeping=frozenset(present(data["never_proposed"])),
             not_hypernyms=frozenset(present(data["not_hypernyms"])),
             kinds=frozenset(bridged(data["kinds"])),
@@ -70,6 +76,18 @@ class Tables:
             lexical_types={kind: bridged(c) for kind, c in data["lexical_types"].items()},
             bridge=bridge,
         )
+
+    def named(self, name: str) -> str | None:
+        """The class that has this whole name."""
+        return self.by_name.get(key := name_key(name)) or self.by_abbreviation.get(key)
+
+
+def _abbreviations(target: Ontology, classes: Iterable[str]) -> dict[str, str]:
+    owners = defaultdict(set)
+    for iri in classes:
+        for name in filter(is_abbreviation, target.synonyms.get(iri, ())):
+            owners[name_key(name)].add(iri)
+    return {key: min(some) for key, some in owners.items() if len(some) == 1}
 
 
 def _other_names(target: Ontology, iri: str) -> list[str]:

@@ -1,6 +1,6 @@
 """What a method found, and what verdicts have made of it so far."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
 
 from slhcat_kg.align.case import names_of
@@ -11,12 +11,12 @@ from slhcat_kg.model.mapping import Mapping as Verdict
 from slhcat_kg.model.mapping import Relation
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.prediction import (
-    MAX_CANDIDATES,
     Candidate,
     Decision,
     Evidence,
     Prediction,
     Status,
+    led_by,
 )
 from slhcat_kg.model.verdicts import NO_TERM, WITH_ITS_GROUP, Ruling, decision_of
 from slhcat_kg.ranking.weights import shipped
@@ -83,7 +83,7 @@ class Revision:
     def revise(self, iri: str, decision: Decision | None, *evidence: Evidence) -> None:
         found = self.now(iri)
         if decision and decision.status in _BY_A_CURATOR:
-            found = found._replace(candidates=_led_by(decision, found.candidates))
+            found = found._replace(candidates=led_by(decision, found.candidates))
         self._revised[iri] = found._replace(
             decision=decision or found.decision, evidence=[*found.evidence, *evidence]
         )
@@ -94,11 +94,3 @@ class Revision:
     @cached_property
     def _tables(self) -> Tables:
         return Tables.for_target(self.target)
-
-
-def _led_by(decision: Decision, candidates: Sequence[Candidate]) -> tuple[Candidate, ...]:
-    if decision.target is None:
-        return ()
-    doubt = 1 - decision.confidence
-    others = [Candidate(c, round(p * doubt, 3)) for c, p in candidates if c != decision.target]
-    return Candidate(decision.target, decision.confidence), *others[: MAX_CANDIDATES - 1]

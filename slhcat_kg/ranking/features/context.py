@@ -70,6 +70,8 @@ class Beliefs:
     @cached_property
     def _agreement(self) -> float:
         """How far classes seem to belong where their parents do. It is 0 for a usual source."""
+        if not self._around.queries.learns:
+            return 0
         children, parents = self._around.edges.nonzero()
         some = evenly(len(children), 20_000)
         one, other = self._of_classes[children[some]], self._of_classes[parents[some]]

@@ -4,12 +4,10 @@ from collections.abc import Iterator
 
 from slhcat_kg.language.normal_form import joined, name_key
 from slhcat_kg.ranking.features import Feature, with_descendants
-from slhcat_kg.ranking.index.texts import first_phrase
+from slhcat_kg.ranking.index.texts import first_phrase, shortened
 from slhcat_kg.ranking.index.words import keys_of
 from slhcat_kg.ranking.matrices import Dense
 from slhcat_kg.ranking.queries import Queries
-
-SAME_NAME = "it has the same name"
 
 
 def features(queries: Queries, rows: Dense) -> Iterator[Feature]:
@@ -17,11 +15,11 @@ def features(queries: Queries, rows: Dense) -> Iterator[Feature]:
     keys = [keys_of(query.name) for query in asked]
     own = index.keys.marks(key[:1] for key in keys)
     same = own @ index.named
-    yield Feature("same name", SAME_NAME, same, proposes=True)
+    yield Feature("same name", "it has the same name", same, proposes=True)
     yield Feature("any has the name", "", same.sum(axis=1)[:, None].clip(0, 1))
 
     def longest_ending(name: str) -> list[str]:
-        words = first_phrase(name)
+        words = first_phrase(shortened(name))
         endings = (joined(words[start:]) for start in range(len(words)) if words[-1])
         return [key for key in endings if key in index.keys][:1]
 
