@@ -21,11 +21,7 @@ _shared = lru_cache(maxsize=50_000)(Decision)  # thousands of classes are decide
 def decide_by_name(context: Context) -> None:
     set_aside(context)
     unparsed = decide_by_tables(context, ALL_PARSED_UP_TO)
-
-    cases = [case for case in context.undecided() if case.iri in context.source.synonyms]
-    gather(context, cases, "synonyms")
-    for case in cases:
-        case.decision = _by_synonyms(context, case)
+    decide_by_synonyms(context)
 
     cases = context.undecided()
     if left := [case for case in cases if case in unparsed]:
@@ -57,6 +53,13 @@ def decide_by_tables(context: Context, all_parsed_up_to: int = 0) -> set[Case]:
     for case in cases:
         case.decision = _longest_match(context, case)
     return unparsed
+
+
+def decide_by_synonyms(context: Context) -> None:
+    cases = [case for case in context.undecided() if case.iri in context.source.synonyms]
+    gather(context, cases, "synonyms")
+    for case in cases:
+        case.decision = _by_synonyms(context, case)
 
 
 def _find_root_phrases(context: Context, cases: Sequence[Case], parses_all: bool) -> set[Case]:

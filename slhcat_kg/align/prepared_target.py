@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import astuple, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from slhcat_kg.align.case import Tools
 from slhcat_kg.align.lexicon.bridge import Bridge
@@ -32,8 +34,8 @@ def _prepared(files: Sequence[Path], content: str, settings: Settings) -> Tools:
         encoder = encoder_identity(settings.encoder_in_use)
         return fingerprint(__name__, content, settings.foreign_language, encoder)
 
-    if kept := kept_for_targets(key()):
-        index_key, labels, (*tables, bridge) = json.loads(kept)
+    if kept := _recalled(key()):
+        index_key, labels, (*tables, bridge) = kept
         if recalled := TargetIndex.recalled(index_key):
             outline = _Outline(dict(zip(recalled.hierarchy.classes, labels, strict=True)), recalled)
             tools = Tools.load(outline, settings, tables=Tables(*tables, Bridge(*bridge)))  # type: ignore[call-arg]
@@ -45,6 +47,12 @@ def _prepared(files: Sequence[Path], content: str, settings: Settings) -> Tools:
     parts = index.key, labels, astuple(tools.tables)
     keep_for_targets(key(), json.dumps(parts, default=sorted).encode())
     return tools
+
+
+def _recalled(key: str) -> Any:
+    with suppress(ValueError):  # none, or a damaged one
+        return json.loads(kept_for_targets(key))
+    return None
 
 
 class _Outline(Ontology):

@@ -123,9 +123,9 @@ def _run(
                 transaction.ontology(*run.sources),
                 partial(_edges, transaction, run, key),
             )
-            if settings.method == Method.AUTO:
-                predictions = taught_by(decisions, predictions, target, predicted)
-            predictions, unused = obeying(predictions, decisions, source, target, edges)
+            learns = settings.method == Method.AUTO
+            taught = taught_by(decisions, predictions, target, predicted) if learns else ()
+            predictions, unused = obeying(predictions, decisions, source, target, edges, taught)
         predictions = [_at_least(one, settings.min_confidence) for one in predictions]
 
         run = described(transaction, run, recorded(settings), decisions)

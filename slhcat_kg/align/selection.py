@@ -10,7 +10,7 @@ from slhcat_kg.ranking.weights import Calibration
 
 LIKELY_ENOUGH = 0.62
 _HIGHEST = 0.99  # 1 is for what a person has said
-_METHOD = "ranker"
+RANKER = "ranker"
 
 
 def select(
@@ -33,12 +33,12 @@ def select(
     if not likely:
         said = f"nothing is likely enough; the best candidate is {names_of([first])}"
         return Decision.unmapped(Status.NO_EVIDENCE, said)
-    above = set().union(*(target.ancestors[iri] - {iri} for iri in likely))
-    best = max(sorted(likely.keys() - above or likely), key=likely.__getitem__)
+    above = {a for iri in likely for a in target.ancestors[iri] if not target.is_under(a, iri)}
+    best = max(sorted(likely.keys() - above), key=lambda iri: (likely[iri], iri == first))
     if best != first:
         held = [one.target for one in candidates if target.is_under(one.target, best)]
         reason = f"it holds the candidates {names_of(held[:3])}"
-    return Decision(best, round(min(likely[best], _HIGHEST), 2), _METHOD, reason)
+    return Decision(best, round(min(likely[best], _HIGHEST), 2), RANKER, reason)
 
 
 def beliefs_in_branches(candidates: Sequence[Candidate], target: Ontology) -> dict[str, float]:

@@ -3,12 +3,13 @@
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.align.evidence import gather
 from slhcat_kg.align.general_names import is_plain
-from slhcat_kg.align.names import decide_by_tables, reopen_compounds
+from slhcat_kg.align.names import decide_by_synonyms, decide_by_tables, reopen_compounds
 from slhcat_kg.language.normal_form import name_key
 from slhcat_kg.model.prediction import Decision, Evidence
 
 _GUESS = 0.6  # an entry no surer than this is ranked if members contradict it
 _COVERAGE = 0.75  # of the head nouns; the lexicon knows nine in ten of Wikipedia's
+_FEW = 3  # so many unknown heads say nothing of a source
 
 
 def lexicon_fits(context: Context) -> bool:
@@ -18,13 +19,14 @@ def lexicon_fits(context: Context) -> bool:
     if context.tables.bridge.classes or not context.lexicon.phrases:
         return False
     heads = (name_key(case.title.head) for case in context.cases.values())
-    enough = _COVERAGE * len(context.cases)
+    enough = _COVERAGE * (len(context.cases) - _FEW)
     return context.is_wikipedia or sum(head in context.lexicon.keys for head in heads) >= enough
 
 
 def settle_by_lexicon(context: Context) -> None:
     cases = context.undecided()
     decide_by_tables(context)
+    decide_by_synonyms(context)
     reopen_compounds(context)
     for case in () if context.is_wikipedia else cases:
         if not _is_sure_elsewhere(context, case):

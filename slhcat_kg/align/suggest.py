@@ -14,10 +14,12 @@ from slhcat_kg.align.predictor import predictions_in
 from slhcat_kg.align.prepared_target import prepared
 from slhcat_kg.align.settings import check_settings
 from slhcat_kg.formats.mappings.alignment import Alignment
+from slhcat_kg.formats.taxonomies.classes import Taxonomy
 from slhcat_kg.model import bundled
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.prediction import MAX_CANDIDATES
+from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import DEFAULT_TOP, Settings
 from slhcat_kg.model.vocabulary import TYPE, term
 from slhcat_kg.store.graphs import in_memory
@@ -47,14 +49,17 @@ def suggest(
     check_settings(settings, saves=False)
     with tempfile.TemporaryDirectory() as scratch:
         if is_data_frame(names):
-            source = load_ontology(as_file(names, Path(scratch), "source"))
+            table = as_file(names, Path(scratch), "source")
+            source = load_ontology(table)
+            order = [node.value for node in Taxonomy(table, Reading.base).labels]
         else:
             source = _source_of(one_or_many(names) if isinstance(names, Iterable) else [names])
+            order = list(source.labels)
         files = as_target(bundled.DBPEDIA if target is None else target, Path(scratch))
         tools = prepared(one_or_many(files), settings)
     decide_automatically(context := Context(source, tools, settings))
-    found = [one._replace(candidates=one.candidates[:top]) for one in predictions_in(context)]
-    return Alignment(found, tools.target.labels, ())
+    found = {p.iri: p._replace(candidates=p.candidates[:top]) for p in predictions_in(context)}
+    return Alignment([found[iri] for iri in order if iri in found], tools.target.labels, ())
 
 
 def _source_of(names: Sequence[object]) -> Ontology:

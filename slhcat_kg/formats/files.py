@@ -96,11 +96,12 @@ def read_text(path: Path) -> str:
     content = b"".join(read_chunks(path, MAX_TEXT_BYTES))
     # Detectors that go by statistics take some short texts in valid UTF-8 for Windows-1252.
     decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
-    if decoded.unicode_markup is None or decoded.contains_replacement_characters:
+    text = decoded.unicode_markup
+    if text is None or decoded.contains_replacement_characters or "\0" in text:
         raise InputError("this is not text", hint="save it as UTF-8", path=path)
     if not str(decoded.original_encoding or "utf").startswith("utf"):
         log.warning("%s: is not UTF-8, and is read as %s", path.name, decoded.original_encoding)
-    return decoded.unicode_markup
+    return text
 
 
 def whole_lines(file: IO[bytes], path: Path) -> Iterator[bytes]:

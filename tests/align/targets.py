@@ -4,8 +4,9 @@ from pathlib import Path
 
 from slhcat_kg.model.iris import local_name
 from tests.evolve.worlds import obo
-from tests.helpers import hierarchy
+from tests.helpers import EX, hierarchy, iri
 
+_OWN = "http://target.example/"
 SHOP = {
     "Animal supplies": ["Dog food", "Cat litter", "Bird cages", "Aquarium filters"],
     "Sporting goods": ["Baseball bats", "Tennis rackets", "Golf clubs", "Footballs"],
@@ -34,13 +35,23 @@ DISEASES = {
 }
 
 
-def tree(path, children):
-    edges = [(child, parent) for parent, some in children.items() for child in some]
-    return hierarchy(Path(path), children, edges)
+def of_target(name):
+    return iri(name).replace(EX, _OWN)
+
+
+def target_with(names, edges):
+    """In a namespace of its own, so that a source may have the same names."""
+    path = hierarchy(Path("target.ttl"), names, edges)
+    path.write_text(path.read_text("utf-8").replace(EX, _OWN), "utf-8")
+    return path
+
+
+def tree(children):
+    return target_with(children, [(c, parent) for parent, some in children.items() for c in some])
 
 
 def shop():
-    return tree("shop.ttl", SHOP)
+    return tree(SHOP)
 
 
 def diseases():

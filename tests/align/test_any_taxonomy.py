@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -87,7 +88,8 @@ def test_the_tutorial():
 def test_every_format_holds_the_same_mappings_and_labels():
     names = ["m.ttl", "m.sssom.tsv", "m.rdf"]
     alignment = align(shared("cases/labels-stay-text.ttl"), out=names)
-    assert read_mappings(Path("m.sssom.tsv")).rows == alignment.rows()
+    read = read_mappings(Path("m.sssom.tsv")).rows
+    assert [replace(row, versions=()) for row in read] == alignment.rows()  # the header has those
     assert {m.subject_label for m in alignment.rows()} >= {
         "=1+1 album",
         "Tab\tand\nnewline album",

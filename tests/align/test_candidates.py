@@ -7,9 +7,9 @@ import pytest
 
 from slhcat_kg.align import Settings, align
 from slhcat_kg.model.errors import InputError
-from tests.align.targets import by_label, shop
+from tests.align.targets import by_label, of_target, shop
 from tests.evolve.worlds import table
-from tests.helpers import decisions, iri, turtle
+from tests.helpers import decisions, turtle
 
 COLUMNS = ["subject_id", "rank", "object_id", "probability", "subject_label", "object_label"]
 SOURCE = "urn:slhcat-kg:source:"
@@ -33,7 +33,7 @@ def test_every_class_has_its_ten_likeliest_in_order_mapped_or_not(cli):
     assert [(r["subject_id"], r["rank"]) for r in rows] == [
         (SOURCE + subject, str(rank)) for subject in "01" for rank in range(1, 11)
     ]
-    assert all(row["object_id"] == iri(row["object_label"]) for row in rows)
+    assert all(row["object_id"] == of_target(row["object_label"]) for row in rows)
     assert ranked("Goat cheese")[0] == "Cheese"
     for some in rows[:10], rows[10:]:
         chances = [float(row["probability"]) for row in some]
@@ -50,7 +50,9 @@ def test_names_that_need_no_ranking_have_candidates_too(method):
 
 def test_labels_and_verdicts_count():
     Path("labels.csv").write_text("name,class\nGoat cheese,Dog_food\n")
-    verdicts = decisions((SOURCE + "1", iri("Drums")), (SOURCE + "2", "Not " + iri("Printers")))
+    verdicts = decisions(
+        (SOURCE + "1", of_target("Drums")), (SOURCE + "2", "Not " + of_target("Printers"))
+    )
     source = names("Goat cheese", "Electric guitars", "Laser printers")
     options = {"decisions": verdicts, "candidates": "c.tsv"}
     align(source, shop(), settings=Settings(labels="labels.csv"), **options)
@@ -105,7 +107,7 @@ def test_results_as_data_frames():
         "subject_id": SOURCE + "0",
         "subject_label": "=Goat cheese",
         "predicate_id": "http://www.w3.org/2000/01/rdf-schema#subClassOf",
-        "object_id": iri("Cheese"),
+        "object_id": of_target("Cheese"),
         "object_label": "Cheese",
         "status": "predicted",
     }

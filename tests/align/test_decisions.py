@@ -44,9 +44,9 @@ def test_a_correction_flows_to_the_descendants_that_share_the_mistake(judged, sk
         ("Laser printers", "Printers"),
         ("Colour laser printers", "Laser printers"),
         ("Thermal printers", "Printers"),
-        ("Printer engineers", "Printers"),
         ("Ink printers", "Printers"),
     ]
+    edges += [("Printer engineers", "Printers")] * skos  # an OWL source is taken at its word
     verdicts = [
         ("Printers", "Device"),
         ("Thermal printers", "not Device"),
@@ -71,9 +71,8 @@ def test_a_correction_reaches_unknown_names_below_and_beside(judged):
         ("Frobs of Chile", "Blorps by country"),
     ]
     found = classes_by_name(judged([("Blorps of Peru", "Lake")], edges=edges))
-    assert found == dict.fromkeys(
-        ["Blorps of Peru", "Blorps of Chile", "Zibbles", "Quuxes"], "Lake"
-    )
+    lakes = {name for name, target in found.items() if target == "Lake"}
+    assert lakes == {"Blorps of Peru", "Blorps of Chile", "Zibbles", "Quuxes"}
 
 
 @pytest.mark.parametrize(

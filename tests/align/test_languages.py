@@ -43,7 +43,7 @@ def test_english_labels_beside_others_are_enough():
 
 def test_names_in_the_targets_own_words_pass(aligned):
     species = [f"{genus} {kind}" for genus in ("Zorbus", "Qualia") for kind in GERMAN.split()]
-    found = aligned(species, target=tree("taxa.ttl", {"Taxa": species}))
+    found = aligned(species, target=tree({"Taxa": species}))
     assert by_label(found) == dict(zip(species, species, strict=True))
 
 
@@ -53,12 +53,12 @@ def test_the_papers_methods_read_only_english(aligned):
 
 
 def test_a_declared_language_is_read_by_the_multilingual_encoder():
-    source = tagged('"Gitarren"@de, "Qzxv"@en', '"Hundefutter"@de', '"Schrippen"@de')
+    source = tagged('"Gitarren"@de, "Qzxv"@en', '"Kopfhörer"@de', '"Schrippen"@de')
     target = shop()
     target.write_text(target.read_text() + ':Bread skos:altLabel "Schrippen"@de .')
     found = align(source, target, settings=Settings(language="de-AT"))
     assert by_label(found) == {
         "Gitarren": "Guitars",
-        "Hundefutter": "Dog food",
+        "Kopfhörer": "Headphones",
         "Schrippen": "Bread",
     }

@@ -44,7 +44,7 @@ def test_the_bundled_lexicon_says_nothing_about_another_target(aligned, tmp_path
     [
         ("tarn,Laek,,", "the target has no class Laek"),
         ("tarn,dbo:Laek,,", "the target has no class dbo:Laek"),
-        ("tarn,Lake,95%,", "not a number from 0 to 1"),
+        ("tarn,Lake,95,", "not a number from 0 to 1"),
         ("tarn,Lake,,@lakes", "no field @lakes"),
         ("tarn,Lake,,/(/", "no regular expression"),
         ("tarn,,,", "needs a phrase and a class"),

@@ -30,7 +30,7 @@ def test_the_papers_examples(aligned, store, settings, target):
     alignment = aligned(PAPER, [OPERA], target=target and shared(target), **settings)
     assert classes_by_name(alignment) == PAPER
     [opera] = explain(OPERA[0], store=store)
-    assert "inheritance" in opera.decision.reason
+    assert ("inheritance" if settings else OPERA[1]) in opera.decision.reason
 
 
 def test_the_opera_house_is_a_theatre_by_inheritance_alone(aligned):

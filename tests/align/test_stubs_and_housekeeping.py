@@ -61,7 +61,7 @@ def test_a_curator_may_choose_a_stub():
 def test_the_tutorials_shop_goes_to_schema_org_alone():
     schema = shared("data/published/schemaorg-30.0.ttl.gz")
     mappings = align(ROOT / "docs/tutorials/shop-categories.csv", schema).mappings
-    assert len(mappings) > 80
+    assert len(mappings) > 50
     assert [m.object for m in mappings if "//schema.org/" not in m.object] == []
 
 

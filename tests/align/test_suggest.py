@@ -12,8 +12,16 @@ import pytest
 from slhcat_kg.align import align, prepared_target, suggest
 from slhcat_kg.language.resources import cache_folder
 from slhcat_kg.model.errors import InputError
-from tests.align.targets import SHOP, by_label, diseases, relations, shop, tree
-from tests.helpers import DBO, iri
+from tests.align.targets import (
+    SHOP,
+    by_label,
+    diseases,
+    of_target,
+    relations,
+    shop,
+    tree,
+)
+from tests.helpers import DBO
 
 NAMES = {"Electric guitars": "Guitars", "Goat cheese": "Cheese", "Laser printers": "Printers"}
 
@@ -45,10 +53,10 @@ def afresh(cli, indexes):
 def test_the_text_shows_each_names_mapping_and_candidates(cli):
     done = cli("suggest", "Guitars", "Goat cheese", "Qzxv", "--target", shop(), "--top", 2)
     guitars, cheese, unknown = (part.splitlines() for part in done.out.split("\n\n"))
-    assert guitars[0].startswith(f"Guitars: owl:equivalentClass {iri('Guitars')} (Guitars), conf")
-    assert cheese[0].startswith(f"Goat cheese: rdfs:subClassOf {iri('Cheese')} (Cheese), conf")
+    assert guitars[0].startswith(f"Guitars: owl:equivalentClass {of_target('Guitars')} (Guitars), ")
+    assert cheese[0].startswith(f"Goat cheese: rdfs:subClassOf {of_target('Cheese')} (Cheese), ")
     assert unknown[0] == "Qzxv: no mapping (too little evidence)"
-    assert cheese[1].endswith(f"  {iri('Cheese')} (Cheese)")
+    assert cheese[1].endswith(f"  {of_target('Cheese')} (Cheese)")
     assert (len(guitars), len(cheese)) == (3, 3)
 
 
@@ -59,11 +67,11 @@ def test_json(cli):
     assert 0.5 < cheese["mapping"].pop("confidence") < 1
     assert cheese["mapping"] == {
         "relation": "http://www.w3.org/2000/01/rdf-schema#subClassOf",
-        "object": iri("Cheese"),
+        "object": of_target("Cheese"),
     }
     chances = [candidate.pop("probability") for candidate in cheese["candidates"]]
     assert (len(chances), chances) == (5, sorted(chances, reverse=True))
-    assert cheese["candidates"][0] == {"target": iri("Cheese"), "label": "Cheese"}
+    assert cheese["candidates"][0] == {"target": of_target("Cheese"), "label": "Cheese"}
     assert cheese["reason"]
 
 
@@ -84,12 +92,12 @@ def test_the_order_is_kept(form):
 
 def test_a_name_that_is_given_twice_is_answered_twice_alike():
     first, _, again = suggest(["Guitars", "Goat cheese", "Guitars"], shop()).predictions
-    assert first.decision == again.decision
+    assert (first.decision.target, first.candidates) == (again.decision.target, again.candidates)
 
 
 def test_no_store_is_made(cli):
     assert cli("suggest", "Guitars", "--target", shop()).status == 0
-    assert list(Path().iterdir()) == [Path("shop.ttl")]
+    assert list(Path().iterdir()) == [Path("target.ttl")]
 
 
 @pytest.mark.parametrize("options", [[], ["--under", "D:9"], ["--under", "Melanoma"]])
@@ -104,7 +112,7 @@ def test_it_answers_as_align_does(afresh):
     Path("names.txt").write_text("\n".join(NAMES))
     aligned = align("names.txt", shop()).predictions
     for _ in range(2):
-        found = json.loads(afresh(*NAMES, "--target", "shop.ttl", "--top", 10, "--json").out)
+        found = json.loads(afresh(*NAMES, "--target", "target.ttl", "--top", 10, "--json").out)
         assert [[(c["target"], c["probability"]) for c in one["candidates"]] for one in found] == [
             list(one.candidates) for one in aligned
         ]
@@ -115,7 +123,8 @@ def overwrite_the_database(folder):
 
 
 def cut_the_files_short(folder):
-    assert (files := list(folder.rglob("*.val")))
+    files = list(folder.rglob("*.val"))
+    assert files
     for path in files:
         path.write_bytes(path.read_bytes()[:1000])
 
@@ -145,7 +154,7 @@ def test_a_damaged_cache_changes_no_answer(afresh, indexes, damage):
 
 def test_an_edited_target_is_noticed():
     assert by_label(suggest("Flutes", shop())) != {"Flutes": "Flutes"}
-    edited = tree("shop.ttl", SHOP | {"Musical instruments": ["Flutes", "Drums"]})
+    edited = tree(SHOP | {"Musical instruments": ["Flutes", "Drums"]})
     assert by_label(suggest("Flutes", edited)) == {"Flutes": "Flutes"}
 
 

@@ -109,6 +109,12 @@ def test_short_texts_in_each_encoding_that_excel_writes(read, encoding):
         assert read(text, encoding) == rows
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le"])
+def test_wide_text_without_a_byte_order_mark_is_refused(read, encoding):
+    with pytest.raises(InputError, match=r"table\.csv: this is not text"):
+        read("name,class\nLakes,Lake\n", encoding)
+
+
 def test_a_cell_may_be_long(read):
     members = "|".join(f"member, {number}" for number in range(20_000))
     assert read(f'name,class\n"{members}",Lake\n') == [(members, "Lake")]

@@ -43,7 +43,10 @@ def test_building(chance):
 def test_the_greatest_cells_of_each_row(chance):
     dense, count = sparse(chance), chance.integers(1, 5)
     values, columns = matrices.greatest(csr_array(dense), count)
-    kept, top = matrices.pruned(csr_array(dense), count).toarray(), matrices.top_columns(dense, count)
+    kept, top = (
+        matrices.pruned(csr_array(dense), count).toarray(),
+        matrices.top_columns(dense, count),
+    )
     for number, row in enumerate(dense):
         best = sorted(np.flatnonzero(row), key=lambda column: -row[column])[:count]
         padding = count - len(best)

@@ -37,7 +37,9 @@ def test_slopes_are_those_of_the_loss(monkeypatch, seed):
         for place, slope in np.ndenumerate(found):
             step = np.zeros_like(found)
             step[place] = 1e-6
-            up, down = (replace(network, **{name: getattr(network, name) + s}) for s in (step, -step))
+            up, down = (
+                replace(network, **{name: getattr(network, name) + s}) for s in (step, -step)
+            )
             difference = (loss(up, examples) - loss(down, examples)) / 2e-6
             assert slope == pytest.approx(difference, abs=1e-5), (name, place)
 

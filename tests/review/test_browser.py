@@ -132,7 +132,8 @@ def test_labels_stay_text_and_pages_fit(serve, tab, cli, width):
         :x a owl:Class ; rdfs:label '{bold} sets' ."""
     old = turtle(Path("old.ttl"), classes)
     new = turtle(Path("new.ttl"), classes + "dbo:Album dct:isReplacedBy :x .")
-    assert cli("align", source, "--target", old, "--out", "m.ttl", *report).status == 0
+    options = "--target", old, "--method", "rules"  # to the ranker, :x is as good as an album
+    assert cli("align", source, *options, "--out", "m.ttl", *report).status == 0
     twin = turtle(Path("twin.ttl"), f":y a owl:Class ; rdfs:label '{bold}' .")
     releases = "--source-old", source, "--target-old", old, "--target-new", new
     assert cli("impact", "m.ttl", *releases, "--report", "impact.html").status == 0

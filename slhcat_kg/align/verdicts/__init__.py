@@ -1,4 +1,4 @@
-"""A curator's verdicts, laid over what a method found. So they cost no second run of it."""
+"""A curator's verdicts, laid over what a method found."""
 
 from collections.abc import Callable, Collection, Sequence
 
@@ -22,8 +22,12 @@ def obeying(
     source: Ontology,
     target: Ontology,
     source_edges: Callable[[], Collection[Edge]],
+    taught: Sequence[Prediction] = (),
 ) -> tuple[list[Prediction], Sequence[Unused]]:
-    """With the verdicts that could not be applied. `source_edges` gives its subsumptions."""
+    """With the verdicts that could not be applied. `source_edges` gives its subsumptions.
+
+    `taught` holds for the classes that no verdict reaches by way of the source's edges.
+    """
     with stage(f"Applied {counted(len(decisions.verdicts), 'verdict')}"):
         found = {one.iri: one for one in predictions}
         ruling = Ruling.of(decisions.verdicts, found, target)
@@ -34,6 +38,8 @@ def obeying(
         for iri in sorted(ruling.rejected.keys() - final.keys()):
             revision.reconsider(iri)
         flow(revision, source)
+        for one in taught:
+            revision.learn(one)
 
         is_changed = _choose_equivalences(revision, final, source, decisions.path.name)
         for one in predictions if is_changed else ():  # what it clashed with may be gone

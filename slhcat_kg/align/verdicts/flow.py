@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from slhcat_kg.align.evidence.inheritance import passes_down
+from slhcat_kg.align.selection import RANKER
 from slhcat_kg.align.verdicts.revision import Revision
 from slhcat_kg.model.lookups import neighbours_of
 from slhcat_kg.model.ontology import Ontology
@@ -15,7 +16,8 @@ from slhcat_kg.model.prediction import Decision, Evidence, Status
 from slhcat_kg.model.structure import reached
 
 _LOSS_PER_STEP, _LEAST = 0.1, 0.5
-_DOUBTFUL = 0.6  # a sibling no surer than this gives way to one verdict; any other takes two
+# A sibling no surer than this gives way to one verdict; any other takes two.
+_DOUBTFUL, _DOUBTFUL_IF_RANKED = 0.6, 0.8  # the ranker writes nothing as low as the first
 _SPOKEN_FOR = 3  # mapped siblings, by each verdict: a few odd children of a hub move no others
 _OPEN = Status.NO_EVIDENCE, Status.REJECTED
 _CLOSED = Status.LABELLED, Status.OBSOLETE, Status.HOUSEKEEPING
@@ -28,6 +30,10 @@ def flow(revision: Revision, source: Ontology) -> None:
     spread.downwards(corrected)
     spread.downwards(spread.sideways(filter(spread.was_seen, corrected)))
     spread.disinherit(moved)
+
+
+def _is_doubtful(decision: Decision) -> bool:
+    return decision.confidence <= (_DOUBTFUL_IF_RANKED if decision.method == RANKER else _DOUBTFUL)
 
 
 class _Flow:
@@ -110,16 +116,17 @@ class _Flow:
             Status.CORRECTED.value, wanted, round(votes / (len(judged) + 1), 2), reason
         )
         others = [i for i in family if self._may_move(i, wanted) and not self._agrees(i, wanted)]
-        followers = [iri for iri in others if revision.now(iri).decision.status in _OPEN]
-        alike = [iri for iri in others if revision.class_of(iri) in mistakes - {None}]
+        followers = [iri for iri in others if self._leaves_room(iri, wanted)]
+        alike = [i for i in others if revision.class_of(i) in mistakes - {None}]
+        alike = [i for i in alike if not self._leaves_room(i, wanted)]
         for iri in alike if len(alike) <= votes * _SPOKEN_FOR else ():
-            if votes > 1 or revision.now(iri).decision.confidence <= _DOUBTFUL:
+            if votes > 1 or _is_doubtful(revision.now(iri).decision):
                 followers.append(iri)
             else:
                 revision.revise(iri, None, evidence)
         for iri in followers:
             self._follow(iri, evidence)
-        return [iri for iri in followers if revision.found[iri].decision.confidence <= _DOUBTFUL]
+        return [iri for iri in followers if _is_doubtful(revision.found[iri].decision)]
 
     def _parents(self, iri: str) -> list[str]:
         return sorted(dict(neighbours_of(self._source, iri)))
@@ -137,6 +144,12 @@ class _Flow:
         is_final = iri in self._settled or self._revision.now(iri).decision.status in _CLOSED
         return not (is_final or self._revision.ruling.forbids(iri, wanted))
 
+    def _leaves_room(self, iri: str, wanted: str) -> bool:
+        """It has no class, or the ranker was in doubt and chose one above `wanted`."""
+        own = self._revision.now(iri).decision
+        is_vague = own.method == RANKER and self._revision.target.is_under(wanted, own.target or "")
+        return own.status in _OPEN or (is_vague and _is_doubtful(own))
+
     def _agrees(self, iri: str, wanted: str | None) -> bool:
         return self._revision.target.is_under(self._revision.class_of(iri) or "", wanted or "")
 
@@ -150,7 +163,8 @@ class _Flow:
             return True
         is_alike = revision.title(iri).head == revision.title(start).head
         if self._agrees(iri, wanted):  # it may be rightly more specific, if it has its own reason
-            return is_alike and (own.target, own.reason) == (mistake.target, mistake.reason)
+            reasons = [own.reason, *(one.reason for one in revision.found[iri].evidence)]
+            return is_alike and own.target == mistake.target and mistake.reason in reasons
         return (is_alike or self._was_inherited(iri, own.target)) and (
             own.target == mistake.target or revision.target.is_under(wanted or "", own.target or "")
         )

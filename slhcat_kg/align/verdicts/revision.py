@@ -80,6 +80,14 @@ class Revision:
         if decision.target != former:
             self.revise(iri, decision)
 
+    def learn(self, taught: Prediction) -> None:
+        """Equivalences stay those of the first run, since only they are checked again."""
+        found = self.found[taught.iri]
+        if taught.iri not in self._revised and taught != found:
+            is_same = taught.decision.target == found.decision.target
+            relation = found.decision.relation if is_same else Relation.SUBCLASS
+            self._revised[taught.iri] = taught.deciding(relation=relation)
+
     def revise(self, iri: str, decision: Decision | None, *evidence: Evidence) -> None:
         found = self.now(iri)
         if decision and decision.status in _BY_A_CURATOR:

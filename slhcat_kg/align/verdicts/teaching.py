@@ -15,17 +15,14 @@ def taught_by(
     predictions: list[Prediction],
     target: Ontology,
     predict: Callable[[Mapping[str, str | None]], Sequence[Prediction]],
-) -> list[Prediction]:
-    """The judged classes keep their first predictions, which show what each verdict corrects."""
+) -> Sequence[Prediction]:
+    """The predictions of a second run that knows the accepted classes, if there are any."""
     if len(predictions) > MOST_CLASSES:
-        return predictions
+        return ()
     ruling = Ruling.of(decisions.verdicts, {one.iri for one in predictions}, target)
     verdicts = {
         iri: target.deepest(v.object for v in seen if v.object != NO_TERM)
         for iri, accepted in sorted(ruling.accepted.items())
         if (seen := [verdict for verdict in accepted if not verdict.is_unseen])
     }
-    if not verdicts:
-        return predictions
-    pairs = zip(predictions, predict(verdicts), strict=True)
-    return [first if first.iri in ruling.accepted else again for first, again in pairs]
+    return predict(verdicts) if verdicts else ()
