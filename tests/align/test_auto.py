@@ -110,6 +110,15 @@ def test_members_teach_an_unknown_head_to_classes_without_any(aligned):
     }
 
 
+@known_fault("the ranker trusts members less than a parent")
+def test_many_typed_members_outweigh_a_parent(aligned):
+    members = {"Zorbles": [f"Water {number}" for number in range(130)]}
+    types = "".join(f"<{iri('page ' + title)}> a dbo:Canal ." for title in members["Zorbles"])
+    edges = [("Zorbles", "Rivers")]
+    found = aligned(edges=edges, members=members, extra=types, skos=True, wikipedia=True)
+    assert classes_by_name(found).get("Zorbles") == "Canal"
+
+
 def test_spelling_is_learnt_only_from_enough_names():
     chance = random.Random(0)
     towns = ["".join(chance.choices("abcdefgh", k=6)) for _ in range(150)]

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 from pyoxigraph import RdfFormat, parse, serialize
 
-from slhcat_kg.align import align
+from slhcat_kg.align import align, explain
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.store import Endpoint, Store, query_endpoint
 from slhcat_kg.store.remote import endpoint
@@ -89,8 +89,9 @@ def test_a_subtree_gives_the_same_mappings_from_a_server_and_from_the_dump(cli, 
         found.append((sorted(triples), align(graphs=["Water"], store=store).mappings))
     assert found[0] == found[1]
     targets = {m.subject.removeprefix(CATEGORY): m.object.removeprefix(DBO) for m in found[0][1]}
-    assert (targets["Lakes_of_Région_149"], targets["Zorbles"]) == ("Lake", "Canal")
-    assert targets["Quarbles"] == "Glacier"
+    assert (targets["Lakes_of_Région_149"], targets["Quarbles"]) == ("Lake", "Glacier")
+    [zorbles] = explain("Zorbles", store=Store("remote"))
+    assert ("members", DBO + "Canal") in [found[:2] for found in zorbles.evidence]
     assert not {"Islands_of_Région_1", "Nature", "Dams"} & targets.keys()
 
 

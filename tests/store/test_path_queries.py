@@ -115,6 +115,30 @@ def test_members(store, loaded):
 
 
 @seeded
+def test_confident_members(store, tmp_path, seed):
+    nodes, edges = random_edges(seed)
+    chance = random.Random(seed)
+    mapped = [(node, chance.choice(nodes), chance.choice([0.5, 0.95, 0.99])) for node in nodes]
+    body = statements(edges, "rdfs:subClassOf")
+    body += statements([(f"{a}/source", f"{b}/source") for a, b in edges], "rdfs:subClassOf")
+    for node, target, confidence in mapped:
+        body += f"""<{node}/member> a <{node}/source> .
+            [] owl:annotatedSource <{node}/source> ; owl:annotatedTarget <{target}> ;
+               owl:annotatedProperty rdfs:subClassOf ; sssom:confidence {confidence} .\n"""
+    store.load([turtle(tmp_path / "graph.ttl", body)])
+    below = {node: {node, *distances(node, reverse(edges))} for node in nodes}
+    top = max(nodes, key=lambda node: len(below[node]))
+    expected = {
+        f"{member}/member": confidence
+        for node, target, confidence in sorted(mapped, key=lambda mapping: mapping[2])
+        if target in below[top] and confidence > 0.9
+        for member in below[node]
+    }
+    rows = select(store, "confident-members", bindings={"class": top})
+    assert {member: float(confidence) for *_, member, confidence in rows} == expected != {}
+
+
+@seeded
 def test_subclasses(store, loaded):
     nodes, below = loaded
     rows = select(store, "subclasses", bindings={"class": nodes[0]})
