@@ -110,7 +110,6 @@ def test_members_teach_an_unknown_head_to_classes_without_any(aligned):
     }
 
 
-@known_fault("the ranker trusts members less than a parent")
 def test_many_typed_members_outweigh_a_parent(aligned):
     members = {"Zorbles": [f"Water {number}" for number in range(130)]}
     types = "".join(f"<{iri('page ' + title)}> a dbo:Canal ." for title in members["Zorbles"])

@@ -6,6 +6,7 @@ import pytest
 
 from slhcat_kg.align import Settings, align
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.iris import local_name
 from tests.align.targets import by_label, shop, tree
 from tests.helpers import turtle
 
@@ -57,7 +58,8 @@ def test_a_declared_language_is_read_by_the_multilingual_encoder():
     target = shop()
     target.write_text(target.read_text() + ':Bread skos:altLabel "Schrippen"@de .')
     found = align(source, target, settings=Settings(language="de-AT"))
-    assert by_label(found) == {
+    first = {one.label: local_name(one.candidates[0].target) for one in found.predictions}
+    assert first == {
         "Gitarren": "Guitars",
         "Kopfhörer": "Headphones",
         "Schrippen": "Bread",

@@ -87,11 +87,11 @@ def test_only_newly_accepted_classes_need_new_predictions(stages, store):
 
 def test_the_models_see_only_what_is_new(stages, monkeypatch):
     source = hierarchy(Path("a.ttl"), ["Large glacial lakes"])
-    stages([source])
+    stages([source], method="rules")  # it parses every name of a small source
     seen, parse = [], parser._parse
     watched = wraps(parse)(lambda shapes: seen.extend(shapes) or parse(shapes))
     monkeypatch.setattr(parser, "_parse", watched)
-    stages([hierarchy(source, ["Large glacial lakes", "Small mountain rivers"])])
+    stages([hierarchy(source, ["Large glacial lakes", "Small mountain rivers"])], method="rules")
     assert seen == ["Small mountain river"]
 
 
@@ -181,7 +181,8 @@ def test_leaving_names_unparsed_changes_no_mapping(tmp_path, monkeypatch):
     lexicon = Path("lexicon.tsv")
     lexicon.write_text(bundled.LEXICON.read_text() + "frozen lake\tdbo:Glacier\n")
     gapped = hierarchy(tmp_path / "gapped.ttl", ["Frozen alpine lakes"])
-    files, settings = [generate.generate(tmp_path, 2000, 0)[0], gapped], Settings(lexicon=lexicon)
+    files = [generate.generate(tmp_path, 2000, 0)[0], gapped]
+    settings = Settings(method="rules", lexicon=lexicon)  # `auto` never parses them all
     parsed = align(files, store=Store("parsed"), settings=settings)
     monkeypatch.setattr(names, "ALL_PARSED_UP_TO", 0)
     assert align(files, settings=settings).mappings == parsed.mappings
