@@ -81,7 +81,7 @@ def test_select_ask_and_construct_in_standard_formats(query):
         ("members", "class=dbo:BodyOfWater", "page/Saimaa"),
         ("subclasses", "class=dbo:Athlete", "Benfica_players"),
         ("mappings-per-class", None, "dbo:Album"),
-        ("least-confident", None, "Tarns_of_Cumbria"),
+        ("least-confident", None, "Fleetwood_Mac_members"),
         ("unmapped", None, "Finland_geography_stubs"),
         ("graphs", None, "bundled-example"),
     ],
