@@ -54,7 +54,7 @@ def _is_sure_elsewhere(context: Context, case: Case) -> bool:
     """Outside Wikipedia, "Baseball bats" and "Hot dogs" are not what their head nouns say."""
     if context.settings.lexicon:  # a user's own is taken at its word
         return bool(case.evidence_from("lexicon"))
-    is_compound = any(map(is_plain, case.title.modifiers[-1:]))
+    is_compound = any(map(is_plain, case.title.modifiers[-1:])) and not case.title.other_head
     entry = context.lexicon and context.lexicon.look_up(case.name, case.phrases)
     phrases = {found.phrase for found in case.evidence_from("lexicon", "exact")}
     is_matched = phrases != {case.title.head} or (entry and entry.cues)

@@ -85,7 +85,9 @@ class _Flow:
                 losers[lost].append(iri)
         for lost, parents in sorted(losers.items()):
             for iri in sorted(self._left_without(lost, parents)):
-                if revision.target.is_under(lost, revision.class_of(iri) or ""):
+                said = {one[:2] for one in revision.found[iri].evidence}
+                is_named = ("lexicon", lost) in said or ("exact", lost) in said
+                if not is_named and revision.target.is_under(lost, revision.class_of(iri) or ""):
                     revision.reconsider(iri, disinherited=lost)
 
     def _left_without(self, lost: str, losers: list[str]) -> set[str]:
