@@ -26,11 +26,6 @@ def shared(name):
     return path
 
 
-def known_fault(reason):
-    """The test states the right result, and fails as soon as the product gives it."""
-    return pytest.mark.xfail(reason=reason, strict=True, raises=AssertionError)
-
-
 def read_by_sssom_py(path):
     """The rows that SSSOM's own reader keeps, with their ends as IRIs."""
     if not (python := ROOT / ".venv-sssom/bin/python").exists():

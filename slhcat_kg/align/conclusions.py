@@ -1,23 +1,19 @@
 """The ranker's answers as the decisions of a source's classes, each with its reason in words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
-from itertools import filterfalse
 
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.align.lexicon.lookup import Entry
-from slhcat_kg.align.problem import synonyms_of
 from slhcat_kg.align.selection import select
-from slhcat_kg.language.name_index import is_abbreviation
-from slhcat_kg.model.prediction import Candidate, Decision, Status, led_by
+from slhcat_kg.align.stated import keep_what_is_stated
+from slhcat_kg.model.prediction import Candidate, Decision
 from slhcat_kg.ranking.weights import Calibration
-
-_STATED, _STRONG = 0.8, 0.9
 
 
 class Conclusions:
-    def __init__(self, context: Context, calibration: Calibration) -> None:
-        self._context, self._calibration = context, calibration
+    def __init__(self, context: Context, calibration: Calibration, lexicon_fits: bool) -> None:
+        self._context, self._calibration, self._lexicon_fits = context, calibration, lexicon_fits
         self._shared = cache(lambda candidates: candidates)  # thousands of classes have the same
         self._selected = cache(self._select)
 
@@ -26,31 +22,7 @@ class Conclusions:
         case.decision = self._selected(case.candidates, self._worded(case, reasons))
         for entry in case.evidence_from("lexicon") if case.target is None else ():
             case.decision = case.decision if entry.target else Decision.following(entry)
-        for stated, overrules_below in self._stated(case):
-            if self._gives_way(case.decision, stated.target or "", overrules_below):
-                case.decision, case.candidates = stated, led_by(stated, case.candidates)
-
-    def _stated(self, case: Case) -> Iterator[tuple[Decision, float]]:
-        """What the inputs themselves say, each with the confidence that it takes to differ."""
-        context = self._context
-        if "exact" not in context.settings.without:
-            for name in case.name, *filterfalse(is_abbreviation, synonyms_of(context, case)):
-                if (iri := context.tables.named(name)) in context.answers:
-                    yield Decision(iri, _STATED, "exact", f'"{name}" is a name of the class'), 0
-        for found in case.evidence_from("inherited-label"):
-            yield Decision(found.target, _STATED, "inheritance", found.reason), _STRONG
-        if "inheritance" not in context.settings.without:
-            for iri in filter(context.answers.__contains__, context.links.get(case.iri, ())):
-                yield Decision(iri, _STATED, "inheritance", "the source's own link"), 1
-
-    def _gives_way(self, decision: Decision, stated: str, overrules_below: float) -> bool:
-        """A class is never left without, or merely above, what is stated of it."""
-        is_under = self._context.target.is_under
-        if decision.target is None:
-            return decision.status is Status.NO_EVIDENCE or overrules_below > 0
-        if is_under(decision.target, stated):
-            return False
-        return is_under(stated, decision.target) or decision.confidence < overrules_below
+        keep_what_is_stated(self._context, case, self._lexicon_fits)
 
     def _select(self, candidates: Sequence[Candidate], reason: str) -> Decision:
         target, too_broad = self._context.target, self._context.tables.too_broad

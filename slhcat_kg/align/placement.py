@@ -6,6 +6,7 @@ from slhcat_kg.align.case import Context
 from slhcat_kg.align.conclusions import Conclusions
 from slhcat_kg.align.evidence import gather
 from slhcat_kg.align.problem import OF_NAMES, problem_of
+from slhcat_kg.align.stated import share_by_head
 from slhcat_kg.model.prediction import Decision, Evidence
 from slhcat_kg.ranking.ranker import Ranker, Ranking
 from slhcat_kg.ranking.weights import Calibration
@@ -19,6 +20,7 @@ _MOST_SAMPLED, _MOST_RECOGNISED = 20_000, 5000  # classes, the least certain fir
 class Placement:
     def __init__(self, context: Context, lexicon_fits: bool) -> None:
         self._context, self.open = context, context.undecided()
+        self._lexicon_fits = lexicon_fits
         problem, index = problem_of(context, self.open, lexicon_fits), context.index()
         answers = context.answers - set(context.tables.bookkeeping)
         allowed = np.array([iri in answers for iri in index.hierarchy.classes], bool)
@@ -43,7 +45,9 @@ class Placement:
         return [[e for e in case.evidence if e.source not in OF_NAMES] for case in self.open]
 
     def decide(self, ranking: Ranking, calibration: Calibration) -> None:
-        conclusions = Conclusions(self._context, calibration)
+        if self._lexicon_fits:
+            share_by_head(self.open)
+        conclusions = Conclusions(self._context, calibration, self._lexicon_fits)
         for ranked in zip(
             self.open, self.ranker.candidates(ranking), ranking.reasons, strict=False
         ):

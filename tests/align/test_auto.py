@@ -8,7 +8,7 @@ from slhcat_kg.align.evidence.spelling import guess_by_spelling
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import local_name
 from slhcat_kg.model.prediction import Status
-from tests.helpers import classes_by_name, iri, known_fault
+from tests.helpers import classes_by_name, iri
 
 BARE = {
     "1030 deaths": "Person",
@@ -58,7 +58,6 @@ def test_wordnet_gives_an_unknown_head_its_first_candidate(aligned):
     assert {one.label: local_name(one.candidates[0].target) for one in found} == KINDS
 
 
-@known_fault("the ranker trusts WordNet too little, and backs off")
 def test_wordnet_places_an_unknown_head(aligned):
     assert classes_by_name(aligned(KINDS)) == KINDS
 
@@ -101,7 +100,6 @@ def test_a_footballer_among_the_members_does_not_make_a_class_of_footballers(ali
     assert (found["People from Lima"], found["Peruvian coaches"]) == ("Person", "Coach")
 
 
-@known_fault("the ranker trusts members less than the other words of a name")
 def test_members_teach_an_unknown_head_to_classes_without_any(aligned):
     lakes = {f"Blorps of region {n}": [f"Water {n}{k}" for k in "abcde"] for n in range(2)}
     members = lakes | {"Lakes": [title for titles in lakes.values() for title in titles]}

@@ -22,7 +22,7 @@ from tests.align.targets import (
     target_with,
     tree,
 )
-from tests.helpers import DBO, classes_by_name, decisions, hierarchy, iri, known_fault, shared
+from tests.helpers import DBO, classes_by_name, decisions, hierarchy, iri, shared
 
 AS_BELIEVED = Calibration(intercept=0, of_belief=1, of_listed=0)
 
@@ -40,7 +40,6 @@ def test_a_label_on_a_parent_holds_for_descendants(aligned):
     assert found == dict.fromkeys(["Quarbles", "Zorbles", "Frobs"], "Electronics")
 
 
-@known_fault("a parent's label outweighs even an exact name")
 def test_a_parents_label_gives_way_to_an_exact_name_in_another_branch(aligned):
     edges = [("Guitars", "Quarbles")]
     found = aligned(edges=edges, target=shop(), labels=labels(Quarbles="Electronics"))

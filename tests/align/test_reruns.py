@@ -14,9 +14,8 @@ from slhcat_kg.align.settings import deciding
 from slhcat_kg.language import parser
 from slhcat_kg.model import bundled, fingerprints
 from slhcat_kg.store import Store
-from tests.helpers import classes_by_name, decisions, hierarchy, known_fault, select, turtle
+from tests.helpers import classes_by_name, decisions, hierarchy, select, turtle
 
-NOT_INHERITED = known_fault("among Wikipedia's names, a parent alone is too little evidence")
 RESULTS = [  # all that is said of classes, what their nodes say, and the nodes that nothing uses
     "SELECT * { ?s ?p ?o FILTER (isIRI(?s) && !isBlank(?o)) }",
     "SELECT ?s ?p ?o { ?s slhcat:decision|slhcat:evidence|^owl:annotatedSource ?n "
@@ -193,8 +192,8 @@ def test_leaving_names_unparsed_changes_no_mapping(tmp_path, monkeypatch):
     ("shape", "expected"),
     [
         (generate.chain, "Lake"),
-        pytest.param(generate.hub, "Village", marks=NOT_INHERITED),
-        pytest.param(generate.cycle, "Album", marks=NOT_INHERITED),
+        (generate.hub, "Village"),
+        (generate.cycle, "Album"),
     ],
 )
 def test_awkward_shapes_inherit(shape, expected):
