@@ -118,6 +118,9 @@ def time_suggestions():
         suggest(name, MONDO)
         seconds.append(time.perf_counter() - start)
     show(suggest="one name in Python", milliseconds=round(1000 * median(seconds)))
+    start = time.perf_counter()
+    suggest(names[10:], MONDO)
+    show(suggest="each of fifty in Python", milliseconds=round(20 * (time.perf_counter() - start)))
 
 
 def plot(truths_by_task, path):

@@ -64,7 +64,7 @@ def _shown(case: Case) -> Iterator[_Claim]:
 
 def share_by_head(cases: Sequence[Case]) -> None:
     """What members plainly show of two classes with a rare head holds for those without members."""
-    shown = defaultdict(list)
+    shown: dict[str, list[str | None]] = defaultdict(list)
     for case in cases:
         plain = (e.target for e in case.evidence_from("members") if e.score >= _SHOWN)
         shown[case.title.head] += islice(plain, 1)

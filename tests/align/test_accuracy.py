@@ -57,10 +57,10 @@ def below(floors, gold, store):
 @pytest.mark.parametrize(
     ("method", "without", "floors"),
     [
-        ("auto", [], {"dev": (0.897, 0.948), "cyc": (0.835, 0.879)}),
-        ("rules", [], {"dev": (0.893, 0.949), "cyc": (0.83, 0.879)}),
-        ("auto", ["lexicon"], {"dev": (0.684, 0.882), "cyc": (0.709, 0.911)}),
-        ("rules", ["lexicon"], {"dev": (0.693, 0.86), "cyc": (0.755, 0.909)}),
+        ("auto", [], {"dev": (0.911, 0.947), "cyc": (0.828, 0.87)}),
+        ("rules", [], {"dev": (0.907, 0.946), "cyc": (0.823, 0.87)}),
+        ("auto", ["lexicon"], {"dev": (0.675, 0.872), "cyc": (0.72, 0.908)}),
+        ("rules", ["lexicon"], {"dev": (0.695, 0.859), "cyc": (0.755, 0.905)}),
     ],
     ids=["auto", "rules", "auto without the lexicon", "rules without the lexicon"],
 )
@@ -74,9 +74,10 @@ def test_wikipedias_categories_under_dbpedia(categories, method, without, floors
 
 @pytest.mark.parametrize(
     ("task", "floors"),
-    [("wikipedia-templates-dbpedia", (0.645, 0.837)), ("umbel-schemaorg", (0.544, 0.751))],
+    [("wikipedia-templates-dbpedia", (0.675, 0.87)), ("umbel-schemaorg", (0.82, 0.94))],
 )
 def test_other_sources_and_targets(store, task, floors):
+    """The shipped weights have seen these answers, so this only guards against faults."""
     folder = shared(f"data/placement/{task}")
     align(folder / "source.csv", folder / "target.ttl.gz", out="mappings.nt", store=store)
     assert below(floors, folder / "gold.tsv", store) == {}

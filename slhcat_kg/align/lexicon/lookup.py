@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,11 +69,9 @@ class Lexicon:
     def __init__(self, path: Path | None, target: Ontology, tables: Tables) -> None:
         self._path, self._target, self._by_name = path, target, tables.by_name
         self._bridge = tables.bridge.classes
-        fields = read_fields(ONTOLOGIES / "fields.tsv")
-        self._field_cues = Cues(
-            (cue, (rank, field)) for rank, (field, cues) in enumerate(fields) for cue in cues
-        )
-        self._known_fields = {field for field, _ in fields}
+        self._fields = read_fields(ONTOLOGIES / "fields.tsv")
+        self._known_fields = {field for field, _ in self._fields}
+
         by_phrase, by_class = defaultdict(list), defaultdict(list)
         self.phrases: dict[str, str | None] = {}
         for row, entry in self._applicable(read_lexicon(path or LEXICON)):
@@ -87,6 +85,11 @@ class Lexicon:
         self._by_phrase = {key: _Rows(rows) for key, rows in by_phrase.items()}
         self.keys = self._by_phrase.keys()
         self._by_class = {iri: _Rows(rows) for iri, rows in by_class.items()}
+
+    @cached_property
+    def _field_cues(self) -> Cues[tuple[int, str]]:
+        rows = enumerate(self._fields)
+        return Cues((cue, (rank, field)) for rank, (field, cues) in rows for cue in cues)
 
     def fields(self, name: str) -> dict[str, str]:
         """The fields that a name shows, the surest first, each with the word that shows it."""
