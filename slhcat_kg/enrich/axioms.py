@@ -129,7 +129,7 @@ class AxiomFinder:
         having, known = self._knowledge.count(one.claim)
         match one.basis:
             case Basis.PATTERN:
-                why = f"“{one.pattern}” holds in {one.categories:,} other categories"
+                why = f"“{one.about}” holds in {one.categories:,} other categories"
             case Basis.IMPLIED:
                 why = f"{one.about} goes with it in {one.categories:,} other categories"
             case Basis.INHERITED:

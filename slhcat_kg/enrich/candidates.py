@@ -25,7 +25,7 @@ class Candidate(NamedTuple):
     weight: float = 0  # of that evidence, in well-described categories
     categories: int = 0  # others that bear it out
     pattern: str = ""
-    about: str = ""  # the mention that implies it, or the parent that it is inherited from
+    about: str = ""  # the words that hold elsewhere, the mention that implies it, or the parent
     is_similar: bool = False  # the value's name is only like the mention
     coverage: float = 1
 

@@ -13,7 +13,7 @@ from pyoxigraph import NamedNode
 
 from slhcat_kg.enrich.records import Coverage
 from slhcat_kg.enrich.values import ANY
-from slhcat_kg.model.iris import name_from_iri
+from slhcat_kg.model.iris import name_from_iri, vocabulary_of
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.prediction import Prediction, Status
 from slhcat_kg.model.progress import stage
@@ -168,6 +168,9 @@ def _as_in_the_facts(inputs: Graphs, facts: Mapping[str, Table]) -> dict[str, st
     pairs = sorted(inputs.rows("enrich/same"))
     used = {*facts}.union(*facts.values()) if pairs else set()
     sides = Counter(side for pair in pairs for side, iri in enumerate(pair) if iri in used)
+    # Of several links, the last counts: to an IRI with facts, or else to the vocabulary of those.
+    usual = Counter(vocabulary_of(other) for _, other in pairs if other in used)
+    pairs.sort(key=lambda pair: (pair[1] in used, usual[vocabulary_of(pair[1])]))
     return {one: other for one, other in pairs if one not in used} if sides[1] > sides[0] else {}
 
 

@@ -27,6 +27,7 @@ class _Promise(NamedTuple):
     records: list[Record]  # the widest first
     coverage: float
     agreement: float
+    is_tried: bool  # with this very pattern, and not only with its frame
 
 
 class Patterns:
@@ -68,7 +69,7 @@ class Patterns:
     ) -> Iterator[Candidate]:
         (pattern, form, _), is_empty = mention, category not in self._knowledge.with_members
         own = self._counts(category, mention) if category in self._described else {}
-        for iri, records, coverage, agreement in promising:
+        for iri, records, coverage, agreement, is_tried in promising:
             # Without members only an axiom is of use, and neither of these would be sure enough.
             is_new = form != YEAR and mention.value not in self._properties[iri].uses
             if is_empty and (coverage < MIN_COVERAGE or (is_new and self._properties[iri].uses)):
@@ -84,6 +85,7 @@ class Patterns:
             categories = max(last.categories, records[0].categories * (iri in own))
             if categories >= MIN_CATEGORIES:
                 claim, is_similar = Claim(category, iri, value), form == SIMILAR
+                is_of_frame = not is_tried or categories > last.categories
                 yield Candidate(
                     claim,
                     Basis.PATTERN,
@@ -91,6 +93,7 @@ class Patterns:
                     last.weight,
                     categories,
                     pattern.text,
+                    pattern.frame if is_of_frame else pattern.text,
                     is_similar=is_similar,
                     coverage=coverage,
                 )
@@ -103,10 +106,11 @@ class Patterns:
             if _agreement(records) >= _MIN_AGREEMENT:
                 coverage = self._coverage(iri, keys[iri in tables[1]])
                 if coverage >= _RARE:
-                    found.append(_Promise(iri, records, coverage, _agreement(records)))
+                    is_tried = iri in tables[1]
+                    found.append(_Promise(iri, records, coverage, _agreement(records), is_tried))
         # Directors often produce their films, but "directed by" has a property that fits better.
         best: dict[str, float] = defaultdict(float)
-        for iri, _, coverage, agreement in found:
+        for iri, _, coverage, agreement, _ in found:
             if coverage >= MIN_COVERAGE:
                 best[vocabulary_of(iri)] = max(best[vocabulary_of(iri)], agreement)
         return [one for one in found if one.agreement >= best[vocabulary_of(one.property)] - _LEAD]

@@ -1,5 +1,6 @@
 """What a property may link: as the inputs declare it, and as the known facts use it."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from functools import cache, cached_property
@@ -17,6 +18,8 @@ from slhcat_kg.store.ontology.facts import terms_for
 _RARE, _MANY = 0.05, 50  # a smaller share of a property's facts may be mistakes, unless so many
 MIN_COVERAGE = 0.3  # the share of described things that have a property, if it applies to them
 _ENOUGH = 5  # subjects, to tell by them that a property has one value
+# The store holds a value of xsd:int, xsd:nonNegativeInteger and the like as an xsd:integer.
+_TAKES_INTEGERS = re.compile(r"(integer|int|long|short|byte|decimal)$", re.IGNORECASE)
 
 
 class Declared(NamedTuple):
@@ -104,6 +107,8 @@ class Property:
         datatypes = {iri for iri in allowed if iri.startswith(PREFIXES["xsd"])}
         if is_literal(value):
             if datatypes:
+                if datatype_of(value) == iri_of("xsd:integer"):
+                    return any(map(_TAKES_INTEGERS.search, datatypes))
                 return datatype_of(value) in datatypes
             return bool(self.literal) or not self.uses
         if datatypes or self.literal:

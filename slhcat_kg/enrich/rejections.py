@@ -11,10 +11,12 @@ from typing import NamedTuple
 from slhcat_kg.enrich.names import OTHER, SLOT, words_of
 from slhcat_kg.formats.display import inert, unguarded
 from slhcat_kg.formats.files import read_text
+from slhcat_kg.formats.own_files import head_of
 from slhcat_kg.formats.tables.reader import parse_table, read_table
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import local_name
 from slhcat_kg.model.progress import log
+from slhcat_kg.model.settings import DEFAULT_REJECTED
 from slhcat_kg.model.vocabulary import expanded
 
 FORMAT_NOTE, FORMAT_VERSION = "slhcat-kg rejected patterns, format", 1  # also without the note
@@ -27,6 +29,11 @@ class Rejection(NamedTuple):
     def is_about(self, iri: str) -> bool:
         name = self.property.strip("<>")
         return iri == (expanded(name) or name) or local_name(iri) == name
+
+
+def holds_rejections(path: Path) -> bool:
+    """One that is typed has no note, and goes by its name, as does one that is yet to be made."""
+    return path.name == DEFAULT_REJECTED.name or (path.is_file() and FORMAT_NOTE in head_of(path))
 
 
 def read_rejections(path: Path) -> list[Rejection]:

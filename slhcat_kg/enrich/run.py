@@ -11,7 +11,13 @@ from slhcat_kg.enrich.inference import inferred
 from slhcat_kg.enrich.knowledge import Category, read_knowledge
 from slhcat_kg.enrich.output import check_formats, ontology, write_new_triples
 from slhcat_kg.enrich.properties import declared
-from slhcat_kg.enrich.rejections import Rejection, Rejections, read_rejections, with_rejections
+from slhcat_kg.enrich.rejections import (
+    Rejection,
+    Rejections,
+    holds_rejections,
+    read_rejections,
+    with_rejections,
+)
 from slhcat_kg.enrich.result import Enrichment, PropertyAxiom
 from slhcat_kg.enrich.stored import graphs_for, stored_axioms
 from slhcat_kg.formats.files import replacing
@@ -54,6 +60,8 @@ def enrich(
     if not 0 <= min_confidence <= 1:
         raise InputError(f"the minimum confidence is {min_confidence}, and not from 0 to 1")
     check_formats(outputs, axioms_file)
+    for path in filter(holds_rejections, outputs):
+        raise InputError("is for rejected patterns", hint="write to another file", path=path)
     rejections, added = _rejections(table, reject)
     with tempfile.TemporaryDirectory() as scratch:
         files = [as_file(given, Path(scratch), "facts") for given in one_or_many(facts)]
@@ -63,11 +71,8 @@ def enrich(
         with store.transaction(inputs, Reading(skip_bad_lines)) as transaction:
             run = _alignment(transaction, inputs)
             transaction.replace(run.enrichment_graphs)
-            named = [
-                iri
-                for name in one_or_many(graphs)
-                for iri in find_graphs(transaction.catalog, name)
-            ]
+            named = _named_graphs(transaction, run, one_or_many(graphs))
+            Origins(store, transaction.catalog).protect(written, named)
             of_facts = [*(given.graph for given in inputs), *named]
             categories, found = _enriched(store, transaction, of_facts, rejections, min_confidence)
             loaded = (file for iri in of_facts for file in transaction.record(iri).files)
@@ -134,6 +139,14 @@ def _alignment(transaction: Transaction, inputs: Sequence[Input]) -> Run:
             problem, hint = "has changed since it was aligned", "run `slhcat-kg align` again"
             raise InputError(problem, hint=hint, path=given.files[0][0])
     return run
+
+
+def _named_graphs(transaction: Transaction, run: Run, names: Sequence[str]) -> list[str]:
+    found = [iri for name in names for iri in find_graphs(transaction.catalog, name)]
+    if any(iri in run.enrichment_graphs for iri in found):
+        problem = "a graph that `enrich` replaces cannot be its input"
+        raise InputError(problem, hint="write it to a file, and name that")
+    return found
 
 
 @contextmanager

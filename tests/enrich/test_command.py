@@ -95,6 +95,22 @@ def test_without_facts_it_gives_types_and_says_what_it_needs(cli, facts, store):
     assert ("Ann", "born", "1950") in short(enrich(store=store, graphs=["known"]).facts)
 
 
+def test_no_output_replaces_a_loaded_graphs_file_or_rejected_patterns(cli, facts, store):
+    assert cli("load", facts).status == 0
+    enrich(facts, store=store, rejected="mine.tsv", reject=[("{} births", "born")])
+    for path in facts, Path("mine.tsv"):
+        before = path.read_bytes()
+        with pytest.raises(InputError, match=r"also an input|rejected patterns"):
+            enrich(store=store, graphs=[facts.name], out=path)
+        assert path.read_bytes() == before
+
+
+def test_its_own_graphs_are_refused_as_facts(facts, store):
+    enrich(facts, store=store)
+    with pytest.raises(InputError, match="cannot be its input"):
+        enrich(store=store, graphs=["enriched"])
+
+
 def test_bad_input_changes_nothing(cli, facts, store):
     Path("cut.nt").write_text(f"{page('Ann')} <{EX}born>\n")
     Path("names.txt").write_text("Lakes\n")
@@ -108,6 +124,7 @@ def test_bad_input_changes_nothing(cli, facts, store):
         ([facts, "--out", facts], "also an input"),
         (["--out", "source.ttl"], "also an input"),
         (["--axioms", "new.nt"], "two outputs"),
+        (["--out", "rejected-patterns.tsv"], "is for rejected patterns"),
         (["--out", "new.pdf"], "no format"),
         (["--axioms", "axioms.tsv"], "no format"),
         (["--rejected", "later.tsv"], "format 2"),

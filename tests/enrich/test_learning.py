@@ -137,6 +137,32 @@ def test_facts_about_another_iri_of_a_member_are_joined(world):
     assert short(run(world).facts) == {("other Ann", "born", "1950")}
 
 
+def test_of_several_other_iris_that_of_the_facts_is_used(world):
+    world.teach("{} births", "Person", ":born", range(1900, 1905), int)
+    world.category("1950 births", "Person", "Ann")
+    for n, member in enumerate(m for members in world.members.values() for m in members):
+        others = f"{page(member).replace('page_', 'other_')}, <http://z.example/Q{n}>"
+        world.extra += f"{page(member)} owl:sameAs {others} .\n"
+    world.said = [line.replace("page_", "other_") for line in world.said]
+    assert short(run(world).facts) == {("other Ann", "born", "1950")}
+
+
+def test_a_range_may_be_any_type_of_integers(world):
+    xsd = "http://www.w3.org/2001/XMLSchema#"
+    for link, datatype in (":born", "nonNegativeInteger"), (":b", "int"), (":c", "decimal"):
+        written = f'"{{}}"^^<{xsd}{datatype.replace("decimal", "integer")}>'
+        world.teach("{} births", "Person", link, range(1900, 1905), written.format)
+        world.said.append(f"{link} rdfs:range <{xsd}{datatype}> .")
+    world.category("1950 births", "Person", "Ann")
+    assert short(run(world).facts) == {("Ann", link, "1950") for link in ("born", "b", "c")}
+
+
+def test_a_reason_quotes_only_the_words_that_hold_elsewhere(world):
+    world.teach("Writers from {}", "Writer", ":home", ["Oslo", "Lima", "Riga", "Bern"])
+    world.category("Writers hailing from Oslo", "Writer", "Ann")
+    assert [fact.reason for fact in run(world).facts] == ["“from {}” holds in 4 other categories"]
+
+
 def test_only_new_and_most_specific_types_are_given(world):
     world.category("People", "Person", "Ann", "Bob", "Cy")
     world.category("Players", "Player", "Ann", "Bob")
