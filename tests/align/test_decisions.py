@@ -42,7 +42,7 @@ def test_a_rejection_falls_back_on_the_runner_up_but_not_on_a_subclass():
 def test_a_correction_flows_to_the_descendants_that_share_the_mistake(judged, skos):
     edges = [
         ("Laser printers", "Printers"),
-        ("Colour laser printers", "Laser printers"),
+        ("Colour printers", "Laser printers"),
         ("Thermal printers", "Printers"),
         ("Ink printers", "Printers"),
     ]
@@ -56,10 +56,10 @@ def test_a_correction_flows_to_the_descendants_that_share_the_mistake(judged, sk
     assert {name for name, target in found.items() if target == "Device"} == {
         "Printers",
         "Laser printers",
-        "Colour laser printers",
+        "Colour printers",
     }
     assert found["Ink printers"] == "Artist"
-    assert "Printers" in explain("Colour laser printers")[0].decision.reason
+    assert "Printers" in explain("Colour printers")[0].decision.reason
 
 
 def test_a_correction_reaches_unknown_names_below_and_beside(judged):
