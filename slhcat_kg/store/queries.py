@@ -31,6 +31,8 @@ _FROM = re.compile(
     rf"(?i){_TEXT}|(?<![\w?$:-])FROM(?P<named>{_GAP}+NAMED)?"
     rf"(?P<graph>{_GAP}*<[^<>\s]*>|{_GAP}+[\w.-]*:(?:[\w.:%-]|\\\W)*)"
 )
+_CAST_TO_NUMBER = re.compile(r"xsd:(?:double|decimal|float)\(\s*(?:COALESCE\(\s*)?[?$](\w+)")
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 _BIND = re.compile(r"(?m)^# Bind: +\?(\w+)")
 PREFIXED_NAME = re.compile(r"(?<![\w?$-])((?:[^\W\d][\w.-]*+)?):((?:[\w:%-]|\\.|\.(?=\w))*+)")
 
@@ -48,6 +50,14 @@ def variables_to_bind(text: str) -> list[str]:
     """Those that its comment asks for, unless the query has been edited to do without them."""
     used = re.findall(r"[?$](\w+)", keywords_of(text))
     return [name for name in _BIND.findall(text) if name in used]
+
+
+def require_numbers(text: str, bindings: Mapping[str, str]) -> None:
+    """A cast that fails is no error in SPARQL, and would silently leave out every row."""
+    for name in _CAST_TO_NUMBER.findall(keywords_of(text)):
+        if name in bindings and not _NUMBER.fullmatch(bindings[name]):
+            problem = f"?{name} must be a number, and is {bindings[name]!r}"
+            raise InputError(problem, hint="write it with a decimal point, such as 0.9")
 
 
 def without_asking_for(text: str, variables: Collection[str]) -> str:

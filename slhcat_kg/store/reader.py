@@ -25,6 +25,7 @@ from slhcat_kg.store.queries import (
     Results,
     from_clauses,
     graphs_from,
+    require_numbers,
     require_shallow,
     run_asked_for,
     term_for,
@@ -107,6 +108,7 @@ class Reader:
         if comparison and comparison.default and self.catalog.latest_run and is_open:
             note = "Querying the latest impact or backtest. For the latest alignment, add %s"
             log.info(note, "--graph source --graph target --graph mappings --graph evidence")
+        require_numbers(text, bindings)
         for variable in variables_to_bind(text):
             if variable not in bindings:
                 hint = f"add --bind {variable}=IRI, for example --bind {variable}=dbo:Lake"

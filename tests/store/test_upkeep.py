@@ -9,6 +9,7 @@ import pytest
 
 from slhcat_kg.evolve import diff
 from slhcat_kg.match import match
+from slhcat_kg.model.errors import InputError
 from slhcat_kg.store import Store
 from slhcat_kg.store.graphs import query_text
 from tests.helpers import EX, distances, hierarchy, random_edges, select, turtle
@@ -193,3 +194,6 @@ def test_confident_members_are_those_of_a_plain_traversal(store, seed):
         assert {row[2]: float(row[3]) for row in rows} == {
             m: c for m, c in best.items() if c > least
         }
+    for typed in "90%", "0,5", "high":
+        with pytest.raises(InputError, match="must be a number"):
+            select(store, "confident-members", bindings={"class": "dbo:Place", "over": typed})
