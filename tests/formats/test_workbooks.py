@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 
 from slhcat_kg.formats.tables.labels import read_own_labels
+from slhcat_kg.formats.tables.workbooks import read_workbook
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.store.inputs.loading import load_ontology, read_mappings
 
@@ -125,3 +126,12 @@ def test_what_is_no_workbook():
     for name, message in ("a.xlsx", "cannot be opened"), ("b.xlsx", "the workbook cannot be read"):
         with pytest.raises(InputError, match=f"{name}: {message}"):
             load_ontology(Path(name))
+
+
+def test_a_formula_without_a_saved_result_is_refused():
+    book = openpyxl.Workbook()
+    for name in "name", "Lakes", '=A2&" of Peru"':
+        book.active.append([name])
+    book.save("formulas.xlsx")
+    with pytest.raises(InputError, match="the formula in A3 has no saved result"):
+        read_workbook(Path("formulas.xlsx"))
