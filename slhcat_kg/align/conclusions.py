@@ -6,9 +6,12 @@ from functools import cache
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.align.lexicon.lookup import Entry
 from slhcat_kg.align.selection import select
+from slhcat_kg.align.settling import is_known_only_by_its_head
 from slhcat_kg.align.stated import keep_what_is_stated
 from slhcat_kg.model.prediction import Candidate, Decision
 from slhcat_kg.ranking.weights import Calibration
+
+_BY_HEAD_AT_MOST = 0.85
 
 
 class Conclusions:
@@ -22,7 +25,21 @@ class Conclusions:
         case.decision = self._selected(case.candidates, self._worded(case, reasons))
         for entry in case.evidence_from("lexicon") if case.target is None else ():
             case.decision = case.decision if entry.target else Decision.following(entry)
+        if case.decision.confidence > _BY_HEAD_AT_MOST and self._rests_on_a_guessed_sense(case):
+            case.decision = case.decision._replace(confidence=_BY_HEAD_AT_MOST)
         keep_what_is_stated(self._context, case, self._lexicon_fits)
+
+    def _rests_on_a_guessed_sense(self, case: Case) -> bool:
+        """The lexicon and WordNet both take "Cordless drivers" for people, and are one mistake."""
+        context = self._context
+        is_entry = any(case.target == entry.target for entry in case.evidence_from("lexicon"))
+        is_alone = not case.evidence_from("inheritance", "inherited-label", "members", "labels")
+        return (
+            is_entry
+            and is_alone
+            and not context.is_wikipedia
+            and is_known_only_by_its_head(context, case)
+        )
 
     def _select(self, candidates: Sequence[Candidate], reason: str) -> Decision:
         target, too_broad = self._context.target, self._context.tables.too_broad

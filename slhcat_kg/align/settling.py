@@ -51,14 +51,20 @@ def _reopen_contradicted_guesses(context: Context, cases: list[Case]) -> None:
 
 
 def _is_sure_elsewhere(context: Context, case: Case) -> bool:
-    """Outside Wikipedia, "Baseball bats" and "Hot dogs" are not what their head nouns say."""
     if context.settings.lexicon:  # a user's own is taken at its word
         return bool(case.evidence_from("lexicon"))
-    is_compound = any(map(is_plain, case.title.modifiers[-1:])) and not case.title.other_head
-    entry = context.lexicon and context.lexicon.look_up(case.name, case.phrases)
+    return not (case.target and is_known_only_by_its_head(context, case))
+
+
+def is_known_only_by_its_head(context: Context, case: Case) -> bool:
+    """Outside Wikipedia, "Baseball bats" and "Hot dogs" are not what their head nouns say."""
+    if case.title.other_head or not any(map(is_plain, case.title.modifiers[-1:])):
+        return False
     phrases = {found.phrase for found in case.evidence_from("lexicon", "exact")}
-    is_matched = phrases != {case.title.head} or (entry and entry.cues)
-    return bool(is_matched) or not (is_compound and case.target)
+    if phrases != {case.title.head}:
+        return False
+    entry = context.lexicon and context.lexicon.look_up(case.name, case.phrases)
+    return not (entry and entry.cues)
 
 
 def _entry_followed(case: Case) -> Evidence | None:

@@ -222,6 +222,11 @@ def test_the_shared_compounds():
         assert found[name].target != DBO + wrong or found[name].confidence < 0.9
 
 
+def test_a_compound_is_never_sure_by_its_head_alone(aligned):
+    found = aligned(["Cordless Drivers", "Hot dogs", "Lakes of Peru"]).predictions
+    assert [one.label for one in found if one.decision.confidence >= 0.9] == ["Lakes of Peru"]
+
+
 def test_the_shared_diseases():
     found = relations(align(case("diseases.txt"), diseases()))
     pineal = found["Pineal Parenchymal Tumor of Intermediate Differentiation"]
