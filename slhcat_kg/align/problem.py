@@ -39,7 +39,7 @@ def problem_of(context: Context, open_cases: Sequence[Case], lexicon_fits: bool)
         [[numbers[parent] for parent in parents[case]] for case in cases],
         [case.title.head for case in cases],
         {numbers[case]: query for case, query in queries},
-        answers | {numbers[case]: Answer(case.target, 1, is_label=True) for case in labelled},
+        answers | {numbers[case]: Answer(case.target, 1) for case in labelled},
     )
 
 

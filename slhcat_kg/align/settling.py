@@ -3,11 +3,11 @@
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.align.evidence import gather
 from slhcat_kg.align.general_names import is_plain
+from slhcat_kg.align.lexicon.lookup import GUESS
 from slhcat_kg.align.names import decide_by_synonyms, decide_by_tables, reopen_compounds
 from slhcat_kg.language.normal_form import name_key
 from slhcat_kg.model.prediction import Decision, Evidence
 
-_GUESS = 0.6  # an entry no surer than this is ranked if members contradict it
 _COVERAGE = 0.75  # of the head nouns; the lexicon knows nine in ten of Wikipedia's
 _FEW = 3  # so many unknown heads say nothing of a source
 
@@ -41,7 +41,7 @@ def settle_by_lexicon(context: Context) -> None:
 
 
 def _reopen_contradicted_guesses(context: Context, cases: list[Case]) -> None:
-    guessed = [c for c in cases if (entry := _entry_followed(c)) and entry.score <= _GUESS]
+    guessed = [c for c in cases if (entry := _entry_followed(c)) and entry.score <= GUESS]
     gather(context, guessed, "members")
     for case in guessed:
         own, is_under = case.target or "", context.target.is_under

@@ -18,6 +18,10 @@ def capped(score: float, one: Name, other: Name) -> float:
     return _CONFLICTING if score > _CONFLICTING and conflict(one.words, other.words) else score
 
 
+def trigrams_of(words: Words) -> list[str]:
+    return [f" {word} "[start : start + 3] for word in words for start in range(len(word))]
+
+
 class Similarity:
     """From 0 to 1. Rare words count for more, and rarity is measured over the given entities."""
 
@@ -49,10 +53,10 @@ class Similarity:
         if words not in self._vectors:
             vector: dict[str, float] = defaultdict(float)
             for word in dict.fromkeys(words):
-                padded, weight = f" {word} ", self._weight(word)
-                vector[padded + " "] += weight
-                for start in range(len(word)):
-                    vector[padded[start : start + 3]] += weight / sqrt(len(word))
+                weight = self._weight(word)
+                vector[f" {word}  "] += weight
+                for trigram in trigrams_of((word,)):
+                    vector[trigram] += weight / sqrt(len(word))
             length = hypot(*vector.values())
             self._vectors[words] = {key: value / length for key, value in vector.items()}
         return self._vectors[words]

@@ -55,10 +55,14 @@ class Neighbourhood:
         return self._nearest(first_rows[evenly(len(first_rows), _COMPARED)])
 
     @cached_property
+    def rows_with_labels(self) -> Dense:
+        """A class that is asked about has an answer only if a person gave it."""
+        return np.flatnonzero([number in self._problem.answers for number in self.asked.tolist()])
+
+    @cached_property
     def labelled(self) -> Sparse:
         """The same among the classes that have a label."""
-        answers = self._problem.answers
-        rows = np.flatnonzero([n in answers and answers[n].is_label for n in self.asked.tolist()])
+        rows = self.rows_with_labels
         return self._nearest(rows[evenly(len(rows), _COMPARED)])
 
     def _nearest(self, rows: Dense) -> Sparse:

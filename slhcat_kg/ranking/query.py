@@ -21,7 +21,6 @@ class Answer(NamedTuple):
 
     target: str | None
     probability: float
-    is_label: bool = False  # a person gave it, so the ranker learns from it
 
 
 class Problem(NamedTuple):

@@ -88,7 +88,7 @@ class Ranker:
     def taught(self, network: Network, seed: int) -> Network:
         """Fitted further on the run's labels. The more there are, the further it goes."""
         answers, numbers = self._problem.answers, self.hierarchy.numbers
-        rows = np.flatnonzero([number in answers for number in self.asked.tolist()])
+        rows = self._around.rows_with_labels
         rows = rows[evenly(len(rows), _MOST_LABELS)]
         if len(rows) < _FEWEST_LABELS or {"labels", "learning"}.intersection(self._without):
             return network

@@ -18,8 +18,6 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
 
     for case in cases:
         for phrase in case.phrases:
-            target = tables.by_name.get(name_key(phrase))
-            if target := target or (
-                tables.named(phrase) if len(phrase) == len(case.name) else None
-            ):
+            is_whole = len(phrase) == len(case.name)
+            if target := tables.named(phrase) if is_whole else tables.by_name.get(name_key(phrase)):
                 yield case, evidence_of(phrase, target)

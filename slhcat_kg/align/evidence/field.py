@@ -12,6 +12,7 @@ from functools import cache
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.align.evidence.inheritance import inherited
 from slhcat_kg.align.evidence.spelling import guess_by_spelling
+from slhcat_kg.align.lexicon.lookup import GUESS
 from slhcat_kg.language import wordnet
 from slhcat_kg.language.parser import is_common_word
 from slhcat_kg.language.titles import Title
@@ -22,7 +23,6 @@ from slhcat_kg.store.ontology.members import Member
 _MANY_FIELDS = 5  # a head such as "player" is in one of its fields; "member" may be in none
 _SURE = 0.8
 _LIKELY = 0.55
-_GUESS = 0.6
 
 Fields = Callable[[str], Mapping[str, str]]
 
@@ -47,7 +47,7 @@ class _Question:
     @property
     def is_of_a_club(self) -> bool:
         """Spelling is learnt from clubs, and says nothing of "Shooto champions"."""
-        return self.case.evidence_from("lexicon")[0].score <= _GUESS
+        return self.case.evidence_from("lexicon")[0].score <= GUESS
 
     def count(self, origin: str, fields: Iterable[Iterable[str]]) -> None:
         """Each voter gives its surest field among the options."""

@@ -25,7 +25,7 @@ from slhcat_kg.model.iris import local_name
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.vocabulary import PREFIXES
 
-_UNSURE = 0.8
+GUESS, _UNSURE = 0.6, 0.8  # confidences of entries
 _BRIDGED = 0.85
 _LONGEST_SEARCHED = 300
 _NO_FIELD = "no-field"  # its cues only keep shorter ones from matching: "United States"

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from slhcat_kg.ranking.features import Feature
+from slhcat_kg.ranking.features.shape import of_both_rounds
 from slhcat_kg.ranking.matrices import Sparse
 from slhcat_kg.ranking.queries import Queries
 
@@ -13,9 +12,7 @@ _UNLIKELY = 1e-4
 
 
 def features(found: Sparse, queries: Queries) -> Iterator[Feature]:
-    count, width = found.shape
     yield Feature("by name", REASON, (found / _UNLIKELY).log1p())
     yield Feature("by name, probability", REASON, found)
     yield Feature("best by name", "", found.max(axis=1).toarray().reshape(-1, 1))
-    yield Feature("no class", "", np.arange(width) == width - 1)
-    yield Feature("answers are inner", "", np.full((count, 1), queries.innerness))
+    yield from of_both_rounds(queries, found.shape[0])

@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from slhcat_kg.language.normal_form import Words, name_key, unordered, words_of
+from slhcat_kg.language.similarity import trigrams_of
 from slhcat_kg.ranking.index.texts import Owned, Texts, conjuncts, first_phrase, shortened
 from slhcat_kg.ranking.matrices import Dense, Sparse, incidence, normalised
 
@@ -121,10 +122,6 @@ class WordIndex:
 
 def with_pairs(words: Words) -> list[str]:
     return [*words, *map(" ".join, pairwise(words))]
-
-
-def trigrams_of(words: Words) -> list[str]:
-    return [f" {word} "[start : start + 3] for word in words for start in range(len(word))]
 
 
 def keys_of(name: str) -> tuple[str, str]:
