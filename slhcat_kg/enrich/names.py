@@ -6,21 +6,23 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from slhcat_kg.language.titles import MAX_WORDS, without_list
-from slhcat_kg.language.words import listed
+from slhcat_kg.language.words import is_plural, listed
 
 SLOT, OTHER = "{}", "*"  # in a pattern, the mention and any other name
 PROPER = OTHER, OTHER + ","
 _WORD = re.compile(r"\S+?(?=-[a-z]{4,}\b)|\S+")  # French-language is two
 _YEARS = re.compile(r" \(\d[\d–-]*(present)?\)")  # they tell two periods of one thing apart
+_SEVERAL_NAMES = re.compile(r"\*(,? \*)+")
 _remembered = lru_cache(maxsize=100_000)
 
 
 class Pattern(NamedTuple):
     text: str  # "* expatriate footballers in {}"
-    frame: str  # only the words that say most about the slot: "in {}"
+    frame: str  # only the words that tie the slot to the members: "in {}"
 
 
 def words_of(name: str) -> list[str]:
@@ -67,6 +69,10 @@ class Name:
             is_followed = len(words) > 1 and words[1] in listed("prepositions")
             if is_followed or words[0].lower() in common:
                 masked[0] = words[0].lower()
+        if all(word in PROPER for word in masked[1:]):  # nor do those of "Poets Not From Oslo"
+            joints = [n for n, key in enumerate(self.keys) if n and key in listed("prepositions")]
+            end = max(joints, default=-1) + 1
+            masked[:end] = (word.lower() for word in words[:end])
         self.masked = tuple(masked)
 
     def key(self, start: int, end: int) -> str:
@@ -93,9 +99,29 @@ def _masked(word: str) -> str:
 
 @_remembered
 def _pattern(before: Sequence[str], after: Sequence[str]) -> Pattern:
-    text = re.sub(r"\*(,? \*)+", OTHER, " ".join([*before, SLOT, *after]))
+    """
+    >>> [_pattern(tuple(words.split()), ()).frame for words in ("* poets from", "poets not from")]
+    ['from {}', 'not from {}']
+    """
     joints = listed("prepositions")
     stop = next((n for n, word in enumerate(after) if word in joints), len(after))
-    left = before[-2:] if before[1:] and before[-1] == "the" else before[-1:]
+    left = before[_end_of_head(before) :] or before[-1:]
     right = [*after[: stop > 1 and after[0] in PROPER], *after[max(stop - 1, 0) : stop + 1]]
-    return Pattern(text, " ".join([*left, SLOT, *right]))
+    return Pattern(_text(before, after), _text(left, right))
+
+
+def _end_of_head(words: Sequence[str]) -> int:
+    """Where the noun for the members ends, at the earliest: any later word may change the meaning.
+
+    `read_title` takes the likeliest head, which would hide "absent" in "Poets absent from".
+    """
+    joints = listed("prepositions")
+    phrase = list(takewhile(lambda word: word not in joints, words))
+    end = next((n for n, word in enumerate(phrase) if is_plural(word)), 0) + 1
+    while end < len(phrase) and (is_plural(phrase[end]) or phrase[end] in ("and", "or")):
+        end += 1
+    return min(end, len(phrase))
+
+
+def _text(before: Sequence[str], after: Sequence[str]) -> str:
+    return _SEVERAL_NAMES.sub(OTHER, " ".join([*before, SLOT, *after]))

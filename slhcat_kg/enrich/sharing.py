@@ -1,6 +1,5 @@
 """Values that nearly all members share: those of one category, or of all that mention one thing."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -13,13 +12,12 @@ from slhcat_kg.enrich.candidates import (
 from slhcat_kg.enrich.conflicts import Conflicts
 from slhcat_kg.enrich.knowledge import Claim, Knowledge
 from slhcat_kg.enrich.mentions import Mention
-from slhcat_kg.enrich.names import SLOT
+from slhcat_kg.enrich.names import PROPER, SLOT
 from slhcat_kg.enrich.properties import MIN_COVERAGE, Property
 from slhcat_kg.enrich.records import Record
 from slhcat_kg.enrich.values import ANY
 
 _Key = tuple[str, str, str]
-_LAST_NAME = re.compile(r"(\w+) (?:\*, )?\{\}$")  # "in Texas", also in "in Bexar County, Texas"
 _UNTRIED = 0.6  # the agreement to expect of a shared value, before the members are counted
 _MIN_USES = 10  # subjects that have an implied value
 _MIN_WEIGHT = 2  # of the other categories that show what a mention implies
@@ -78,8 +76,11 @@ class Implications:
 
     def _key(self, category: str, mention: Mention) -> _Key | None:
         target = self._knowledge.categories[category].target
-        joint = _LAST_NAME.search(mention.pattern.text) if mention.form == SLOT else None
-        return (joint[1], mention.value, self._branch(target)) if joint and target else None
+        # "in Texas", also in "in Bexar County, Texas"
+        *joint, last = mention.pattern.frame.replace(f"{PROPER[1]} {SLOT}", SLOT).split()
+        if target and mention.form == last == SLOT and joint and joint[-1] not in PROPER:
+            return " ".join(joint), mention.value, self._branch(target)
+        return None
 
     def _shared_by(self, categories: Sequence[str]) -> Iterator[tuple[str, str, Record, float]]:
         tables = defaultdict(list)

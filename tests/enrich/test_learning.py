@@ -3,6 +3,8 @@
 import random
 from collections import Counter
 
+import pytest
+
 from slhcat_kg.enrich import enrich
 from slhcat_kg.enrich.knowledge import read_knowledge
 from slhcat_kg.enrich.values import ANY
@@ -59,6 +61,8 @@ def test_values_that_members_share_or_that_a_mention_implies(world):
             world.teach(kind + " in {}", "Town", ":zone", [state], lambda _, zone=zone: zone)
         world.fact("Other", ":visited", state)
     world.category("Ghost towns in Utah", "Town", "Grafton")
+    world.category("Towns not in Utah", "Town", "Reno")
+    world.category("Twins of towns in Utah", "Town", "Matsumoto")
     assert short(run(world).facts) == {("Kay", "lord", "Arthur"), ("Grafton", "zone", "Mountain")}
 
 
@@ -159,8 +163,23 @@ def test_a_range_may_be_any_type_of_integers(world):
 
 def test_a_reason_quotes_only_the_words_that_hold_elsewhere(world):
     world.teach("Writers from {}", "Writer", ":home", ["Oslo", "Lima", "Riga", "Bern"])
-    world.category("Writers hailing from Oslo", "Writer", "Ann")
+    world.category("Young writers from Oslo", "Writer", "Ann")
     assert [fact.reason for fact in run(world).facts] == ["“from {}” holds in 4 other categories"]
+
+
+@pytest.mark.parametrize("spelt", [str, str.title])
+def test_other_words_between_the_members_and_the_mention_make_another_pattern(world, spelt):
+    world.teach(spelt("Writers from {}"), "Writer", ":home", TOWNS)
+    world.category(spelt("Poets and novelists from Oslo"), "Writer", "Ann")
+    for name in (
+        *("Writers not", "Writers banned", "Writers absent", "Writer expelled"),
+        *("Children of writers", "Writers married to people", "Writers translating poets"),
+    ):
+        world.category(spelt(f"{name} from Oslo"), "Writer", f"One of the {name}")
+    world.teach(spelt("Writers sent away from {}"), "Writer", ":left", TOWNS)
+    world.category(spelt("Poets sent away from Bern"), "Writer", "Bob")
+    found = short(run(world, min_confidence=0.3).facts)
+    assert found == {("Ann", "home", "Oslo"), ("Bob", "left", "Bern")}
 
 
 def test_only_new_and_most_specific_types_are_given(world):
