@@ -1,7 +1,7 @@
 """What the inputs already say: the categories, their members, and the facts about those."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence, Set
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 from pyoxigraph import NamedNode
 
+from slhcat_kg.enrich.aliases import merged, preferred
 from slhcat_kg.enrich.records import Coverage
 from slhcat_kg.enrich.values import ANY
-from slhcat_kg.model.iris import name_from_iri, vocabulary_of
+from slhcat_kg.model.iris import name_from_iri
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.prediction import Prediction, Status
 from slhcat_kg.model.progress import stage
@@ -22,6 +23,7 @@ from slhcat_kg.model.vocabulary import BUILT_IN, PREFIXES, iri_of
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.ontology.facts import graphs_of, terms_for
 
+_Counts = dict[str, dict[str, dict[str, int]]]
 _NO_SETS = Status.TOPIC, Status.HOUSEKEEPING, Status.OBSOLETE
 # These describe a hierarchy or a page, and not the thing that the page is about.
 _NO_FACTS = (
@@ -59,6 +61,7 @@ class Knowledge:
     ]  # of members, by category, property, value
     stated: Sequence[Claim]  # the source's own restrictions
     edges: Mapping[Edge, bool]  # between categories, and whether each is rdfs:subClassOf
+    same: Mapping[str, str]  # for each alias, the IRI that stands for it in all of the above
 
     @cached_property
     def uses(self) -> Counter[str]:
@@ -96,30 +99,33 @@ def read_knowledge(
         counting = pool.submit(_counts, inputs, properties)  # the store needs no lock of Python's
         predictions = read_predictions()
         categories = {intern(p.iri): _category(p) for p in predictions if _is_a_set(p)}
-        facts = {iri: _facts(inputs, iri) for iri in properties}
-        same = _as_in_the_facts(inputs, facts)
         classes = {prediction.iri for prediction in predictions}
         del predictions
-        memberships, types = defaultdict(list), defaultdict(list)
-        for node, some in inputs.terms("enrich/memberships"):
-            member = intern(same.get(written := node.value, written))
-            iris = some.value.split(" ") if type(node) is NamedNode else ()
-            for iri in sorted(set(map(intern, iris))):
-                if iri in categories and written not in classes:
-                    memberships[member].append(iri)
-                elif iri in target:
-                    types[member].append(iri)
-        rows = sorted(inputs.rows("enrich/labels"), reverse=True)
-        labels = {same.get(iri, iri): text for iri, text in rows if iri not in classes}
-        stated = [
-            Claim(iri, same.get(link, link), same.get(value, value))
-            for iri, link, value in sorted(graphs_of(source).rows("enrich/restrictions"))
-            if iri in categories
-        ]
+        facts = {iri: _facts(inputs, iri) for iri in properties}
+        written = {
+            intern(node.value): list(map(intern, some.value.split(" ")))
+            for node, some in inputs.terms("enrich/memberships")
+            if type(node) is NamedNode
+        }
+        for iri in classes.intersection(written):  # a class is no member
+            written[iri] = [one for one in written[iri] if one not in categories]
+        rows = graphs_of(source).rows("enrich/restrictions")
+        claims = [Claim(*row) for row in rows if row[0] in categories]
+        links = list(inputs.rows("enrich/same"))
+        own = {iri for iri, some in written.items() if any(map(categories.__contains__, some))}
+        same = preferred(links, facts, own.union(*claims))
+        facts, changed = merged(facts, same)
+        changed.update(same[iri] for iri in own if iri in same)
+        memberships, types = _memberships(written, same, categories, target)
+        del written
+        texts = sorted(inputs.rows("enrich/labels"), reverse=True)
+        labels = {iri: text for iri, text in texts if iri not in classes}
+        labels = {same[iri]: text for iri, text in labels.items() if iri in same} | labels
+        stated = sorted({Claim(iri, same.get(p, p), same.get(v, v)) for iri, p, v in claims})
         edges = _edges(source, target, categories) if facts or stated else {}
-        counts = {iri: some for iri, some in sorted(counting.result().items()) if iri in categories}
-    in_order = dict(sorted(memberships.items()))
-    return Knowledge(categories, in_order, dict(types), labels, facts, counts, stated, edges)
+        found = counting.result() | _recounted(changed, memberships, facts)
+        counts = {iri: some for iri, some in sorted(found.items()) if iri in categories}
+    return Knowledge(categories, memberships, types, labels, facts, counts, stated, edges, same)
 
 
 def _edges(
@@ -163,19 +169,23 @@ def _facts(inputs: Graphs, iri: str) -> Table:
     }
 
 
-def _as_in_the_facts(inputs: Graphs, facts: Mapping[str, Table]) -> dict[str, str]:
-    """CaLiGraph has IRIs of its own for DBpedia's things. New facts are to join the known ones."""
-    pairs = sorted(inputs.rows("enrich/same"))
-    used = {*facts}.union(*facts.values()) if pairs else set()
-    sides = Counter(side for pair in pairs for side, iri in enumerate(pair) if iri in used)
-    # Of several links, the last counts: to an IRI with facts, or else to the vocabulary of those.
-    usual = Counter(vocabulary_of(other) for _, other in pairs if other in used)
-    pairs.sort(key=lambda pair: (pair[1] in used, usual[vocabulary_of(pair[1])]))
-    return {one: other for one, other in pairs if one not in used} if sides[1] > sides[0] else {}
+def _memberships(
+    written: Table, same: Mapping[str, str], categories: Container[str], target: Ontology
+) -> tuple[Table, Table]:
+    """Each thing's categories, and its classes in the target."""
+    memberships: dict[str, Sequence[str]] = {}
+    types: dict[str, Sequence[str]] = {}
+    for iri, classes in written.items():
+        thing = same.get(iri, iri)
+        if some := [one for one in classes if one in categories]:
+            memberships[thing] = sorted({*memberships.get(thing, ()), *some})
+        if some := [one for one in classes if one not in categories and one in target]:
+            types[thing] = sorted({*types.get(thing, ()), *some})
+    return dict(sorted(memberships.items())), types
 
 
-def _counts(inputs: Graphs, properties: Sequence[str]) -> dict[str, dict[str, dict[str, int]]]:
-    found: dict[str, dict[str, dict[str, int]]] = defaultdict(dict)
+def _counts(inputs: Graphs, properties: Sequence[str]) -> _Counts:
+    found: _Counts = defaultdict(dict)
     lists = {"properties": map(NamedNode, properties)}
     for category, lines in inputs.terms("enrich/counts", lists) if properties else ():
         of_category = found[intern(category.value)]
@@ -185,4 +195,17 @@ def _counts(inputs: Graphs, properties: Sequence[str]) -> dict[str, dict[str, di
             for value in values:
                 counts[value] = counts.get(value, 0) + 1
             counts[ANY] = int(members)
+    return found
+
+
+def _recounted(changed: Set[str], memberships: Table, facts: Mapping[str, Table]) -> _Counts:
+    """The categories of `changed` members, since the store counts each alias apart."""
+    stale = {iri for member in changed for iri in memberships.get(member, ())}
+    found: _Counts = defaultdict(dict)
+    for link, table in facts.items() if stale else ():
+        for member, values in sorted(table.items()):
+            for category in stale.intersection(memberships.get(member, ())):
+                counts = found[category].setdefault(link, {})
+                for value in dict.fromkeys([*values, ANY]):
+                    counts[value] = counts.get(value, 0) + 1
     return found

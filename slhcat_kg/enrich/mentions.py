@@ -31,9 +31,12 @@ class Mentions:
         tables = knowledge.facts.values()
         self._uses = knowledge.uses
         things = {*self._uses, *knowledge.memberships, *knowledge.labels, *knowledge.types}
+        things -= knowledge.same.keys()
         by_use = sorted(sorted(things.union(*tables) - {ANY}), key=self._uses.__getitem__)
         self._keys = {thing: self._key_of(thing) for thing in by_use}
-        self._values = {key: thing for thing, key in self._keys.items()}
+        aliases = knowledge.same.items()
+        self._values = {self._key_of(alias): iri for alias, iri in aliases if iri in things}
+        self._values |= {key: thing for thing, key in self._keys.items()}
         self._starts = {key[: m.start()] for key in self._values for m in re.finditer(" ", key)}
         self._common = common_words(one.label for one in knowledge.categories.values())
         self._of_word, self._linked = cache(self._value_of_word), cache(self._values_of)

@@ -151,6 +151,41 @@ def test_of_several_other_iris_that_of_the_facts_is_used(world):
     assert short(run(world).facts) == {("other Ann", "born", "1950")}
 
 
+@pytest.mark.parametrize(
+    "links", ["{0} = {1} .", "{1} = {0} .", "{0} = {2} . {1} = {2} .", "{2} = {0}, {1}, {2} ."]
+)
+def test_the_facts_and_types_of_all_iris_of_a_thing_are_merged(world, links):
+    def same(one, other):
+        pages = map(page, [one, other, f"{one} or {other}"])
+        world.said.append(links.replace("=", "owl:sameAs").format(*pages))
+
+    world.teach("Writers from {}", "Writer", ":home", TOWNS)
+    world.category("Writers from Oslo", "Writer", "Ann", "Bob", "Cy", "Di")
+    world.category("Writers from Christiania", "Writer", "Ed")
+    for member in "Ann", "Bob":
+        same(member, f"{member} Lee")
+        world.fact(member, ":height", 170)
+        world.fact(member, ":weight", 70)
+    world.fact("Ann Lee", ":home", "Oslo")
+    world.said.append(f"{page('Bob Lee')} a dbo:Writer .")
+    same("Oslo", "Christiania")
+    world.fact("Cy", ":home", "Christiania")
+    same("Di", "Diana")
+    world.fact("Diana", ":height", 170)
+    found = run(world)
+    assert short(found.facts) == {(name, "home", "Oslo") for name in ("Bob", "Diana", "Ed")}
+    assert not any(name.startswith("Bob") for name, *_ in short(found.types))
+    [reason] = {one.reason for one in found.facts if one.category == iri("Writers from Oslo")}
+    assert reason.endswith("agree in 5 of 5 cases")
+
+
+def test_links_alone_rename_no_member(world):
+    world.category("Writers", "Writer", "Ann", "Bob")
+    world.fact("Other", ":born", 1900)
+    world.extra = f"{page('Ann')} owl:sameAs <urn:a> . <a:b> owl:sameAs {page('Bob')} ."
+    assert {name for name, *_ in short(run(world).types)} == {"Ann", "Bob"}
+
+
 def test_a_range_may_be_any_type_of_integers(world):
     xsd = "http://www.w3.org/2001/XMLSchema#"
     for link, datatype in (":born", "nonNegativeInteger"), (":b", "int"), (":c", "decimal"):
@@ -204,12 +239,16 @@ def test_confidence_follows_how_often_a_pattern_holds(world):
     assert abs(found[EX + "debuts"] - 0.6) < 0.1
 
 
-def test_the_store_counts_as_a_plain_loop_does(world):
+@pytest.mark.parametrize("has_aliases", [False, True])
+def test_the_store_counts_as_a_plain_loop_does(world, has_aliases):
     chance, expected = random.Random(1), Counter()
     values = ["Oslo", "Lima", 7, '"two words"@en', '"a \\"quote\\"\\n"']
     facts = {(f"m{n}", p): chance.sample(values, n % 3) for n in range(20) for p in "pq"}
     for (member, link), some in facts.items():
         world.fact(member, f":{link}", *some, *some)
+        if has_aliases:
+            world.said.append(f"{page(member)} owl:sameAs {page(member + link)} .")
+            world.fact(member + link, f":{link}", *some[:1])
     for name in "ABCD":
         members = chance.sample([f"m{n}" for n in range(20)], 8)
         world.category(name, "Person", *members)
