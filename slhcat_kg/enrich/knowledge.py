@@ -111,7 +111,7 @@ def read_knowledge(
             written[iri] = [one for one in written[iri] if one not in categories]
         rows = graphs_of(source).rows("enrich/restrictions")
         claims = [Claim(*row) for row in rows if row[0] in categories]
-        links = list(inputs.rows("enrich/same"))
+        links = _links(inputs, target, {*facts, *(claim.property for claim in claims)})
         own = {iri for iri, some in written.items() if any(map(categories.__contains__, some))}
         same = preferred(links, facts, own.union(*claims))
         facts, changed = merged(facts, same)
@@ -167,6 +167,15 @@ def _facts(inputs: Graphs, iri: str) -> Table:
         for _, subject, values in rows
         if type(subject) is NamedNode
     }
+
+
+def _links(inputs: Graphs, target: Ontology, properties: set[str]) -> list[list[str]]:
+    """The target's count only between properties in use.
+
+    DBpedia has both birthDate and birthYear as equivalent to one property of Wikidata's.
+    """
+    of_target = filter(properties.issuperset, graphs_of(target).rows("enrich/same"))
+    return [*inputs.rows("enrich/same"), *of_target]
 
 
 def _memberships(

@@ -28,11 +28,14 @@ class Declared(NamedTuple):
     is_functional: bool = False
 
 
-def declared(graphs: Graphs, properties: Iterable[str]) -> dict[str, Declared]:
+def declared(
+    graphs: Graphs, properties: Iterable[str], same: Mapping[str, str]
+) -> dict[str, Declared]:
+    """What is declared of an alias holds for the property that stands for it."""
     lists = {about: terms_for("links", about) for about in ("domain", "range")}
     found: dict[tuple[str, str], set[str]] = defaultdict(set)
     for iri, about, value in graphs.terms("enrich/declarations", lists):
-        found[iri.value, about.value].add(value and value.value)
+        found[same.get(iri.value, iri.value), about.value].add(value and value.value)
     return {
         iri: Declared(found[iri, "domain"], found[iri, "range"], (iri, "functional") in found)
         for iri in properties

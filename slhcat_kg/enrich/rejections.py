@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -65,14 +65,17 @@ def with_rejections(path: Path, added: Sequence[Rejection]) -> bytes:
 class Rejections:
     """A rejection holds for every category whose name fits, whatever the evidence for its axiom."""
 
-    def __init__(self, rejections: Iterable[Rejection], properties: Iterable[str]) -> None:
+    def __init__(
+        self, rejections: Iterable[Rejection], properties: Iterable[str], same: Mapping[str, str]
+    ) -> None:
         self._patterns = defaultdict(list)
-        iris = list(properties)
+        iris = {iri: iri for iri in properties}
+        iris |= {alias: iri for alias, iri in same.items() if iri in iris}
         for one in rejections:
             if not (meant := list(filter(one.is_about, iris))) and iris:
                 log.warning("“%s” is rejected for %s, which no fact uses", *one)
             for iri in meant:
-                self._patterns[iri].append(_words(one.pattern))
+                self._patterns[iris[iri]].append(_words(one.pattern))
 
     def __call__(self, name: str, iri: str) -> bool:
         return any(_fits(_words(name), pattern) for pattern in self._patterns.get(iri, ()))

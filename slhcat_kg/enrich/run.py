@@ -180,8 +180,8 @@ def _enriched(
         knowledge = read_knowledge(inputs, source, target, stored.all)
     everything = transaction.graphs(run.target, *inputs.iris)
     used = sorted({*knowledge.facts, *(claim.property for claim in knowledge.stated)})
-    declarations = declared(everything, used)
-    is_rejected = Rejections(rejections, used)
+    declarations = declared(everything, used, knowledge.same)
+    is_rejected = Rejections(rejections, used, knowledge.same)
     return knowledge.categories, inferred(
         knowledge, target, declarations, is_rejected, min_confidence
     )

@@ -179,6 +179,33 @@ def test_the_facts_and_types_of_all_iris_of_a_thing_are_merged(world, links):
     assert reason.endswith("agree in 5 of 5 cases")
 
 
+@pytest.mark.parametrize("where", ["extra", "target"])
+@pytest.mark.parametrize("pair", [(":born", ":year"), (":year", ":born")])
+def test_equivalent_properties_share_facts_declarations_and_rejections(world, where, pair):
+    world.teach("{} births", "Person", ":born", range(1900, 1905), int)
+    world.category("1950 births", "Person", "Ann")
+    world.category("1951 births", "Person", "Bob", "Cy", "Di", "Ed", "Flo")
+    world.category("1952 births", "Person", "Gus")
+    world.fact("Bob", ":year", 1949)
+    for member in "Cy", "Di", "Ed", "Flo":
+        world.fact(member, ":year", 1951)
+    for member in "abcdefgh":  # so only the declaration tells that it is functional
+        world.fact(member, ":born", 1800, 1801)
+    said = "{} owl:equivalentProperty {} . :year a owl:FunctionalProperty .".format(*pair)
+    setattr(world, where, getattr(world, where) + said)
+    assert short(run(world, min_confidence=0.1, reject=[("1952 births", "year")]).facts) == {
+        ("Ann", "born", "1950")
+    }
+
+
+def test_the_target_joins_no_properties_by_way_of_an_unused_one(world):
+    world.teach("{} births", "Person", ":born", range(1900, 1905), int)
+    world.category("1950 births", "Person", "Ann")
+    world.fact("Ann", ":birthday", '"1950-03-01"^^xsd:date')
+    world.target += ":born owl:equivalentProperty :P1 . :birthday owl:equivalentProperty :P1 ."
+    assert short(run(world).facts) == {("Ann", "born", "1950")}
+
+
 def test_links_alone_rename_no_member(world):
     world.category("Writers", "Writer", "Ann", "Bob")
     world.fact("Other", ":born", 1900)

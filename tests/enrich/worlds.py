@@ -42,6 +42,7 @@ class World:
     def __init__(self, store):
         self.store, self.classes, self.members = store, {}, {}
         self.edges, self.said, self.extra = [], [], ""
+        self.target = TARGET
 
     def category(self, name, target, *members, under=None):
         self.classes[iri(name)] = name, target
@@ -67,7 +68,7 @@ class World:
     def aligned(self):
         """Returns the file of facts."""
         source = hierarchy(Path("source.ttl"), [], self.edges, self.members, True, self.extra)
-        align_as_given(self.store, source, self.classes)
+        align_as_given(self.store, source, self.classes, self.target)
         return turtle(Path("facts.ttl"), "\n".join(self.said))
 
 
