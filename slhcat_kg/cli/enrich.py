@@ -52,10 +52,9 @@ def enrich(
 ) -> None:
     """Give the members of the aligned categories new types and facts."""
     from slhcat_kg.enrich import enrich
+    from slhcat_kg.enrich.rejections import table_in_use
     from slhcat_kg.store import Store
 
-    if rejected is None and (reject or DEFAULT_REJECTED.exists()):
-        rejected = DEFAULT_REJECTED
     found = enrich(
         facts or (),
         out=out,
@@ -67,7 +66,7 @@ def enrich(
         reject=list(map(_rejection, reject or ())),
         skip_bad_lines=skip_bad_lines,
     )
-    _summarise(found, rejected, has_facts=bool(facts or graph))
+    _summarise(found, table_in_use(rejected, bool(reject)), has_facts=bool(facts or graph))
 
 
 def _rejection(text: str) -> tuple[str, str]:

@@ -5,6 +5,7 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,6 +30,12 @@ class Rejection(NamedTuple):
     def is_about(self, iri: str) -> bool:
         name = self.property.strip("<>")
         return iri == (expanded(name) or name) or local_name(iri) == name
+
+
+def table_in_use(named: str | PathLike[str] | None, is_added_to: bool) -> Path | None:
+    if named:
+        return Path(named)
+    return DEFAULT_REJECTED if is_added_to or DEFAULT_REJECTED.exists() else None
 
 
 def holds_rejections(path: Path) -> bool:

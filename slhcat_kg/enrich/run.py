@@ -16,6 +16,7 @@ from slhcat_kg.enrich.rejections import (
     Rejections,
     holds_rejections,
     read_rejections,
+    table_in_use,
     with_rejections,
 )
 from slhcat_kg.enrich.result import Enrichment, PropertyAxiom
@@ -52,11 +53,12 @@ def enrich(
     """Give the members of the latest alignment's categories the types and facts that they lack.
 
     Axioms are learned from `facts`, the loaded `graphs` and any facts in the source. `rejected`
-    is a table of patterns that are to give none, and each pattern and property in `reject` is
-    added to it. If anything fails, the store and all files stay as they were.
+    is a table of patterns that are to give none, by default the current folder's
+    rejected-patterns.tsv. Each pattern and property in `reject` is added to it. If anything fails,
+    the store and all files stay as they were.
     """
     store, outputs = store or Store(), [Path(path) for path in one_or_many(out)]
-    axioms_file, table = (Path(path) if path else None for path in (axioms, rejected))
+    axioms_file, table = Path(axioms) if axioms else None, table_in_use(rejected, bool(reject))
     if not 0 <= min_confidence <= 1:
         raise InputError(f"the minimum confidence is {min_confidence}, and not from 0 to 1")
     check_formats(outputs, axioms_file)

@@ -85,6 +85,13 @@ def test_a_rejected_pattern_stays_rejected(cli, facts):
     assert Path("mine.csv").read_text().endswith(f"* BIRTHS\n,{EX}home,Writers *\n")
 
 
+def test_the_function_and_the_command_keep_one_table_of_rejections(cli, facts, store):
+    assert cli("enrich", facts, "--out", "new.nt", "--reject", "writers from {}=home").status == 0
+    assert short(enrich(facts, store=store).facts) == {("Ann", "born", "1950")}
+    assert not enrich(facts, store=store, reject=[("{} births", "born")]).facts
+    assert "and 0 new facts" in cli("enrich", facts, "--out", "new.nt").err
+
+
 def test_without_facts_it_gives_types_and_says_what_it_needs(cli, facts, store):
     done = cli("enrich", "--out", "new.nt")
     assert "name files of facts" in done.err
