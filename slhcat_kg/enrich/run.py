@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+from pyoxigraph import NamedNode
+
 from slhcat_kg.enrich.inference import inferred
 from slhcat_kg.enrich.knowledge import Category, read_knowledge
 from slhcat_kg.enrich.output import check_formats, ontology, write_new_triples
@@ -37,6 +39,8 @@ from slhcat_kg.store.reader import Reader, find_graphs
 from slhcat_kg.store.results import stored_predictions
 from slhcat_kg.store.transaction import Transaction
 
+_Pair = tuple[str, str]  # a pattern and a property
+
 
 def enrich(
     facts: RdfInput | Sequence[RdfInput] = (),
@@ -47,7 +51,7 @@ def enrich(
     graphs: Sequence[str] = (),
     min_confidence: float = MIN_FACT_CONFIDENCE,
     rejected: FileName | None = None,
-    reject: Sequence[tuple[str, str]] = (),
+    reject: _Pair | Sequence[_Pair] = (),
     skip_bad_lines: bool = False,
 ) -> Enrichment:
     """Give the members of the latest alignment's categories the types and facts that they lack.
@@ -95,20 +99,31 @@ def enrich(
 
 def axioms_of(category: str, *, store: Store | None = None) -> list[PropertyAxiom]:
     """The axioms and tendencies that the latest `enrich` gave the category with this IRI."""
+    try:
+        NamedNode(category)
+    except ValueError:
+        hint = "give the category's IRI, which `explain` finds by its name"
+        raise InputError(f"“{category}” is no IRI", hint=hint) from None
     with (store or Store()).reading() as reader:
         return stored_axioms(reader, category)
 
 
 def _rejections(
-    table: Path | None, reject: Sequence[tuple[str, str]]
+    table: Path | None, reject: _Pair | Sequence[_Pair]
 ) -> tuple[list[Rejection], list[Rejection]]:
     """All of them, and those that the table lacks."""
     known = read_rejections(table) if table and (table.exists() or not reject) else []
-    given = dict.fromkeys(Rejection(" ".join(text.split()), iri.strip()) for text, iri in reject)
-    if not all(map(all, given)):
-        raise InputError("a rejection needs a pattern and a property")
+    is_one = reject and all(isinstance(part, str) for part in reject)
+    given = dict.fromkeys(map(_rejection, [reject] if is_one else reject))
     added = [one for one in given if one not in known]
     return known + added, added
+
+
+def _rejection(pair: object) -> Rejection:
+    match pair:
+        case str(pattern), str(name) if pattern.strip() and name.strip():
+            return Rejection(" ".join(pattern.split()), name.strip())
+    raise InputError(f"a rejection needs a pattern and a property, and {pair!r} is not that")
 
 
 def _check_files(

@@ -118,6 +118,16 @@ def test_its_own_graphs_are_refused_as_facts(facts, store):
         enrich(store=store, graphs=["enriched"])
 
 
+def test_one_rejection_needs_no_list_and_bad_arguments_are_named(facts, store):
+    found = enrich(facts, store=store, reject=("{} births", "born"))
+    assert short(found.facts) == {("Ann", "home", "Oslo")}
+    for bad in "ab", ["a=b"], [("a", "b", "c")], [("a", 1)], [("a", " ")], [("a", "b"), "cd"]:
+        with pytest.raises(InputError, match="needs a pattern and a property"):
+            enrich(facts, store=store, reject=bad)
+    with pytest.raises(InputError, match="“1950 births” is no IRI"):
+        axioms_of("1950 births", store=store)
+
+
 def test_bad_input_changes_nothing(cli, facts, store):
     Path("cut.nt").write_text(f"{page('Ann')} <{EX}born>\n")
     Path("names.txt").write_text("Lakes\n")
