@@ -1,6 +1,7 @@
 """New triples as RDF or as a table, and axioms as an OWL 2 DL ontology."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO
@@ -14,6 +15,7 @@ from slhcat_kg.formats.ontologies.rdf_writer import OUTPUT_SUFFIXES, in_turtle, 
 from slhcat_kg.formats.tables.writer import write_table
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.labels import Label
+from slhcat_kg.model.progress import counted, log
 from slhcat_kg.model.vocabulary import BUILT_IN
 
 _RDF, _TABLES = (".nt", ".ttl"), (".tsv", ".csv")
@@ -67,6 +69,22 @@ def annotations(axiom: PropertyAxiom) -> str:
     )
 
 
+def _of_one_kind(axioms: Sequence[PropertyAxiom]) -> list[PropertyAxiom]:
+    """In OWL 2 DL, a property's values are either all resources or all literals."""
+    kinds = [(one.property, isinstance(one.value, Literal)) for one in axioms]
+    counts = Counter(kinds)
+    kept = {(iri, counts[iri, True] > counts[iri, False]) for iri, _ in counts}
+    for kind in sorted(counts.keys() - kept):
+        log.warning(
+            "%s has both resources and literals as values, which OWL 2 DL forbids. "
+            "The file of axioms leaves out %s with %s",
+            kind[0],
+            counted(counts[kind], "axiom"),
+            "a literal" if kind[1] else "a resource",
+        )
+    return [one for one, kind in zip(axioms, kinds, strict=True) if kind in kept]
+
+
 def ontology(
     axioms: Sequence[PropertyAxiom],
     categories: Mapping[str, Category],
@@ -75,7 +93,7 @@ def ontology(
     """Each category lies under its class too, so that a reasoner can hold the two together."""
     yield from owl.header("axioms", header)
     yield "slhcat:pattern a owl:AnnotationProperty .\nslhcat:reason a owl:AnnotationProperty .\n"
-    kinds = {}
+    axioms, kinds = _of_one_kind(axioms), {}
     for axiom in axioms:
         if isinstance(axiom.value, Literal):
             kinds[axiom.property] = "owl:DatatypeProperty"

@@ -53,6 +53,23 @@ def test_the_outputs_and_the_store_hold_the_same_new_triples(cli, facts, store):
     assert select(store, query, graphs=["axioms"]) == [(iri("1950 births"),)]
 
 
+@pytest.mark.parametrize(
+    ("values", "kind"),
+    [([":a", ":b", '"c"'], "ObjectProperty"), (['"a"', '"b"', ":c"], "DatatypeProperty")],
+)
+def test_the_axioms_of_a_property_have_the_values_that_its_type_allows(cli, world, values, kind):
+    for name, value in zip("ABC", values, strict=True):
+        world.category(name, "Person", f"Member of {name}")
+        world.extra += f"""<{iri(name)}> rdfs:subClassOf
+            [ a owl:Restriction ; owl:onProperty :home ; owl:hasValue {value} ] ."""
+    world.aligned()
+    assert "leaves out 1 axiom" in cli("enrich", "--out", "new.nt", "--axioms", "axioms.ttl").err
+    said = short([(s.value, p.value, o) for s, p, o, _ in parse(path="axioms.ttl")])
+    assert {value for name, _, value in said if name == "home"} == {kind}
+    assert {value for _, link, value in said if link == "hasValue"} == {"a", "b"}
+    assert sum(quad.predicate.value == EX + "home" for quad in parse(path="new.nt")) == 3
+
+
 def test_explain_shows_the_axioms_until_the_next_alignment(cli, facts, world):
     enrich(facts, store=world.store)
     assert '"1950"' in cli("explain", "1950 births").out
