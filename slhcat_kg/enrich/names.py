@@ -106,8 +106,7 @@ def _pattern(before: Sequence[str], after: Sequence[str]) -> Pattern:
     joints = listed("prepositions")
     stop = next((n for n, word in enumerate(after) if word in joints), len(after))
     left = before[_end_of_head(before) :] or before[-1:]
-    right = [*after[: stop > 1 and after[0] in PROPER], *after[max(stop - 1, 0) : stop + 1]]
-    return Pattern(_text(before, after), _text(left, right))
+    return Pattern(_text(before, after), _text(left, after[: stop + 1]))
 
 
 def _end_of_head(words: Sequence[str]) -> int:

@@ -244,6 +244,16 @@ def test_other_words_between_the_members_and_the_mention_make_another_pattern(wo
     assert found == {("Ann", "home", "Oslo"), ("Bob", "left", "Bern")}
 
 
+def test_so_do_words_between_a_mention_and_the_members_after_it(world):
+    lands = {"German": "Germany", "Swedish": "Sweden", "Danish": "Denmark", "Dutch": "Netherlands"}
+    world.teach("{} poets", "Writer", ":citizen", lands, lands.get)
+    world.category("Young German poets", "Writer", "Ann")
+    world.teach("Young {} poets", "Writer", ":citizen", list(lands)[1:], lands.get)
+    for name in "German-language poets", "German prize-winning poets", "Sons of young German poets":
+        world.category(name, "Writer", f"One of the {name}")
+    assert short(run(world, min_confidence=0.3).facts) == {("Ann", "citizen", "Germany")}
+
+
 def test_only_new_and_most_specific_types_are_given(world):
     world.category("People", "Person", "Ann", "Bob", "Cy")
     world.category("Players", "Player", "Ann", "Bob")
