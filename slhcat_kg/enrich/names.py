@@ -2,13 +2,13 @@
 
 import html
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
+from slhcat_kg.language.normal_form import without_accents
 from slhcat_kg.language.titles import MAX_WORDS, without_list
 from slhcat_kg.language.words import is_plural, listed
 
@@ -37,6 +37,8 @@ def key_of(name: str) -> str:
     """
     >>> key_of("F.C. Dinamo Bucureşti") == key_of("FC Dinamo București")
     True
+    >>> key_of("バス") == key_of("パス")
+    False
     """
     return " ".join(map(_folded, _words(name)))
 
@@ -48,8 +50,8 @@ def _words(name: str) -> list[str]:
 
 @_remembered
 def _folded(word: str) -> str:
-    letters = unicodedata.normalize("NFKD", html.unescape(word).casefold())
-    return "".join(c for c in letters if c not in ",.-'’" and not unicodedata.combining(c)) or word
+    letters = without_accents(html.unescape(word).casefold())
+    return "".join(c for c in letters if c not in ",.-'’") or word
 
 
 def common_words(names: Iterable[str]) -> set[str]:
