@@ -124,6 +124,8 @@ class _Checker:
                     yield Fault(FaultKind.DANGLING, iri, (other,), True, reason)
 
     def clashes(self, before: Axioms, after: Axioms) -> Iterator[Fault]:
+        contested = after.contested()
+        before, after = Axioms(before.edges, contested), Axioms(after.edges, contested)
         clash_among, earlier = cache(after.clash_among), before.excluders_above()
         for iri, above in sorted(after.excluders_above().items()):
             if pair := clash_among(above):

@@ -3,6 +3,7 @@
 import random
 import re
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 
@@ -11,7 +12,7 @@ from slhcat_kg.align.evidence.siblings import sibling_votes
 from slhcat_kg.model.bundled import QUERIES
 from slhcat_kg.model.mapping import Relation
 from slhcat_kg.model.vocabulary import SUBCLASS_OF
-from slhcat_kg.store.graphs import materialise
+from slhcat_kg.store.graphs import Graphs, materialise
 from slhcat_kg.store.inputs.loading import load_target
 from slhcat_kg.store.ontology.axioms import Axioms
 from slhcat_kg.store.ontology.facts import ontology_in
@@ -171,7 +172,39 @@ def test_below(seed):
 
 
 @seeded
-def test_cycles(seed):
+def test_above(seed):  # which the search for cycles asks
     nodes, edges = random_edges(seed)
     around = (distances(n, edges).keys() & distances(n, reverse(edges)).keys() for n in nodes)
     assert Axioms(edges, []).cycles(nodes) == {frozenset(c) for c in around if len(c) > 1}
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_cycles_and_clashes_of_deep_hierarchies(seed):
+    chance = random.Random(seed)
+    nodes = [f"{EX}{n}" for n in range(90)]
+    edges = [(nodes[n], nodes[max(0, n - chance.randint(1, 4))]) for n in range(1, 90)]
+    edges += [
+        (nodes[n], nodes[n + chance.randint(-5, 5)]) for n in chance.sample(range(5, 85), seed)
+    ]
+    above = {n: {n, *distances(n, edges)} for n in nodes}
+    starts = chance.sample(nodes, 60)
+    cycles = {frozenset(n for n in above[start] if start in above[n]) for start in starts}
+    assert Axioms(edges, []).cycles(starts) == {cycle for cycle in cycles if len(cycle) > 1}
+
+    def clashing(groups):
+        return {(n, *both) for g in groups for n in nodes if (both := sorted(above[n] & {*g}))[1:]}
+
+    groups = [chance.sample(nodes, chance.randint(2, 4)) for _ in range(12)]
+    assert clashing(Axioms(edges, groups).contested()) == clashing(groups)
+
+
+def test_the_paths_walked_grow_with_the_depth_and_not_with_its_square(monkeypatch):
+    rows, ask = [], Graphs.rows
+    monkeypatch.setattr(Graphs, "rows", lambda *given: [rows.append(r) or r for r in ask(*given)])
+    ours, theirs, twigs = ([f"{EX}{side}{n}" for n in range(600)] for side in "stx")
+    edges = [*pairwise(ours), *pairwise(theirs), *zip(twigs, ours[1:], strict=False)]
+    edges += [*zip(ours, theirs, strict=True), *zip(theirs, ours, strict=True)]
+    axioms = Axioms(edges, list(zip(ours[:-1], twigs, strict=False)))
+    assert len(axioms.cycles(theirs)) == 600
+    assert axioms.contested() == []
+    assert len(rows) < 30 * 600

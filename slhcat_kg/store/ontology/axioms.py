@@ -1,9 +1,11 @@
 """The subclass and disjointness axioms between named classes, and what follows from them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
+from random import Random
 
 from slhcat_kg.model.entity import Entities
 from slhcat_kg.model.mapping import Mapping
@@ -11,6 +13,9 @@ from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.structure import Edge
 from slhcat_kg.model.vocabulary import SUBCLASS_OF, TYPE
 from slhcat_kg.store.graphs import WORK, materialise
+
+_BOTTOM = WORK + "bottom"
+_GROWTH = 4  # of the number of starts, from one query to the next
 
 
 def class_edges(mapping: Mapping, entities: Entities) -> list[Edge]:
@@ -44,31 +49,98 @@ class Axioms:
 
     def clash_among(self, classes: Iterable[str]) -> Edge | None:
         """Two of them that are disjoint."""
-        ordered = sorted(classes)
-        for number, one in enumerate(ordered):
-            for other in ordered[:number]:
-                if not self.groups_of[one].isdisjoint(self.groups_of[other]):
-                    return other, one
+        firsts: dict[int, str] = {}
+        for iri in sorted(classes):
+            groups = self.groups_of[iri]
+            if earlier := [firsts[group] for group in groups if group in firsts]:
+                return min(earlier), iri
+            firsts |= dict.fromkeys(groups, iri)
         return None
 
     def excluders_above(self) -> dict[str, frozenset[str]]:
         """For each class, those over it that are disjoint from something."""
-        found = defaultdict(set)
-        for start, classes in self._ask("match/below", self.groups_of).items():
-            for iri in classes:
-                found[iri].add(start)
-        return {iri: frozenset(starts) for iri, starts in found.items()}
+        return _starts_of(_reached("match/below", self.groups_of, self.edges))
+
+    def contested(self) -> list[list[str]]:
+        """The exclusions, but for classes that surely share no subclass with another of theirs.
+
+        To list what lies under the others would take a time that is quadratic in the depth.
+        """
+        spans = _spans(self.edges, self.groups_of) if self.exclusions else {}
+        found = []
+        for group in self.exclusions:
+            overlapping, furthest = set(), None
+            for iri in sorted(group, key=spans.__getitem__):
+                if furthest and spans[iri][0] <= spans[furthest][1]:
+                    overlapping |= {iri, furthest}
+                if not furthest or spans[iri][1] > spans[furthest][1]:
+                    furthest = iri
+            found += [sorted(overlapping)] * bool(overlapping)
+        return found
 
     def cycles(self, starts: Iterable[str]) -> set[frozenset[str]]:
-        return {frozenset([start, *on]) for start, on in self._ask("match/cycles", starts).items()}
+        """The classes that lie both over and under each start.
 
-    def _ask(self, query: str, starts: Iterable[str]) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        if marks := [(iri, TYPE.value, WORK + "Start") for iri in starts]:
-            graph = materialise("axioms", [*marks, *self._triples()])
-            for start, iri in graph.rows(query):
-                found[start].append(iri)
-        return {start: sorted(classes) for start, classes in found.items()}
+        All classes of a cycle lie over the same starts, so an edge whose ends do not is dropped.
+        With the starts in random order, each class is reached a logarithmic number of times.
+        """
+        pending = sorted(set(starts))
+        Random(0).shuffle(pending)
+        under_all = [(_BOTTOM, start) for start in pending]
+        over = _reached("match/above", [_BOTTOM] if pending else [], chain(self.edges, under_all))
+        edges = [edge for edge in self.edges if edge[0] in over[_BOTTOM]]
+        found, size = set(), _GROWTH
+        while pending:
+            batch, pending, size = pending[:size], pending[size:], size * _GROWTH
+            under = _starts_of(_reached("match/above", batch, edges))
+            edges = [(a, b) for a, b in edges if under.get(a) == under.get(b)]
+            around = _reached("match/below", batch, (edge for edge in edges if edge[0] in under))
+            found |= {frozenset(cycle) for cycle in around.values() if len(cycle) > 1}
+            done = set().union(*around.values())
+            edges = [edge for edge in edges if edge[1] not in done]
+            pending = [start for start in pending if start not in done]
+        return found
 
-    def _triples(self) -> Iterator[tuple[str, str, str]]:
-        return ((child, SUBCLASS_OF.value, parent) for child, parent in self.edges)
+
+def _reached(query: str, starts: Iterable[str], edges: Iterable[Edge]) -> dict[str, set[str]]:
+    found = defaultdict(set)
+    if marks := [(iri, TYPE.value, WORK + "Start") for iri in starts]:
+        triples = ((child, SUBCLASS_OF.value, parent) for child, parent in edges)
+        for start, iri in materialise("axioms", chain(marks, triples)).rows(query):
+            found[start].add(iri)
+    return found
+
+
+def _starts_of(reached: dict[str, set[str]]) -> dict[str, frozenset[str]]:
+    found = defaultdict(set)
+    for start, classes in reached.items():
+        for iri in classes:
+            found[iri].add(start)
+    return {iri: frozenset(starts) for iri, starts in found.items()}
+
+
+def _spans(edges: Sequence[Edge], tops: Iterable[str]) -> dict[str, tuple[int, int]]:
+    """The lowest and the highest number under each class, when those under `tops` are numbered.
+
+    Numbering goes depth first, so that classes of different branches get spans that lie apart.
+    """
+    children, parents = defaultdict(list), defaultdict(list)
+    for child, parent in edges:
+        children[parent].append(child)
+        parents[child].append(parent)
+    highest_first = reversed(_first_to_reach(tops, children).values())
+    numbers = {iri: n for n, iri in enumerate(_first_to_reach(highest_first, children))}
+    first, last = _first_to_reach(numbers, parents), _first_to_reach(reversed(numbers), parents)
+    return {iri: (numbers[first[iri]], numbers[last[iri]]) for iri in numbers}
+
+
+def _first_to_reach(starts: Iterable[str], steps: dict[str, list[str]]) -> dict[str, str]:
+    """For each class, in depth-first order, the earliest start that leads to it."""
+    found: dict[str, str] = {}
+    for start in starts:
+        pending = [start]
+        while pending:
+            if (iri := pending.pop()) not in found:
+                found[iri] = start
+                pending += steps.get(iri, ())
+    return found
