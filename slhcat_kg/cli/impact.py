@@ -93,10 +93,8 @@ def impact(
     if not any((alignment, source_old, source_new, target_old, target_new)):
         alignment, source_old = bundled.EXAMPLE_ALIGNMENT, bundled.EXAMPLE_SOURCE
         target_old, target_new = bundled.EXAMPLE_TARGETS
-    if not (alignment and source_old and target_old):
-        given = {"ALIGNMENT": alignment, "--source-old": source_old, "--target-old": target_old}
-        missing = " and ".join(name for name, path in given.items() if not path)
-        raise InputError(f"missing {missing}", hint="give the mappings and both their ontologies")
+    if not alignment:
+        raise InputError("missing ALIGNMENT", hint="give the file of mappings to assess")
     if fail_above is not None and not 0 <= fail_above <= 1:
         raise InputError("--fail-above must be from 0 to 1")
     embedding = Embedding(dimensions, walk_length, walks, walker=walker)

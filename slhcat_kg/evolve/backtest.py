@@ -100,7 +100,7 @@ def _inputs(
 ) -> Iterator[tuple[str, str]]:
     yield "series", series.resolve().name
     for point in points:
-        files = *map(releases.described, (point.source, point.target)), point.alignment.name
+        files = *map(releases.described, point.ontologies.values()), point.alignment.name
         yield point.name, "; ".join(files)
 
 
@@ -190,8 +190,8 @@ def _comparison(
 ) -> Comparison:
     graphs = dict(results)
     for point in points:
-        graphs[f"source-{point.name}"] = releases.graph(point.source)
-        graphs[f"target-{point.name}"] = releases.graph(point.target)
+        for side, path in point.ontologies.items():
+            graphs[f"{side}-{point.name}"] = releases.graph(path)
     old, new = points[-2].name, points[-1].name
     default = [f"source-{old}", f"target-{old}", f"alignment-{old}", f"changes-{new}"]
     return Comparison(namespace, graphs, [graphs[role] for role in default])

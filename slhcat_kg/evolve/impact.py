@@ -4,7 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import starmap
 from pathlib import Path
+
+from pyoxigraph import Triple
 
 from slhcat_kg.evolve.assessment import Impact
 from slhcat_kg.evolve.paper.walks import require_walker
@@ -40,9 +43,9 @@ from slhcat_kg.store.inputs.table_bases import reading_for
 def impact(
     alignment: FileName,
     *,
-    source_old: FileName,
+    source_old: FileName | None = None,
     source_new: FileName | None = None,
-    target_old: FileName,
+    target_old: FileName | None = None,
     target_new: FileName | None = None,
     history: FileName | None = None,
     method: str = "auto",
@@ -56,32 +59,32 @@ def impact(
 ) -> Impact:
     """Rank the mappings of `alignment` by the risk that the new releases break them.
 
-    A side without a new release is unchanged. `decisions` is an SSSOM file of a curator's verdicts.
+    A side without a new release is unchanged. One side may be left out, and its names are then
+    the labels in `alignment`. `decisions` is an SSSOM file of a curator's verdicts.
     If anything fails, the store and the output files stay as they were.
     """
     store, settings, reading = store or Store(), settings or Forecasting(), reading or Reading()
     method = _checked(method, history, settings)
-    old = Release("the old releases", Path(source_old), Path(target_old), Path(alignment))
-    new = Path(source_new or source_old), Path(target_new or target_old)
-    series = read_series(Path(history), reading.alignment) if history else []
-    sources = [old.source, new[0], *(release.source for release in series)]
-    targets = [old.target, new[1], *(release.target for release in series)]
+    old, new = _old_and_new(Path(alignment), source_old, source_new, target_old, target_new)
+    series = read_series(Path(history), reading.alignment, old.ontologies) if history else []
+    points = [old, new, *series]
+    sources, targets = [point.source for point in points], [point.target for point in points]
     kind_of(old.alignment)
     curated = Decisions.read(Path(decisions)) if decisions else None
     inputs = [
-        *with_imports([*sources, *targets]),
+        *with_imports(list(filter(None, [*sources, *targets]))),
         *(release.alignment for release in (old, *series)),
     ]
     inputs += [curated.path] if curated else []
     _check_outputs(out, changes_out, patched, old.alignment, inputs)
-    reading = reading_for(old.alignment, [old.source, new[0]], reading)
+    reading = reading_for(old.alignment, [r.source for r in (old, new) if r.source], reading)
     if patched and patched_kind(Path(patched), old.alignment) is not kind_of(old.alignment):
         reading = replace(reading, all_slots=True)
 
     namespace = Comparison.namespace_for(str(old.alignment.resolve()))
     with Releases.opened(store, sources, targets, reading, namespace) as releases:
         with stage("Read the releases and the alignment"):
-            present = releases.situation(old, *new, settings)
+            present = releases.situation(old, new, settings)
         past = list(releases.labelled_steps(_before(series, old, new, releases), settings))
         if history:
             _check_history(past, method, Path(history))
@@ -96,6 +99,20 @@ def impact(
     return result
 
 
+def _old_and_new(alignment: Path, *files: FileName | None) -> tuple[Release, Release]:
+    source_old, source_new, target_old, target_new = (Path(f) if f else None for f in files)
+    for side, old, new in ("source", source_old, source_new), ("target", target_old, target_new):
+        if new and not old:
+            raise InputError(f"missing --{side}-old", hint=f"give the release before {new.name}")
+    if not (source_old or target_old):
+        hint = "give the releases of one of the mapped ontologies, or of both"
+        raise InputError("missing --source-old or --target-old", hint=hint)
+    return (
+        Release("the old releases", source_old, target_old, alignment),
+        Release("the new releases", source_new or source_old, target_new or target_old, alignment),
+    )
+
+
 def _assessed(
     present: Situation,
     forecast: Forecast,
@@ -103,22 +120,24 @@ def _assessed(
     curated: Decisions | None,
     releases: Releases,
     old: Release,
-    new: Sequence[Path],
+    new: Release,
 ) -> Impact:
-    step, ontologies = present.step, list(map(releases.ontology, new))
+    step, ontologies = present.step, releases.arrived(old, new)
     verdicts = curated.verdicts if curated else ()
-    curation = Curation(step, verdicts, set(map(releases.checksum, new)), ontologies)
+    checksums = {side: releases.checksum(path) for side, path in new.ontologies.items()}
+    curation = Curation(step, verdicts, checksums, ontologies)
     if curated:
         report_unused(curated.path.name, curation.unused)
     repairs = Repairer(step, ontologies).repairs(curation)
-    versions = {
-        side.name: releases.version(path) for side, path in zip(step.sides, new, strict=True)
-    }
+    versions = {side: releases.version(path) for side, path in new.ontologies.items()}
     result = Impact.of(present, forecast, method, curation, repairs, Editor(step, versions))
     inputs = [("alignment", old.alignment.name)]
-    for side, before, after in zip(step.sides, (old.source, old.target), new, strict=True):
-        inputs.append((f"old {side.name}", releases.described(before)))
-        inputs.append((f"new {side.name}", releases.described(after)))
+    for side in step.sides:
+        if side.is_given:
+            inputs.append((f"old {side.name}", releases.described(old.ontologies[side.name])))
+            inputs.append((f"new {side.name}", releases.described(new.ontologies[side.name])))
+        else:
+            inputs.append((side.name, "not given, so its names are the alignment's labels"))
     inputs += [("decisions", curated.path.name)] if curated else []
     return replace(result, inputs=inputs)
 
@@ -129,22 +148,25 @@ def _stored(
     present: Situation,
     result: Impact,
     old: Release,
-    new: Sequence[Path],
+    new: Release,
 ) -> Comparison:
     results = {
         "alignment": as_triples([*present.step.mappings, *present.step.negated.values()]),
         "changes": change_triples(present, {c.entity: c.risk for c in result.changes}),
         "risks": risk_triples(result.mappings),
     }
+    if len(old.ontologies) < 2:
+        results["labels"] = starmap(Triple, releases.stand_in(old, new).triples)
     releases.add({namespace + role: triples for role, triples in results.items()})
     files = {
         "source-old": old.source,
-        "source-new": new[0],
+        "source-new": new.source,
         "target-old": old.target,
-        "target-new": new[1],
+        "target-new": new.target,
     }
-    graphs = {role: releases.graph(path) for role, path in files.items()}
-    revisions = {iri: releases.transaction.record(iri).revision for iri in graphs.values()}
+    graphs = {role: releases.graph(p) if p else namespace + "labels" for role, p in files.items()}
+    loaded = (graphs[role] for role, path in files.items() if path)
+    revisions = {iri: releases.transaction.record(iri).revision for iri in loaded}
     graphs |= {role: namespace + role for role in results}
     default = [graphs[role] for role in ("source-new", "target-new", *results)]
     prefixes = dict(present.step.source.prefixes)
@@ -179,11 +201,11 @@ def _check_outputs(
 
 
 def _before(
-    series: Sequence[Release], old: Release, new: Sequence[Path], releases: Releases
+    series: Sequence[Release], old: Release, new: Release, releases: Releases
 ) -> Sequence[Release]:
     """A series may go on past the old releases, and would then give the answers away."""
     before = releases.pair(old)
-    arrivals = [ontology for ontology in map(releases.entities, new) if ontology not in before]
+    arrivals = [ontology for ontology in releases.pair(new) if ontology not in before]
     for number, release in enumerate(series):
         pair = releases.pair(release)
         is_old = before in (pair, pair[::-1])

@@ -9,9 +9,10 @@ from pyoxigraph import Triple
 
 from slhcat_kg.evolve.risk.neighbourhood import Neighbourhood
 from slhcat_kg.evolve.risk.situation import LabelledStep, Outcome, Situation
+from slhcat_kg.evolve.stand_in import StandIn, other_ends
 from slhcat_kg.evolve.step import Step
 from slhcat_kg.formats.ontologies.rdf_writer import as_statements
-from slhcat_kg.formats.series import Release
+from slhcat_kg.formats.series import SIDES, Release
 from slhcat_kg.model.entity import Entities
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import MappingSet
@@ -39,19 +40,20 @@ class Releases:
         self.transaction, self._inputs, self._reading = transaction, inputs, reading
         self._graphs_by_content = {_content(given): given.graph for given in inputs.values()}
         self._alignments: dict[Path, MappingSet] = {}
+        self._stand_ins: dict[Release, StandIn] = {}
 
     @classmethod
     @contextmanager
     def opened(
         cls,
         store: Store,
-        sources: Sequence[Path],
-        targets: Sequence[Path],
+        sources: Sequence[Path | None],
+        targets: Sequence[Path | None],
         reading: Reading,
         results: str = "",
     ) -> Iterator["Releases"]:
         """`results` is the namespace of the graphs that the caller is going to write anew."""
-        paths = list(dict.fromkeys([*sources, *targets]))
+        paths = list(dict.fromkeys(filter(None, [*sources, *targets])))
         planned = store.known([plan_ontology(path, path in targets) for path in paths])
         inputs = dict(zip(paths, planned, strict=True))
         with store.transaction(list(inputs.values()), reading) as transaction:
@@ -84,29 +86,44 @@ class Releases:
     def add(self, results: Mapping[str, Iterable[Triple]]) -> None:
         self.transaction.add({graph: as_statements(triples) for graph, triples in results.items()})
 
-    def pair(self, release: Release) -> list[Entities]:
-        return [self.entities(release.source), self.entities(release.target)]
+    def pair(self, release: Release) -> list[Entities | None]:
+        return [self.entities(path) if path else None for path in (release.source, release.target)]
+
+    def stand_in(self, old: Release, new: Release) -> StandIn:
+        """For the side that has no ontology."""
+        if old not in self._stand_ins:
+            given = [self.entities(path) for r in (old, new) for path in r.ontologies.values()]
+            ends = other_ends(self.alignment(old), given, "target" if old.source else "source")
+            self._stand_ins[old] = StandIn(ends)
+        return self._stand_ins[old]
+
+    def arrived(self, old: Release, new: Release) -> list[Ontology]:
+        """The new source and target, one of which may be a stand-in."""
+        paths = new.source, new.target
+        return [self.ontology(path) if path else self.stand_in(old, new) for path in paths]
 
     def alignment(self, release: Release) -> MappingSet:
         if (path := release.alignment) not in self._alignments:
             read = read_mappings(path, self._reading, self.pair(release))
-            ontologies = self.transaction.graphs(
-                self.graph(release.source), self.graph(release.target)
-            )
+            ontologies = self.transaction.graphs(*map(self.graph, release.ontologies.values()))
             self._alignments[path] = with_properties(read, ontologies)
             report_repairs(path.name, 0, self._alignments[path].skipped_lines)
         return self._alignments[path]
 
-    def situation(self, old: Release, source: Path, target: Path, how: Forecasting) -> Situation:
-        """After `old`, the new releases `source` and `target` arrive."""
-        sides = [self._versions(old.source, source), self._versions(old.target, target)]
-        step = Step.of(sides[0], sides[1], self.alignment(old))
+    def situation(self, old: Release, new: Release, how: Forecasting) -> Situation:
+        """After `old`, the ontologies of `new` arrive. Its alignment is not read."""
+        given = {s: self._versions(path, new.ontologies[s]) for s, path in old.ontologies.items()}
+        source, target = (
+            given.get(side) or [ontology.entities] * 2
+            for side, ontology in zip(SIDES, self.arrived(old, new), strict=True)
+        )
+        step = Step.of(source, target, self.alignment(old), given)
         return Situation(step, Neighbourhood(step, how.radius, how.links))
 
     def labelled_steps(self, series: Sequence[Release], how: Forecasting) -> Iterator[LabelledStep]:
         for old, new in pairwise(series):
             with stage(f"Labelled the changes from {old.name} to {new.name}"):
-                situation = self.situation(old, new.source, new.target, how)
+                situation = self.situation(old, new, how)
                 outcome = Outcome.of(situation, situation.step.mappings_in(self.alignment(new)))
             yield situation, outcome
 

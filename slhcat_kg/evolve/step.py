@@ -1,13 +1,14 @@
 """All that is known when new releases arrive. The new alignment is no part of it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Container, Iterator, Sequence, Set
 from collections.abc import Mapping as Map
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from slhcat_kg.evolve.changes import absorbers, compare
+from slhcat_kg.formats.series import SIDES
 from slhcat_kg.model.change import Change, Kind
 from slhcat_kg.model.entity import Entities, Entity
 from slhcat_kg.model.errors import InputError
@@ -25,6 +26,7 @@ class Side:
     old: Entities
     new: Entities
     prefixes: Map[str, str]  # the alignment's, to name entities as its curators do
+    is_given: bool = True  # or else it is a stand-in, which has just the alignment's ends
 
     @cached_property
     def changes(self) -> list[Change]:
@@ -99,9 +101,22 @@ class End(NamedTuple):
     def is_outside(self) -> bool:
         """A file may also map text, or to a third ontology, of which these releases say nothing."""
         iri, side = self.iri, self.side
+        if iri in side or not side.is_given:
+            return iri not in side
+        return not (vocabulary_of(iri) in side.vocabularies or iri.startswith(side.bases))
+
+    @property
+    def is_nameless(self) -> bool:
+        """Its side is not given, and the alignment has no label for it."""
         return not (
-            iri in side or vocabulary_of(iri) in side.vocabularies or iri.startswith(side.bases)
+            self.side.is_given or (self.iri in self.side and self.side.new[self.iri].labels)
         )
+
+    @property
+    def ontology(self) -> str:
+        """What tells its ontology from others. A stand-in may hold the terms of several."""
+        is_known = self.side.is_given and not self.is_outside
+        return self.side.name if is_known else vocabulary_of(self.iri)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,16 +128,20 @@ class Step:
 
     @classmethod
     def of(
-        cls, source: Sequence[Entities], target: Sequence[Entities], alignment: MappingSet
+        cls,
+        source: Sequence[Entities],
+        target: Sequence[Entities],
+        alignment: MappingSet,
+        given: Container[str] = SIDES,
     ) -> "Step":
         """`source` and `target` each give the old release and the new."""
         owners = _owners(source[0], target[0])
-        step = cls(
-            Side("source", *_own_parts("source", source, target, owners), alignment.prefixes),
-            Side("target", *_own_parts("target", target, source, owners), alignment.prefixes),
-            [],
-            {},
-        )
+
+        def side(name: str, own: Sequence[Entities], other: Sequence[Entities]) -> Side:
+            old, new = _own_parts(name, own, other, owners)
+            return Side(name, old, new, alignment.prefixes, name in given)
+
+        step = cls(side("source", source, target), side("target", target, source), [], {})
         mappings = step.mappings_in(alignment)
         _check(step, mappings, alignment)
         negated = (step.located(m) for m in (*alignment.rows, *alignment.of_literals) if m.negated)
@@ -155,9 +174,14 @@ class Step:
         for mapping in (*alignment.asserted, *alignment.asserted_of_literals):
             if mapping.spelling:
                 mappings.append(self.located(mapping))
-            elif len({end.side for end in self.ends(mapping)}) == 2:
+            elif self._crosses(*self.ends(mapping)):
                 mappings.append(mapping)
         return mappings
+
+    def _crosses(self, one: End, other: End) -> bool:
+        """Of a side that is not given, all that is known is that its edges touch no given one."""
+        given = [end for end in (one, other) if end.side.is_given]
+        return one.side is not other.side and (len(given) == 2 or not given[0].is_outside)
 
     def located(self, mapping: Mapping) -> Mapping:
         return located(mapping, self._knows)
@@ -174,6 +198,8 @@ def _owners(source: Entities, target: Entities) -> dict[str, str]:
         for ontology in (source, target)
     )
     owners = dict.fromkeys(ours - theirs, "source") | dict.fromkeys(theirs - ours, "target")
+    if not (ours and theirs):  # a stand-in is empty if that side is all text
+        return owners
     [(our_main, _)], [(their_main, _)] = ours.most_common(1), theirs.most_common(1)
     owners |= {our_main: "source", their_main: "target"}
     if our_main == their_main:
@@ -225,8 +251,8 @@ def _check(step: Step, mappings: Sequence[Mapping], alignment: MappingSet) -> No
     ends = [step.ends(mapping) for mapping in mappings]
     for side in step.sides:
         own = [end for pair in ends for end in pair if end.side is side]
-        is_text = bool(own) and all(end.is_literal for end in own)
-        if not is_text and not any(end.iri in side for end in own):
+        is_text = bool(own) and all(end.is_literal for end in own) and step.opposite(side).is_given
+        if side.is_given and not is_text and not any(end.iri in side for end in own):
             sample = (mappings or asserted)[0]
             problem = f"no mapping has an end among the classes and properties of the {side.name}"
             example = next(iter(side.old), "none of its own")

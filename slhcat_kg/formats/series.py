@@ -1,6 +1,7 @@
 """A folder with one subfolder for each point in time: a source, a target and their alignment."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,17 +10,26 @@ from slhcat_kg.formats.kinds import SUFFIXES
 from slhcat_kg.model.errors import InputError
 
 _LAYOUT = "each release is a subfolder, such as 2024-06, with source.*, target.* and alignment.*"
+SIDES = "source", "target"
 
 
 @dataclass(frozen=True)
 class Release:
     name: str
-    source: Path
-    target: Path
+    source: Path | None  # one side may be left out
+    target: Path | None
     alignment: Path
 
+    @property
+    def ontologies(self) -> dict[str, Path]:
+        """By side."""
+        paths = zip(SIDES, (self.source, self.target), strict=True)
+        return {side: path for side, path in paths if path}
 
-def read_series(folder: Path, alignment: str = "alignment") -> list[Release]:
+
+def read_series(
+    folder: Path, alignment: str = "alignment", sides: Container[str] = SIDES
+) -> list[Release]:
     """In the order of their names, where numbers count as numbers: v9 comes before v10."""
     try:
         subfolders = [p for p in folder.iterdir() if p.is_dir() and _files_in(p)]
@@ -27,8 +37,13 @@ def read_series(folder: Path, alignment: str = "alignment") -> list[Release]:
         raise InputError(f"cannot be read: {error.strerror}", hint=_LAYOUT, path=folder) from error
     if not subfolders:
         raise InputError("holds no releases", hint=_LAYOUT, path=folder)
+
+    def release(subfolder: Path) -> Release:
+        source, target = (_file(subfolder, side) if side in sides else None for side in SIDES)
+        return Release(subfolder.name, source, target, _file(subfolder, alignment, "mrconso"))
+
     return [
-        Release(p.name, _file(p, "source"), _file(p, "target"), _file(p, alignment, "mrconso"))
+        release(p)
         for p in sorted(subfolders, key=lambda p: re.sub(r"\d+", lambda n: n[0].zfill(20), p.name))
     ]
 

@@ -74,7 +74,7 @@ class RowRuling(ABC):
                     self.further.setdefault(row, []).append(verdict)
             elif row in present or (row != new and new not in present):
                 self.unplaced.append(verdict)
-            elif row != new and not self.is_dead(Mapping(*new)):  # a patch has obeyed it
+            elif row != new and not self.dead_in(Mapping(*new)):  # a patch has obeyed it
                 obeyed[new] = replace(verdict, about=new)
         self.decided = obeyed | self.decided
         self.overruled = {
@@ -90,8 +90,8 @@ class RowRuling(ABC):
         """In the new releases."""
 
     @abstractmethod
-    def is_dead(self, row: Mapping) -> bool:
-        """Whether the new releases have retired an end, or lack it."""
+    def dead_in(self, row: Mapping) -> Set[str]:
+        """The versions of the new releases that have retired an end, or lack it."""
 
     @abstractmethod
     def successors(self, row: Mapping) -> Set[str]:
@@ -107,12 +107,15 @@ class RowRuling(ABC):
         return ""
 
     def keeps(self, row: Statement) -> bool:
-        """A verdict vouches for no other releases than its own, retired end or unseen row."""
+        """A verdict vouches for no unseen row, and for no other releases than its own.
+
+        It may name fewer, as after a run with one side. It then covers no dead end in the others.
+        """
         verdict = self.decided.get(row)
         if verdict is None or verdict.is_unseen or row in self.overruled:
             return False
         named = {version for version in verdict.versions if version.startswith(VERSION_PREFIX)}
-        return named == self._versions if named else not self.is_dead(verdict)
+        return named >= self._versions or self._versions >= named >= self.dead_in(verdict)
 
     def refuses(self, old: Statement, new: Mapping) -> bool:
         """Whether `new` may not be proposed in the place of `old`."""
@@ -180,7 +183,7 @@ class RowRuling(ABC):
         for role in "subject", "object":
             yield from ((row, getattr(row, role), False) for row in rows if self._is_rejected(row))
         uses = Counter(iri for row in rows for iri in pair_of(row))
-        yield from ((r, r.subject, False) for r in rows if uses[r.subject] == 1 or self.is_dead(r))
+        yield from ((r, r.subject, False) for r in rows if uses[r.subject] == 1 or self.dead_in(r))
 
     def _fit(self, row: Mapping, verdict: Mapping) -> tuple[bool, bool]:
         is_successor = not self.successors(row).isdisjoint(pair_of(verdict))

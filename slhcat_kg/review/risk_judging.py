@@ -12,7 +12,7 @@ from slhcat_kg.model.lookups import ancestors_of, is_retired
 from slhcat_kg.model.mapping import Mapping, Statement
 from slhcat_kg.model.row_ruling import RowRuling, is_refusal, located, pair_of
 from slhcat_kg.review.edits import Wanted
-from slhcat_kg.review.risk_list import Risk, RiskList, label_in_releases, releases_of
+from slhcat_kg.review.risk_list import Risk, RiskList, label_in_releases, releases_of, side_at
 from slhcat_kg.review.wording import sign
 from slhcat_kg.store.reader import Reader
 
@@ -73,6 +73,7 @@ class PageRuling(RowRuling):
 
     def __init__(self, sheet: VerdictSheet, risks: RiskList, reader: Reader) -> None:
         self._reader, self._successors, self._prefixes = reader, risks.successors, risks.prefixes
+        self._version_of = risks.version_of
         self._at_risk = {row.mapping for row in risks.rows}
         self._live = {iri for row in risks.rows for new in row.options for iri in pair_of(new)}
         self._live -= risks.ends
@@ -85,7 +86,7 @@ class PageRuling(RowRuling):
             or v.object in ends
             or (not v.group and located(v, ends.__contains__) is not v)
         ]
-        super().__init__(near, list(risks.assessed), risks.negated, set(risks.versions))
+        super().__init__(near, list(risks.assessed), risks.negated, set(risks.versions) - {""})
 
     def replacements(self, row: Risk) -> list[Statement]:
         first = self.overruled.get(row.mapping)
@@ -114,7 +115,12 @@ class PageRuling(RowRuling):
         return [(n, new) for n, new in options if not self.refuses(row.mapping, Mapping(*new))]
 
     def has_live_ends(self, verdict: Mapping) -> bool:
-        return all(map(self._is_live, pair_of(verdict).difference(verdict.about or ())))
+        return all(
+            iri in (verdict.about or ())
+            or self._is_live(iri)
+            or not self._version_of(side_at(self._reader, verdict.statement, role))
+            for role, iri in (("subject", verdict.subject), ("object", verdict.object))
+        )
 
     def is_under(self, specific: str, general: str) -> bool:
         _, new = releases_of(self._reader, general)
@@ -122,8 +128,10 @@ class PageRuling(RowRuling):
             map(self._is_live, (specific, general))
         )
 
-    def is_dead(self, row: Mapping) -> bool:
-        return row.statement in self._at_risk and not all(map(self._is_live, pair_of(row)))
+    def dead_in(self, row: Mapping) -> Set[str]:
+        roles = ("subject", "object") if row.statement in self._at_risk else ()
+        dead = (role for role in roles if not self._is_live(getattr(row, role)))
+        return {self._version_of(side_at(self._reader, row.statement, r)) for r in dead} - {""}
 
     def successors(self, row: Mapping) -> Set[str]:
         return set(self._successors.get(row.statement, ()))

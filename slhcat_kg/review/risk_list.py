@@ -39,7 +39,7 @@ class Risk(NamedTuple):
 class RiskList:
     key: str
     rows: Sequence[Risk]  # the highest first
-    versions: tuple[str, ...]  # of the new releases
+    versions: tuple[str, ...]  # of the new source and target; empty for one that was not given
     assessed: Map[Statement, Risk]  # every mapping
     successors: Map[Statement, Sequence[str]]  # of their retired ends
     negated: Map[Statement, Mapping]  # the alignment's rows with Not, by their claims
@@ -48,6 +48,9 @@ class RiskList:
     @cached_property
     def ends(self) -> set[str]:
         return {iri for row in self.assessed for iri in (row.subject, row.object)}
+
+    def version_of(self, side: str) -> str:
+        return self.versions[_SIDES.index(side)]
 
     @staticmethod
     def key_of(reader: Reader) -> str:
@@ -79,7 +82,7 @@ class RiskList:
         return cls(
             cls.key_of(reader),
             sorted(rows, key=lambda row: (-row.risk, row.mapping)),
-            tuple(version_of(record.files) for record in loaded),
+            tuple(version_of(record.files) if record.files else "" for record in loaded),
             assessed | {row.mapping: row for row in rows},
             dict(successors),
             {row.claim: row for row in negated},
@@ -113,7 +116,9 @@ def side_of(reader: Reader, iri: str) -> str:
 
     def claim(side: str) -> list[bool]:
         pair = [_graphs(reader, f"{side}-{age}") for age in _AGES]
-        return [any(g.has(node, link) for g in pair) for link in (LABEL, SUBCLASS_OF, None)]
+        is_stand_in = pair[0].iris[0] == _roles(reader).get("labels") and pair[0].has(node)
+        links = LABEL, SUBCLASS_OF, None
+        return [is_stand_in, *(any(g.has(node, link) for g in pair) for link in links)]
 
     return max(_SIDES, key=claim)
 
@@ -141,5 +146,9 @@ def label_in_releases(reader: Reader, iri: str) -> str:
 
 
 def _graphs(reader: Reader, role: str) -> Graphs:
+    return Graphs(reader.database, [_roles(reader)[role]])
+
+
+def _roles(reader: Reader) -> Map[str, str]:
     assert reader.catalog.latest_comparison is not None
-    return Graphs(reader.database, [reader.catalog.latest_comparison.roles[role]])
+    return reader.catalog.latest_comparison.roles

@@ -275,3 +275,25 @@ def test_both_successors_of_a_split_in_every_format(store, suffix):
         impact(**given, decisions=FILE, patched=patched)
         assert set(pairs_in(patched)) == {*ROWS, ("S:2", "T:8"), ("S:2", "T:9")} - {("S:2", "T:2")}
     assert not impact(**given | {"alignment": patched}, decisions=FILE).unused_verdicts
+
+
+def test_verdicts_of_a_run_with_one_side_hold_for_that_side(store):
+    given = files({"T:2": None, "T:3": None}, source={"S:3": "liver; is_obsolete: true"})
+    one_side = {name: path for name, path in given.items() if not name.startswith("source")}
+    impact(**one_side, store=store)
+    curator = Curator(store)
+    page = curator.page()
+    assert "The object, " in page
+    assert "The subject, " not in page
+    for at in range(2):
+        curator.press(at, "keep")
+    assert curator.client.get("/impact").text.count("kept") == 2
+    assert impact(**one_side, decisions=FILE).failing() == []
+    failing = impact(**given, decisions=FILE).failing()
+    assert [obo_curie(row.mapping.subject) for row in failing] == ["S:3"]
+
+    form = curator.buttons(at := curator.place_of("S:2", "T:2"))[1]
+    curator.post("/impact/mapping", form | {"verdict": "replace", "object": "organ"})
+    assert "replaced by organ" in curator.page(at)
+    impact(**one_side, decisions=FILE, patched=PATCHED)
+    assert ("S:2", "T:0") in pairs_in(PATCHED)

@@ -172,7 +172,7 @@ def test_below(seed):
 
 
 @seeded
-def test_above(seed):  # which the search for cycles asks
+def test_ancestors(seed):  # which the search for cycles asks
     nodes, edges = random_edges(seed)
     around = (distances(n, edges).keys() & distances(n, reverse(edges)).keys() for n in nodes)
     assert Axioms(edges, []).cycles(nodes) == {frozenset(c) for c in around if len(c) > 1}

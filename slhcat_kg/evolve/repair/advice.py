@@ -48,10 +48,15 @@ class Adviser:
         reasons = dict.fromkeys(s.reason for s in self._weightiest(number, _WORTH_SAYING))
         ends = self._step.ends(self._step.mappings[number])
         outside = [end.role for end in ends if end.is_outside and not end.is_literal]
+        given = [side.name for side in self._step.sides if side.is_given]
+        if outside and not reasons and len(given) == 1:
+            return f"not assessed, as the {given[0]} has neither end"
         if outside and not reasons:
             return f"not assessed, as neither ontology has the {' or the '.join(outside)}"
         is_touched = any(end.iri in end.side.changed for end in ends)
-        calm = "no sign of trouble" if is_touched else "neither end changed"
+        known = [end.role for end in ends if end.side.is_given]
+        same = f"the {known[0]} did not change" if len(known) == 1 else "neither end changed"
+        calm = "no sign of trouble" if is_touched else same
         return "; ".join(list(reasons)[:_MOST_REASONS]) or calm
 
     def suggestion(self, number: int, repair: Repair | None) -> Advice:

@@ -1,6 +1,7 @@
 """What a curator's verdicts say about the rows of an alignment, given the new releases."""
 
 from collections.abc import Iterator, Sequence, Set
+from collections.abc import Mapping as Map
 
 from slhcat_kg.evolve.step import Step
 from slhcat_kg.model.mapping import Mapping, Statement
@@ -14,12 +15,14 @@ class Curation(RowRuling):
         self,
         step: Step,
         verdicts: Sequence[Mapping],
-        versions: Set[str],
+        checksums: Map[str, str],
         releases: Sequence[Ontology],
     ) -> None:
-        self._step, self._releases = step, releases
+        """`checksums` are those of the new releases, by side."""
+        self._step, self._checksums, self._releases = step, checksums, releases
         located = [verdict if verdict.about else step.located(verdict) for verdict in verdicts]
-        super().__init__(located, [m.statement for m in step.mappings], step.negated, versions)
+        rows = [m.statement for m in step.mappings]
+        super().__init__(located, rows, step.negated, set(checksums.values()))
         self._given_up = set(map(pair_of, self.overruled))
         self.unused = list(self._unused())
 
@@ -27,12 +30,12 @@ class Curation(RowRuling):
         for end in self._step.ends(verdict):
             stays = end.iri in (verdict.about or ())  # an end of its row, whatever that is
             is_exempt = end.is_literal or end.iri == NO_TERM or (verdict.about and end.is_outside)
-            if not (end.iri in end.side.live or stays or is_exempt):
+            if not (end.iri in end.side.live or stays or is_exempt or not end.side.is_given):
                 return False
         return True
 
-    def is_dead(self, row: Mapping) -> bool:
-        return any(end.is_dead for end in self._step.ends(row))
+    def dead_in(self, row: Mapping) -> Set[str]:
+        return {self._checksums[end.side.name] for end in self._step.ends(row) if end.is_dead}
 
     def successors(self, row: Mapping) -> Set[str]:
         return {iri for end in self._step.ends(row) for iri in end.side.successors(end.iri)}
@@ -45,7 +48,7 @@ class Curation(RowRuling):
 
     def _unused(self) -> Iterator[Unused]:
         for row, verdict in self.decided.items():
-            if row not in self.overruled and not self.keeps(row) and self.is_dead(verdict):
+            if row not in self.overruled and not self.keeps(row) and self.dead_in(verdict):
                 yield Unused(verdict, NOT_IN_USE)
         pairs = set(map(pair_of, self._step.mappings))
         for verdict in self.unplaced:

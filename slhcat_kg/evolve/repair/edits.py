@@ -41,9 +41,9 @@ class Editor:
         for end in self.step.ends(new):
             if end.iri != getattr(old, end.role) and end.iri in end.side.live:
                 new = moved(new, end, end.iri)
-        releases = " and ".join(self.versions.values())
+        releases = "s" * (len(self.versions) > 1) + " " + " and ".join(self.versions.values())
         unseen = f" {WITH_ITS_GROUP}" * verdict.is_unseen
-        by_whom = f"a curator's verdict{unseen}, for the releases {releases}"
+        by_whom = f"a curator's verdict{unseen}, for the release{releases}"
         return self._signed(old, new, justification_of(verdict), verdict.slots, by_whom)
 
     def _signed(
@@ -60,7 +60,7 @@ class Editor:
         versions = {
             f"{end.role}_source_version": self.versions[end.side.name]
             for end in self.step.ends(new)
-            if not end.is_outside
+            if end.side.is_given and not end.is_outside
         }
         return replace(
             new,

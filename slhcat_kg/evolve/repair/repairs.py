@@ -104,13 +104,12 @@ class Repairer:
         ends = self.step.ends(row)
         if row.is_equivalence and not any(end.is_literal for end in ends):
             for end, partner in ends, ends[::-1]:
-                ontology = vocabulary_of(partner.iri) if partner.is_outside else partner.side.name
-                yield (end.iri, ontology), partner.iri
+                yield (end.iri, partner.ontology), partner.iri
 
     def _faults(self, standing: Sequence[Mapping], new: Rows) -> Iterator[tuple[int, str]]:
         if proposed := [edge for row in new.values() for edge in self._edges(row)]:
             axioms = self._axioms.plus(edge for row in standing for edge in self._edges(row))
-            coherence = Coherence(axioms, [release.classes for release in self.releases], proposed)
+            coherence = Coherence(axioms, self._ontologies, proposed)
             for number, row in new.items():
                 if fault := coherence.admit(self._edges(row)):
                     yield number, fault.describe(self._named)
@@ -120,6 +119,15 @@ class Repairer:
 
     def _named(self, iri: str) -> str:
         return named(self.step.source if iri in self.step.source else self.step.target, iri)
+
+    @cached_property
+    def _ontologies(self) -> list[set[str]]:
+        """The classes of each. A stand-in may hold those of several."""
+        found = defaultdict(set)
+        for side, release in zip(self.step.sides, self.releases, strict=True):
+            for iri in release.classes:
+                found[side.name if side.is_given else vocabulary_of(iri)].add(iri)
+        return list(found.values())
 
     @cached_property
     def _axioms(self) -> Axioms:

@@ -18,6 +18,7 @@ def replacement(step: Step, partners: Partners, mapping: Mapping, end: End) -> s
         model.iri: entity
         for model in step.ends(mapping)
         if (is_retired if model == end else mapping.scope is Scope.EQUAL)
+        and not model.is_nameless
         and (entity := model.side.described(model.iri))
         and not entity.is_property
     }

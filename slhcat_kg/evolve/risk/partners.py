@@ -1,16 +1,17 @@
 """Which entities an end could be mapped to, other than the one that it is."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from slhcat_kg.evolve.step import Side, Step
+from slhcat_kg.evolve.step import End, Side, Step
 from slhcat_kg.language.name_index import NameIndex, names_of
 from slhcat_kg.language.normal_form import joined, words_of
 from slhcat_kg.language.similarity import Similarity
 from slhcat_kg.model.change import Kind
 from slhcat_kg.model.entity import Entity
+from slhcat_kg.model.iris import vocabulary_of
 from slhcat_kg.model.mapping import Scope
 
 NAMING = frozenset({Kind.ADDED, Kind.RENAMED, Kind.SYNONYMS})
@@ -29,7 +30,7 @@ class Partners:
         self._step = step
         self._indexes: dict[Side, NameIndex] = {}
         self._candidates: dict[tuple[Side, str], list[Candidate]] = {}
-        self._best_equals: dict[str, Candidate] = {}
+        self._best_equals: dict[tuple[str, str], Candidate] = {}
         self.mapped: dict[str, set[str]] = {}
         self.equal: dict[str, set[str]] = {}
         for mapping in step.mappings:
@@ -56,13 +57,20 @@ class Partners:
         before = self._similarity.of_entities(side.old[iri], other_side.old[other])
         return Candidate(other, now, before)
 
-    def best_equal(self, side: Side, iri: str, other_side: Side) -> Candidate:
-        """Of the entities that one is mapped to as an equivalent, the most alike."""
-        if iri not in self._best_equals:
-            others = sorted(other for other in self.equal[iri] if other in other_side.live)
-            compared = (self.compare(side, iri, other_side, other) for other in others)
-            self._best_equals[iri] = max(compared, key=lambda candidate: candidate.similarity)
-        return self._best_equals[iri]
+    def equals_beside(self, kept: End, end: End) -> Collection[str]:
+        """The equivalents that `kept` has in the ontology of `end`."""
+        others = self.equal[kept.iri]
+        if end.side.is_given:
+            return others
+        return [iri for iri in others if vocabulary_of(iri) == end.ontology]
+
+    def best_equal(self, kept: End, end: End) -> Candidate:
+        """The most alike of those."""
+        if (key := (kept.iri, end.ontology)) not in self._best_equals:
+            others = sorted(iri for iri in self.equals_beside(kept, end) if iri in end.side.live)
+            compared = (self.compare(kept.side, kept.iri, end.side, other) for other in others)
+            self._best_equals[key] = max(compared, key=lambda candidate: candidate.similarity)
+        return self._best_equals[key]
 
     def candidates(self, side: Side, iri: str) -> list[Candidate]:
         """The entities of the other side with the most similar names, the best first."""

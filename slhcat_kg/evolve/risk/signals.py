@@ -59,7 +59,7 @@ class Signals:
             return
         for end in ends:
             yield from _edits(end)
-        if any(end.is_literal for end in ends):
+        if any(end.is_literal or end.is_nameless for end in ends):
             return
         if mapping.scope is Scope.EQUAL:
             yield from self._of_equals(*ends)
@@ -80,11 +80,11 @@ class Signals:
                 yield from self._rivalry(kept, end, pair)
 
     def _competition(self, kept: End, end: End, pair: Candidate) -> Iterator[Signal]:
-        others = self.partners.equal[kept.iri]
+        others = self.partners.equals_beside(kept, end)
         if len(others) < 2:
             return
         yield Signal("several", 1, f"{kept.role} has {len(others)} equivalents", end.role)
-        best = self.partners.best_equal(kept.side, kept.iri, end.side)
+        best = self.partners.best_equal(kept, end)
         reason = f"{kept.role} matches its other equivalent {named(end.side, best.iri)} better"
         yield Signal("outmatched", _lead(best, pair), reason, end.role)
 

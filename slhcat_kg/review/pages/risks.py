@@ -85,7 +85,7 @@ def one() -> str | Response:
             ends={
                 role: [Surroundings.of(release, iri) for release in releases_of(reader, iri)]
                 for role, iri in ends.items()
-                if not is_literal(iri)
+                if not is_literal(iri) and risks.version_of(side_at(reader, row.mapping, role))
             },
             offered=[
                 Surroundings.of(releases_of(reader, iri)[1], iri)

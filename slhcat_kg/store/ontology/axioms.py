@@ -87,12 +87,14 @@ class Axioms:
         pending = sorted(set(starts))
         Random(0).shuffle(pending)
         under_all = [(_BOTTOM, start) for start in pending]
-        over = _reached("match/above", [_BOTTOM] if pending else [], chain(self.edges, under_all))
+        over = _reached(
+            "match/ancestors", [_BOTTOM] if pending else [], chain(self.edges, under_all)
+        )
         edges = [edge for edge in self.edges if edge[0] in over[_BOTTOM]]
         found, size = set(), _GROWTH
         while pending:
             batch, pending, size = pending[:size], pending[size:], size * _GROWTH
-            under = _starts_of(_reached("match/above", batch, edges))
+            under = _starts_of(_reached("match/ancestors", batch, edges))
             edges = [(a, b) for a, b in edges if under.get(a) == under.get(b)]
             around = _reached("match/below", batch, (edge for edge in edges if edge[0] in under))
             found |= {frozenset(cycle) for cycle in around.values() if len(cycle) > 1}

@@ -1,0 +1,121 @@
+"""`impact` with the releases of one ontology, and nothing of the other but the alignment."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from slhcat_kg.evolve import impact
+from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.iris import obo_curie
+from slhcat_kg.store.inputs.loading import load_ontology, read_mappings
+from tests.evolve.test_impact import NAMES, REPLACED, ROWS, files, pairs_in
+from tests.evolve.worlds import OBO, SSSOM_HEADER, command_for, series, sssom, step_of, table
+from tests.helpers import select, shared, turtle
+
+
+def without(side, given):
+    return {name: path for name, path in given.items() if not name.startswith(side)}
+
+
+def labelled(rows):
+    lines = ["subject_id\tsubject_label\tpredicate_id\tobject_id"]
+    lines += [f"{subject}\t{label}\tskos:exactMatch\t{value}" for subject, label, value in rows]
+    Path("labelled.tsv").write_text(SSSOM_HEADER + f"#   U: {OBO}U_\n" + "\n".join(lines))
+    return {"alignment": "labelled.tsv"}
+
+
+def verdicts_of(result):
+    return [(obo_curie(r.mapping.subject), r.suggestion) for r in result.mappings if r.details]
+
+
+@pytest.mark.parametrize("side", ["source", "target"])
+@pytest.mark.parametrize("turned", [0, 2, 5])
+def test_either_side_is_enough_whichever_way_the_rows_are_written(cli, side, turned):
+    rows = [row[::-1] if n < turned else row for n, row in enumerate(ROWS)]
+    given = without("source", files(REPLACED, rows=rows))
+    given = {name.replace("target", side): path for name, path in given.items()}
+    options = "--out=risks.tsv", "--patched=p.tsv", "--report=r.html", "--fail-above=0.5"
+    assert cli(*command_for(**given), *options).status == 1
+    first, *others = table("risks.tsv")
+    assert "is obsolete, replaced by T:9 (pulmo)" in first["reason"]
+    assert {(row["reason"][-14:], row["suggestion"]) for row in others} == {
+        ("did not change", "keep")
+    }
+    assert sorted(map(sorted, pairs_in("p.tsv"))) == [
+        [s, "T:9" if s == "S:2" else t] for s, t in ROWS
+    ]
+    assert Path("p.tsv").read_text().count("_source_version") == 1
+    assert "not given" in Path("r.html").read_text()
+
+
+def test_names_come_from_the_labels_of_the_rows(store):
+    given = without("source", files({"T:2": "airway; is_a: T:0", "T:9": "lung; is_a: T:2"}))
+    assert impact(**given).mappings[0].reason == 'object was renamed from "lung" to "airway"'
+    rows = [(f"S:{n}", NAMES[n], f"T:{n}") for n in range(1, 6)]
+    result = impact(**given | labelled(rows), store=store)
+    assert verdicts_of(result) == [("S:2", "consider T:9 (lung) as the object")]
+    assert select(store, "SELECT ?l { obo:S_2 rdfs:label ?l }") == [("lung",)]
+
+
+def test_a_repair_gives_no_second_equivalent_in_one_vocabulary():
+    given = without("source", files(REPLACED))
+    for other, repairs in ("U:1", 1), ("S:1", 0):
+        rows = [("S:2", "lung", "T:2"), (other, "pulmo", "T:9")]
+        assert len(impact(**given | labelled(rows)).repairs) == repairs
+
+
+def test_the_missing_side_is_never_a_dead_end_even_where_it_is_imported():
+    rows = [*ROWS, ("S:7", "T:404"), ("S:8", "http://example.org/lung")]
+    imported = {"S:7": "gone", "S:1": "heart; is_obsolete: true"}
+    result = impact(**without("source", files(before=imported, rows=rows)))
+    assert [row.reason for row in result.failing()] == [
+        "object is in neither release of the target"
+    ]
+    assert result.mappings[-1].reason == "not assessed, as the target has neither end"
+
+
+def test_the_hierarchy_in_a_file_of_rdf_is_no_mapping():
+    edges = f":a rdfs:subClassOf :b, <{OBO}T_2> . :b rdfs:subClassOf :c ."
+    given = without("source", files(REPLACED)) | {"alignment": turtle(Path("m.ttl"), edges)}
+    assert [row.mapping.object for row in impact(**given).mappings] == [OBO + "T_2"]
+
+
+def test_a_side_of_text():
+    given = without("source", files(REPLACED))
+    columns = "subject_label\tsubject_type\tpredicate_id\tobject_id\n"
+    given["alignment"].write_text(
+        SSSOM_HEADER + columns + "lung\trdfs literal\tskos:exactMatch\tT:2"
+    )
+    assert len(impact(**given).repairs) == 1
+
+
+def test_a_history_needs_that_side_only():
+    step = without("target", step_of(series("past", releases=4), "v3", "v4"))
+    shutil.copytree("past", "half", ignore=shutil.ignore_patterns("target.*"))
+    assert impact(**step, history="half").mappings[0].risk > impact(**step).mappings[0].risk
+
+
+def test_what_is_missing_is_named():
+    given = files()
+    for left_out, message in [
+        (["source_old"], "missing --source-old"),
+        (list(given)[1:], "missing --source-old or --target-old"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            impact(**{name: path for name, path in given.items() if name not in left_out})
+    with pytest.raises(InputError, match=r"no mapping has an end among .* of the target"):
+        impact(sssom("other.tsv", [("S:1", "S:2")]), target_old=given["target_old"])
+
+
+def test_every_end_that_a_real_release_retired_is_flagged():
+    step = step_of(shared("data/evolution/oncotree-doid"), "2020-10", "2025-10")
+    old, new = (load_ontology(step[f"target_{age}"]).in_use for age in ("old", "new"))
+    retired = {
+        m.statement
+        for m in read_mappings(step["alignment"]).rows
+        if any(iri in old and iri not in new for iri in (m.subject, m.object))
+    }
+    result = impact(**without("source", step))
+    assert retired
+    assert {row.mapping.statement for row in result.above()} == retired
