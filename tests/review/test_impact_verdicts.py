@@ -289,7 +289,7 @@ def test_verdicts_of_a_run_with_one_side_hold_for_that_side(store):
         curator.press(at, "keep")
     assert curator.client.get("/impact").text.count("kept") == 2
     assert impact(**one_side, decisions=FILE).failing() == []
-    failing = impact(**given, decisions=FILE).failing()
+    failing = impact(**given, decisions=FILE, store=Store("other")).failing()
     assert [obo_curie(row.mapping.subject) for row in failing] == ["S:3"]
 
     form = curator.buttons(at := curator.place_of("S:2", "T:2"))[1]

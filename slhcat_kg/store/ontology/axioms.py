@@ -84,12 +84,11 @@ class Axioms:
         All classes of a cycle lie over the same starts, so an edge whose ends do not is dropped.
         With the starts in random order, each class is reached a logarithmic number of times.
         """
-        pending = sorted(set(starts))
+        if not (pending := sorted(set(starts))):
+            return set()
         Random(0).shuffle(pending)
         under_all = [(_BOTTOM, start) for start in pending]
-        over = _reached(
-            "match/ancestors", [_BOTTOM] if pending else [], chain(self.edges, under_all)
-        )
+        over = _reached("match/ancestors", [_BOTTOM], chain(self.edges, under_all))
         edges = [edge for edge in self.edges if edge[0] in over[_BOTTOM]]
         found, size = set(), _GROWTH
         while pending:
