@@ -1,16 +1,19 @@
 # `make align` and `make test` set everything up on first use.
 PYTHON ?= python3
 BIN := .venv/bin
+# `make WITH_UV=path/to/uv` installs several times as fast, but does not heed pip's settings.
+install_into = $(if $(WITH_UV),$(WITH_UV) pip install --python $(1),$(1)/bin/pip install $(2)) --quiet
 
 .PHONY: install validator align test lint bench clean
 
 install: .venv/installed
 	scripts/fill-cache.sh $(BIN)/python
+	$(BIN)/python -m compileall -q slhcat_kg  # as pip would, were the install not editable
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dask,dev,pyrdf2vec,reasoner]'
-	$(BIN)/pip install --quiet --no-deps pyrdf2vec==0.2.3  # it pins a torch that it never uses
+	$(call install_into,.venv) --constraint constraints.txt --editable '.[dask,dev,pyrdf2vec,rdf2vec,reasoner,torch]'
+	$(call install_into,.venv) --no-deps pyrdf2vec==0.2.3  # it pins a torch that it never uses
 	touch $@
 
 # SSSOM's own validator, for one test. Its many pinned requirements get an environment of their own.
@@ -18,7 +21,7 @@ validator: .venv-sssom/bin/sssom
 
 .venv-sssom/bin/sssom:
 	$(PYTHON) -m venv .venv-sssom
-	.venv-sssom/bin/pip install --quiet --no-compile sssom
+	$(call install_into,.venv-sssom,--no-compile) sssom
 
 align: install
 	$(BIN)/slhcat-kg align --out mappings.ttl

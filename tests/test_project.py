@@ -3,14 +3,12 @@
 import ast
 import re
 import runpy
-import subprocess
 import sys
-import zipfile
 from pathlib import Path
 
 from pyoxigraph import RdfFormat, parse, serialize
 
-from tests.helpers import DBO, HEADER, ROOT, links_in
+from tests.helpers import DBO, HEADER, ROOT
 
 LAYERS = [
     {"model"},
@@ -71,18 +69,3 @@ def test_the_script_makes_a_skeleton_of_dbpedia(monkeypatch):
     runpy.run_path(str(ROOT / "scripts/make_dbpedia_skeleton.py"), run_name="__main__")
     assert list(parse(path="out.ttl")) == list(parse(HEADER + expected, RdfFormat.TURTLE))
     assert "CC BY-SA 3.0" in Path("out.ttl").read_text("utf-8")
-
-
-def test_the_wheel_aligns_outside_the_checkout(tmp_path):
-    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
-    subprocess.run(build, cwd=ROOT, check=True)
-    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path)
-    script = f"""
-from slhcat_kg.cli import main
-from slhcat_kg.model import bundled
-assert bundled.QUERIES.is_relative_to({str(tmp_path)!r})
-main(["align", "--out", "mappings.ttl", "--report", "report.html"])
-"""
-    subprocess.run([sys.executable, "-c", script], check=True)
-    assert links_in(Path("mappings.ttl"))["Lakes of Finland"] == "Lake"
-    assert "<svg" in Path("report.html").read_text("utf-8")

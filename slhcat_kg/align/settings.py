@@ -9,10 +9,11 @@ from typing import Any
 
 from slhcat_kg.align.evidence import SOURCES
 from slhcat_kg.formats.files import checksum
-from slhcat_kg.language.encoder import encoder_identity
+from slhcat_kg.language.encoder import encoder_identity, require_encoder
 from slhcat_kg.language.hub import identity
 from slhcat_kg.language.resources import cache_folder
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.extras import require_extra
 from slhcat_kg.model.settings import Method, Settings, Training
 
 _LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8})*")
@@ -41,6 +42,9 @@ def check_settings(settings: Settings, saves: bool) -> None:
     for name in ("near_exact", "similar", "min_confidence"):
         if not 0 <= getattr(settings, name) <= 1:
             raise InputError(f"{name.replace('_', '-')} must be from 0 to 1")
+    if settings.method in (Method.BERT, Method.PROMPT):
+        require_extra("torch", f"--method {settings.method}")
+    require_encoder(settings.encoder_in_use)
 
 
 def deciding(settings: Settings) -> object:

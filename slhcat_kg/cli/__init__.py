@@ -3,6 +3,7 @@
 Commands import the rest of the package when they run, so that --help answers at once.
 """
 
+import atexit
 import gc
 import io
 import logging
@@ -31,6 +32,7 @@ from slhcat_kg.cli import (
     suggest,
 )
 from slhcat_kg.cli.command import Command, output_watched
+from slhcat_kg.model import extras
 from slhcat_kg.model.errors import InputError
 
 app = typer.Typer(
@@ -79,6 +81,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # labels are in any script, whatever the locale
     gc.set_threshold(100_000, 50)  # millions of small objects are made, and few form cycles
+    if arguments is None:  # we are the program, and no caller goes on after us
+        extras.is_alone = True
+        atexit.register(gc.freeze)  # or every object is searched for cycles once more
     log = logging.getLogger("slhcat_kg")
     handler = logging.StreamHandler()
     log.addHandler(handler)

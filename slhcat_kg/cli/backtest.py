@@ -21,7 +21,7 @@ from slhcat_kg.cli.options import (
 )
 from slhcat_kg.formats.display import printable, table_lines
 from slhcat_kg.model.reading import Reading
-from slhcat_kg.model.settings import DEFAULT_STORE, FORECASTING_METHODS, Embedding, Forecasting
+from slhcat_kg.model.settings import DEFAULT_STORE, Embedding, Forecasting
 
 if TYPE_CHECKING:
     from slhcat_kg.evolve import Trial
@@ -64,7 +64,7 @@ def backtest(
     write_report = reporter(report)
     trials = backtest(
         series,
-        methods=[name for names in method or FORECASTING_METHODS for name in names.split(",")],
+        methods=",".join(method).split(",") if method else None,
         store=Store(store),
         settings=shared.forecasting(radius, edges, embedding, seed),
         reading=Reading(skip_bad_lines, prefix_map(prefix), umls or (), alignment_name, base),

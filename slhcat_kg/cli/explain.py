@@ -10,6 +10,7 @@ from slhcat_kg.model.settings import DEFAULT_STORE
 if TYPE_CHECKING:
     from slhcat_kg.align import Prediction
     from slhcat_kg.enrich import PropertyAxiom
+    from slhcat_kg.store import Store
 
 
 def explain(
@@ -18,16 +19,25 @@ def explain(
     store: StoreFolder = DEFAULT_STORE,
 ) -> None:
     """Show the evidence about a class, and the rule that decided."""
-    from slhcat_kg.align import explain
-    from slhcat_kg.enrich import axioms_of
     from slhcat_kg.store import Store
+    from slhcat_kg.store.explain import explain
 
     explanations = explain(name, store=Store(store))
-    axioms = [axioms_of(found.iri, store=Store(store)) for found in explanations]
+    axioms = [_axioms(found.iri, Store(store)) for found in explanations]
     if as_json:
         print(json.dumps(list(map(_as_json, explanations, axioms)), indent=2, ensure_ascii=False))
     else:
         print(*map(_as_text, explanations, axioms), sep="\n\n")
+
+
+def _axioms(iri: str, store: "Store") -> list["PropertyAxiom"]:
+    """Importing `enrich` takes longer than all the rest, so it waits for a run that has any."""
+    run = (catalog := store.catalog()).latest_run
+    if run and catalog.graphs.keys().isdisjoint(run.enrichment_graphs):
+        return []
+    from slhcat_kg.enrich import axioms_of
+
+    return axioms_of(iri, store=store)
 
 
 def _as_json(found: "Prediction", axioms: list["PropertyAxiom"]) -> dict[str, object]:

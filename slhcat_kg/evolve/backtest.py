@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import logit
 
 from slhcat_kg.evolve.paper.classifiers import classify
-from slhcat_kg.evolve.paper.walks import require_walker
+from slhcat_kg.evolve.paper.rdf2vec import require_libraries
 from slhcat_kg.evolve.releases import Releases
 from slhcat_kg.evolve.results import change_triples
 from slhcat_kg.evolve.risk.methods import Forecast, Forecaster, by_entity
@@ -18,6 +18,7 @@ from slhcat_kg.evolve.scores import Scores
 from slhcat_kg.formats.mappings.triples import as_triples
 from slhcat_kg.formats.series import Release, read_series
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.extras import command_for, has_extra
 from slhcat_kg.model.progress import log, stage
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import (
@@ -57,15 +58,19 @@ class Trial:
 def backtest(
     series: FileName,
     *,
-    methods: Sequence[str] = FORECASTING_METHODS,
+    methods: Sequence[str] | None = None,
     store: Store | None = None,
     settings: Forecasting | None = None,
     reading: Reading | None = None,
 ) -> list[Trial]:
-    """Score `methods`, and always the baselines and `auto`. The labels stay in the store."""
+    """Score `methods`, and always the baselines and `auto`. The labels stay in the store.
+
+    The default is every method that is installed.
+    """
     store, settings, reading = store or Store(), settings or Forecasting(), reading or Reading()
+    methods = _installed_methods() if methods is None else methods
     methods = list(dict.fromkeys([*_ALWAYS, *map(forecasting_method, methods)]))
-    require_walker(settings.embedding.walker)
+    require_libraries(methods, settings)
     points = read_series(folder := Path(series), reading.alignment)
     if len(points) < 3:
         problem = f"a backtest takes three releases or more, and there are {len(points)}"
@@ -93,6 +98,13 @@ def backtest(
             earlier = labelled
         releases.transaction.publish(_comparison(namespace, points, graphs, releases))
     return trials
+
+
+def _installed_methods() -> Sequence[str]:
+    if has_extra("rdf2vec"):
+        return FORECASTING_METHODS
+    log.warning("The RDF2Vec methods are left out. To add them, run: %s", command_for("rdf2vec"))
+    return _ALWAYS
 
 
 def _inputs(

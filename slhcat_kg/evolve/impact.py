@@ -10,7 +10,7 @@ from pathlib import Path
 from pyoxigraph import Triple
 
 from slhcat_kg.evolve.assessment import Impact
-from slhcat_kg.evolve.paper.walks import require_walker
+from slhcat_kg.evolve.paper.rdf2vec import require_libraries
 from slhcat_kg.evolve.releases import Releases
 from slhcat_kg.evolve.repair.curation import Curation
 from slhcat_kg.evolve.repair.edits import Editor
@@ -178,7 +178,7 @@ def _checked(method: str, history: FileName | None, settings: Forecasting) -> st
     if method not in ("auto", "rule") and not history:
         hint = "add --history SERIES, or leave out --method"
         raise InputError(f"{method} learns from earlier releases, and there are none", hint=hint)
-    require_walker(settings.embedding.walker)
+    require_libraries([method], settings)
     return method
 
 

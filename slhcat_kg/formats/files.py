@@ -16,11 +16,9 @@ from itertools import accumulate
 from pathlib import Path
 from typing import IO, Any, TypeVar, cast
 
-from tqdm import tqdm
-
 from slhcat_kg.formats.compression import decompressed
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.progress import bars_hidden, log
+from slhcat_kg.model.progress import log, track_reading
 
 T = TypeVar("T")
 
@@ -65,13 +63,9 @@ def checksum(path: Path) -> str:
 def open_input(path: Path) -> Iterator[IO[bytes]]:
     """The file's bytes, decompressed if its extension says so, with a progress bar."""
     require_readable(path)
-    bar: dict[str, Any] = {"desc": path.name, "leave": False, "delay": 0.5}
-    with (
-        path.open("rb") as raw,
-        tqdm.wrapattr(raw, "read", path.stat().st_size, disable=bars_hidden(), **bar) as counted,
-    ):
+    with path.open("rb") as raw, track_reading(raw, path.name, path.stat().st_size) as counted:
         try:
-            yield decompressed(cast(IO[bytes], counted), path)
+            yield decompressed(counted, path)
         except (OSError, EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile) as error:
             if isinstance(error, OSError) and error.errno is not None:
                 raise  # a fault of the disk, not of the content

@@ -9,11 +9,12 @@ from typing import Any
 
 from slhcat_kg.language.work import Job, module_of
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.extras import require_extra
 from slhcat_kg.model.fingerprints import fingerprint
 
 _CONNECT_SECONDS = 5
 _PATIENCE_SECONDS = 20  # with a silent scheduler, or without workers: enough for one to restart
-_SAME_INSTALL = "install the same slhcat-kg[dask] here, on the scheduler and on every worker"
+_SAME_INSTALL = "install the same slhcat-kg and extras here, on the scheduler and on every worker"
 _ONE_AT_A_TIME = threading.Lock()  # the threads of a worker share its models
 
 
@@ -27,11 +28,9 @@ class Cluster:
         if address is None:
             yield None
             return
-        try:
-            from distributed import Client
-        except ImportError as error:
-            hint = "pip install 'slhcat-kg[dask]'"
-            raise InputError("--scheduler needs Dask", hint=hint) from error
+        require_extra("dask", "--scheduler")
+        from distributed import Client
+
         hint = "give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786"
         if not address.strip():  # Dask would start a cluster of its own
             raise InputError("the scheduler's address is empty", hint=hint)

@@ -1,7 +1,7 @@
 """Sentence embeddings."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -10,9 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from slhcat_kg.language.hub import from_hub, identity
-from slhcat_kg.language.onnx_encoder import EXPORTS, OnnxEncoder
+from slhcat_kg.language.onnx_encoder import EXPORTS, OnnxEncoder, is_fetched
 from slhcat_kg.language.work import Work
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.extras import command_for, has_extra, require_extra
+from slhcat_kg.model.settings import Settings
 
 _WORTH_A_GPU = 256  # texts
 
@@ -20,11 +22,18 @@ _WORTH_A_GPU = 256  # texts
 class Encoder:
     def __init__(self, name: str, work: Work | None = None) -> None:
         name = str(Path(name).resolve()) if Path(name).is_dir() else name
-        if not Path(name).is_dir() and name not in EXPORTS:
+        require_encoder(name)
+        export = _export_of(name)
+        if not export and not Path(name).is_dir():
             _sentence_model(name, "")  # it has an identity once it is downloaded
-        self._job = partial(_encode, name, "" if name in EXPORTS else identity(name))
-        self.dimensions = len(self._job(["a"])[0]) // 4  # a wrong name fails here
+        self._job = partial(_encode, name, "" if export else identity(name))
+        if not (export and is_fetched(export)):  # or else it is loaded only if a run needs it
+            self._job(["a"])  # a wrong name fails here
         self.identity, self._work = encoder_identity(name), work or Work()
+
+    @cached_property
+    def dimensions(self) -> int:
+        return len(self._job(["a"])[0]) // 4
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One unit vector to a row."""
@@ -33,18 +42,28 @@ class Encoder:
         return rows.reshape(len(texts), self.dimensions)
 
 
+def require_encoder(name: str) -> None:
+    if not _export_of(name):
+        require_extra("torch", f"the encoder {name}")
+
+
 def encoder_identity(name: str) -> str:
     """Without loading anything, so of whichever forms of the model are here."""
-    return identity(name, *filter(None, [EXPORTS.get(name)]))
+    return identity(name, *filter(None, [_export_of(name)]))
+
+
+def _export_of(name: str) -> str | None:
+    """With torch, only the default encoder has one, so that no other is downloaded twice."""
+    return EXPORTS.get(name) if name == Settings.encoder or not has_extra("torch") else None
 
 
 def _encode(name: str, content: str, texts: Sequence[str]) -> list[bytes]:
-    in_onnx = name in EXPORTS and (len(texts) < _WORTH_A_GPU or not _has_accelerator())
+    in_onnx = bool(_export_of(name)) and (len(texts) < _WORTH_A_GPU or not _has_accelerator())
     return [vector.astype("<f4").tobytes() for vector in _model(name, content, in_onnx)(texts)]
 
 
 def _has_accelerator() -> bool:
-    if version("torch").endswith("+cpu"):  # importing it takes seconds
+    if not has_extra("torch") or version("torch").endswith("+cpu"):  # importing it takes seconds
         return False
     import torch
 
@@ -55,13 +74,22 @@ def _has_accelerator() -> bool:
 def _model(name: str, content: str, in_onnx: bool) -> Callable[[Sequence[str]], Iterable[Any]]:
     """`content` is the `identity` that it must have: on a worker, a name may mean another model."""
     if in_onnx:
-        return OnnxEncoder(EXPORTS[name])
+        return _onnx_model(name)
     model = _sentence_model(name, content if Path(name).is_dir() else "")
     if content and identity(name) != content:
         raise InputError(f"the encoder {name} is not the same everywhere")
     return lambda texts: model.encode(
         list(texts), batch_size=64, normalize_embeddings=True, show_progress_bar=False
     )
+
+
+def _onnx_model(name: str) -> OnnxEncoder:
+    try:
+        return OnnxEncoder(EXPORTS[name])
+    except InputError as error:
+        if name != Settings.encoder:  # a mirror of the hub may have only its weights for torch
+            error.hint += f"; if the hub has no ONNX file of it, run: {command_for('torch')}"
+        raise
 
 
 @lru_cache(maxsize=1)

@@ -77,6 +77,10 @@ def identity(name: str, *other_forms: str) -> str:
     return " ".join(commits) or uuid.uuid4().hex
 
 
+def is_cached(name: str, files: Sequence[str]) -> bool:
+    return sum(isinstance(path, str) for path in _cached(name, files)) == len(files)
+
+
 def _cached(name: str, files: Sequence[str], *other_forms: str) -> list[object]:
     """A path for each file in the hub's cache, and a mark for each that is known not to exist."""
     from huggingface_hub import try_to_load_from_cache

@@ -1,4 +1,4 @@
-"""The default encoder in ONNX Runtime: on a processor it is faster than torch, and as exact."""
+"""The default encoders in ONNX Runtime: on a processor it is faster than torch, and as exact."""
 
 import os
 from collections import defaultdict
@@ -10,10 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from slhcat_kg.language.hub import cached_or_downloaded
+from slhcat_kg.language.hub import cached_or_downloaded, is_cached
+from slhcat_kg.model.settings import MULTILINGUAL_ENCODER, Settings
 
-EXPORTS = {"sentence-transformers/all-MiniLM-L6-v2": "Xenova/all-MiniLM-L6-v2"}
-_MAX_TOKENS = 256
+EXPORTS = {Settings.encoder: "Xenova/all-MiniLM-L6-v2", MULTILINGUAL_ENCODER: MULTILINGUAL_ENCODER}
+_MAX_TOKENS = {EXPORTS[Settings.encoder]: 256, MULTILINGUAL_ENCODER: 128}
+_DESCRIPTION, _TOKENIZER, _WEIGHTS = "config.json", "tokenizer.json", "onnx/model.onnx"
 _TOKENS_AT_ONCE = 400  # more no longer fit in the processor's cache
 
 
@@ -50,6 +52,10 @@ class OnnxEncoder:
         return np.asarray(means / np.linalg.norm(means, axis=1, keepdims=True))
 
 
+def is_fetched(export: str) -> bool:
+    return is_cached(export, [_DESCRIPTION, _TOKENIZER, _WEIGHTS])
+
+
 def _load(export: str, local_files_only: bool) -> tuple[Any, Any]:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # by default, it reports its use to Microsoft
     import onnxruntime
@@ -66,14 +72,14 @@ def _load(export: str, local_files_only: bool) -> tuple[Any, Any]:
                 raise
         return reader(fetch(force_download=True))
 
-    hf_hub_download(export, "config.json", local_files_only=local_files_only)  # for its identity
-    tokenizer = read("tokenizer.json", Tokenizer.from_file)
+    hf_hub_download(export, _DESCRIPTION, local_files_only=local_files_only)  # for its identity
+    tokenizer = read(_TOKENIZER, Tokenizer.from_file)
     tokenizer.no_padding()
-    tokenizer.enable_truncation(_MAX_TOKENS)
+    tokenizer.enable_truncation(_MAX_TOKENS[export])
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.enable_cpu_mem_arena = False  # it would hold on to the largest batch's memory
     session = partial(
         onnxruntime.InferenceSession, sess_options=options, providers=["CPUExecutionProvider"]
     )
-    return tokenizer, read("onnx/model.onnx", session)
+    return tokenizer, read(_WEIGHTS, session)

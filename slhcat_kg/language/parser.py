@@ -60,9 +60,9 @@ def possible_gapped_phrases(title: Title) -> Iterator[str]:
 
 
 def _parse(shapes: Sequence[str]) -> list[bytes]:
+    nlp = _pipeline()  # first, as it imports spaCy the quick way
     from spacy.tokens import Doc
 
-    nlp = _pipeline()
     # After "the", the parser expects a noun phrase and no longer finds a verb in "play".
     docs = (Doc(nlp.vocab, ["the", *shape.split(" ")]) for shape in shapes)
     parsed = nlp.pipe(docs, batch_size=len(shapes), disable=["ner"])

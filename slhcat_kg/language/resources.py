@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from platformdirs import user_cache_path
 
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.extras import hidden
 from slhcat_kg.model.progress import log
 
 if TYPE_CHECKING:
@@ -47,7 +48,8 @@ def spacy_model() -> str:
 
 def load_spacy_model(exclude: Sequence[str]) -> "Language":
     """A copy that does not load is replaced by a new one in the cache."""
-    import spacy
+    with hidden("torch"):  # it would triple the time
+        import spacy
 
     model, folder = spacy_model(), cache_folder() / SPACY_MODEL
     try:

@@ -1,6 +1,5 @@
 """HermiT, through owlready2."""
 
-import importlib.util
 import io
 import shutil
 from collections.abc import Iterable, Iterator
@@ -9,6 +8,7 @@ from contextlib import redirect_stderr
 from pyoxigraph import NamedNode, RdfFormat, Triple, serialize
 
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.extras import require_extra
 from slhcat_kg.model.mapping import Mapping, Scope
 from slhcat_kg.model.structure import Edge
 from slhcat_kg.model.vocabulary import BUILT_IN, SUBCLASS_OF, TYPE, term
@@ -18,8 +18,7 @@ _PROPERTY_KINDS = {term("owl:ObjectProperty"), term("owl:DatatypeProperty")}
 
 
 def require_reasoner() -> None:
-    if importlib.util.find_spec("owlready2") is None:
-        raise InputError("the reasoner needs owlready2", hint="pip install 'slhcat-kg[reasoner]'")
+    require_extra("reasoner", "--reasoner")
     if shutil.which("java") is None:
         raise InputError(
             "the reasoner needs Java", hint="install it, so that `java` is on the PATH"

@@ -3,12 +3,12 @@
 import hashlib
 import re
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 from slhcat_kg.model.bundled import ONTOLOGIES, PACKAGE, QUERIES
 
-_IMPORT = re.compile(r"(?m)^ *from slhcat_kg([\w.]*) import (\([^)]*\)|.*)")
+_IMPORT = re.compile(r"from slhcat_kg([\w.]*) import (\([^)]*\)|.*)")
 _LIBRARIES = {  # those whose releases may change a result, by the name that they are imported as
     **{name: name for name in ("gensim", "nltk", "numpy", "onnxruntime", "pyoxigraph", "spacy")},
     **{"sklearn": "scikit-learn", "torch": "torch", "transformers": "transformers"},
@@ -46,10 +46,19 @@ def _software(module: str) -> str:
             for package, names in _IMPORT.findall(sources[name]):
                 pending += [package, *(f"{package}.{n}" for n in re.findall(r"\b[a-z]\w*", names))]
     code = "".join(sources[name] for name in sorted(sources))
-    data = [path for path in ONTOLOGIES.iterdir() if f'"{path.name}"' in code]
-    data += [p for p in QUERIES.glob("*/*.rq") if f'"{p.parent.name}/{p.stem}"' in code]
-    imported = set(re.findall(r"(?m)^ *(?:from|import) (\w+)", code))
-    # Builds for a GPU and for a processor, such as 2.7.0+cpu, count as one.
-    versions = [version(_LIBRARIES[n]).partition("+")[0] for n in _LIBRARIES if n in imported]
+    quoted = set(code.split('"'))
+    data = [path for path in ONTOLOGIES.iterdir() if path.name in quoted]
+    data += [path for path in QUERIES.glob("*/*.rq") if f"{path.parent.name}/{path.stem}" in quoted]
+    imported = set(re.findall(r"\n *+(?:from|import) (\w+)", "\n" + code))
+    versions = [_version(_LIBRARIES[name]) for name in _LIBRARIES if name in imported]
     content = b"".join([(code + repr(versions)).encode(), *map(Path.read_bytes, sorted(data))])
     return hashlib.sha256(content).hexdigest()
+
+
+@cache
+def _version(library: str) -> str:
+    """Builds for a GPU and for a processor, such as 2.7.0+cpu, count as one."""
+    try:
+        return version(library).partition("+")[0]
+    except PackageNotFoundError:  # it belongs to an extra
+        return ""

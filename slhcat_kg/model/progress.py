@@ -1,25 +1,36 @@
 """Progress reports. They are silent unless the `slhcat_kg` logger is set to INFO."""
 
 import logging
+import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import TypeVar
-
-from tqdm import tqdm
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import IO, Any, TypeVar
 
 log = logging.getLogger("slhcat_kg")
 T = TypeVar("T")
 _LINES_LISTED = 20
+_BAR: dict[str, Any] = {"leave": False, "delay": 0.5}
 
 
-def bars_hidden() -> bool | None:
-    """The value for tqdm's `disable`, where None leaves the bar to terminals alone."""
-    return None if log.isEnabledFor(logging.INFO) else True
+def _shows_bars() -> bool:
+    return log.isEnabledFor(logging.INFO) and sys.stderr is not None and sys.stderr.isatty()
 
 
 def track(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
-    yield from tqdm(items, description, total, leave=False, delay=0.5, disable=bars_hidden())
+    if _shows_bars():
+        from tqdm import tqdm
+
+        items = tqdm(items, description, total, **_BAR)
+    yield from items
+
+
+def track_reading(file: IO[bytes], description: str, size: int) -> AbstractContextManager[Any]:
+    if not _shows_bars():
+        return nullcontext(file)
+    from tqdm import tqdm
+
+    return tqdm.wrapattr(file, "read", size, desc=description, **_BAR)
 
 
 def report_repairs(file_name: str, encoded_iris: int, skipped_lines: Sequence[int]) -> None:

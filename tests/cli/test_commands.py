@@ -50,7 +50,7 @@ def test_help_loads_no_heavy_library():
     )
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in imported
-    assert not imported & {"torch", "spacy", "nltk", "numpy", "rdflib", "sklearn"}
+    assert not imported & {"torch", "spacy", "nltk", "numpy", "rdflib", "sklearn", "tqdm"}
     assert all(name in done.stdout for name in SOURCES)
 
 

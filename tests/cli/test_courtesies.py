@@ -1,5 +1,6 @@
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -48,3 +49,23 @@ def test_help_on_a_full_disk():
         command = [sys.executable, "-m", "slhcat_kg", "--help"]
         done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("command", "unused"),
+    [
+        (["query", "unmapped"], "numpy tqdm yaml"),
+        (["explain", "Lakes of Finland"], "numpy tqdm yaml"),
+        (["align", "names.txt", "--out=m.ttl"], "nltk onnxruntime rdflib sklearn spacy torch"),
+        (["align", "names.txt", "--out=m.ttl", "--method=rules"], "nltk rdflib sklearn torch"),
+    ],
+)
+def test_a_small_job_imports_no_library_that_it_does_not_use(example, command, unused):
+    shutil.copytree(example.store.folder, "slhcat-store")
+    Path("names.txt").write_text("Lakes of Finland\nPolish football players\n")
+    script = "import atexit, sys; atexit.register(lambda: print('\\n', *sys.modules))"
+    script += "; from slhcat_kg.cli import main; main()"
+    printed = subprocess.check_output([sys.executable, "-c", script, *command], text=True)
+    imported = set(printed.splitlines()[-1].split())
+    assert "typer" in imported
+    assert imported & set(unused.split()) == set()

@@ -35,7 +35,8 @@ def test_an_encoder_that_is_cached_without_its_pooling_is_completed(tmp_path):
 def test_no_library_starts_telemetry(tmp_path):
     """ONNX Runtime would keep an identifier of the device under the user's home."""
     Encoder(Settings.encoder)
-    script = f"from slhcat_kg.language.encoder import Encoder; Encoder({Settings.encoder!r})"
+    script = "from slhcat_kg.language.encoder import Encoder"
+    script += f"; Encoder({Settings.encoder!r}).encode(['lake'])"
     script += "; from huggingface_hub import constants; assert constants.HF_HUB_DISABLE_TELEMETRY"
     home = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path), "HF_HOME": HF_HOME}
     inherited = {name: value for name, value in os.environ.items() if "TELEMETRY" not in name}

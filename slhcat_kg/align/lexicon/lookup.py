@@ -46,11 +46,22 @@ class _Rows:
     def __init__(self, rows: Sequence[tuple[list[str], Entry]]) -> None:
         self._entries = [entry for _, entry in rows]
         self.plain = next((entry for cues, entry in rows if not cues), None)
-        cued = [(cue, rank) for rank, (cues, _) in enumerate(rows) for cue in cues]
-        self.fields = {cue[1:]: rank for cue, rank in reversed(cued) if cue.startswith("@")}
-        self._patterns = [(re.compile(cue[1:-1]), rank) for cue, rank in cued if is_pattern(cue)]
-        words = [(cue, rank) for cue, rank in cued if not (cue.startswith("@") or is_pattern(cue))]
-        self._cues = Cues(words) if words else None
+        self._cued = [(cue, rank) for rank, (cues, _) in enumerate(rows) for cue in cues]
+
+    # A run asks for few of the phrases, so their cues are prepared only then.
+
+    @cached_property
+    def fields(self) -> dict[str, int]:
+        return {cue[1:]: rank for cue, rank in reversed(self._cued) if cue.startswith("@")}
+
+    @cached_property
+    def _patterns(self) -> list[tuple[re.Pattern[str], int]]:
+        return [(re.compile(cue[1:-1]), rank) for cue, rank in self._cued if is_pattern(cue)]
+
+    @cached_property
+    def _cues(self) -> Cues[int] | None:
+        words = [(c, rank) for c, rank in self._cued if not (c.startswith("@") or is_pattern(c))]
+        return Cues(words) if words else None
 
     def cued(self, name: str, fields: Mapping[str, str]) -> Entry | None:
         found = [(rank, cue) for cue, rank in self._cues.find(name)] if self._cues else []
@@ -168,7 +179,8 @@ class Lexicon:
         return frozenset([*of_phrase.fields, *(of_class.fields if of_class else ())])
 
     def _applicable(self, rows: Sequence[LexiconRow]) -> Iterator[tuple[LexiconRow, Entry]]:
-        targets = [next(filter(None, map(self._class, row.classes)), None) for row in rows]
+        find = cache(self._class)
+        targets = [next(filter(None, map(find, row.classes)), None) for row in rows]
         # That no class covers a phrase is true only of the target that the table was written for.
         fits_target = self._path is not None or sum(map(bool, targets)) * 2 > len(rows)
         for row, target in zip(rows, targets, strict=True):

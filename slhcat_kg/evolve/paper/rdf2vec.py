@@ -2,21 +2,29 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
 
-from slhcat_kg.evolve.paper.walks import Graph, Sentences, walk
+from slhcat_kg.evolve.paper.walks import Graph, Sentences, require_walker, walk
 from slhcat_kg.evolve.risk.neighbourhood import links_of
 from slhcat_kg.evolve.risk.situation import Situation
 from slhcat_kg.evolve.step import Step
+from slhcat_kg.model.extras import require_extra
 from slhcat_kg.model.fingerprints import fingerprint
 from slhcat_kg.model.progress import stage
-from slhcat_kg.model.settings import Forecasting
+from slhcat_kg.model.settings import PAPER_PREFIX, Forecasting
 from slhcat_kg.store.cache import Cache
 
 Vectors = NDArray[np.float32]
+
+
+def require_libraries(methods: Iterable[str], settings: Forecasting) -> None:
+    require_walker(settings.embedding.walker)
+    for method in methods:
+        if method.startswith(PAPER_PREFIX):
+            require_extra("rdf2vec", f"--method {method}")
 
 
 def graph_of(step: Step) -> Graph:

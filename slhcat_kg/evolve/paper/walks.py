@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.extras import command_for, pip_install
 from slhcat_kg.model.settings import Embedding, Walker
 
 Walks = NDArray[np.int32]  # a row for each: entity, predicate, entity, …, and END after a dead end
 END = -1
-
-_PYRDF2VEC_HINT = "pip install 'slhcat-kg[pyrdf2vec]' && pip install --no-deps pyrdf2vec==0.2.3"
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,9 @@ def require_walker(walker: Walker) -> None:
         try:
             import pyrdf2vec  # noqa: F401
         except ImportError as error:
-            raise InputError(f"pyRDF2Vec cannot be used: {error}", hint=_PYRDF2VEC_HINT) from error
+            commands = command_for("pyrdf2vec"), pip_install("--no-deps", "pyrdf2vec==0.2.3")
+            hint = "run: " + " && ".join(commands)
+            raise InputError(f"pyRDF2Vec cannot be used: {error}", hint=hint) from error
 
 
 @dataclass(frozen=True)

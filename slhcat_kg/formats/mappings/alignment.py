@@ -19,6 +19,7 @@ from slhcat_kg.formats.ontologies.rdf_writer import to_rdflib, triples_in, write
 from slhcat_kg.formats.tables.candidates import COLUMNS, candidate_rows
 from slhcat_kg.formats.tables.writer import write_table
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.extras import pip_install
 from slhcat_kg.model.labels import Label, best_label
 from slhcat_kg.model.mapping import Mapping
 from slhcat_kg.model.prediction import Decision, Prediction, Status
@@ -154,5 +155,5 @@ def _data_frame(rows: Iterable[Sequence[object]], columns: Sequence[str]) -> "pa
     try:
         import pandas
     except ImportError as error:
-        raise InputError("pandas is not installed", hint="run: pip install pandas") from error
+        raise InputError("pandas is not installed", hint=f"run: {pip_install('pandas')}") from error
     return pandas.DataFrame(rows, columns=list(columns))

@@ -6,8 +6,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from slhcat_kg.formats.compression import without_compression
 from slhcat_kg.formats.files import read_text
 from slhcat_kg.model.errors import InputError
@@ -71,6 +69,8 @@ def with_curie_map(lines: Sequence[str], prefixes: dict[str, str]) -> list[str]:
 
 
 def as_yaml(metadata: dict[str, Any]) -> Iterator[str]:
+    import yaml
+
     text = yaml.dump(
         metadata, Dumper=yaml.CSafeDumper, allow_unicode=True, sort_keys=False, width=2**20
     )
@@ -80,6 +80,8 @@ def as_yaml(metadata: dict[str, Any]) -> Iterator[str]:
 def _entry(lines: Sequence[str], slot: str, path: Path) -> Any:
     """Only this entry is parsed: in published files, others are often not valid YAML."""
     block = "\n".join(lines[slice(*_extent(lines, slot))])
+    import yaml
+
     try:
         return (yaml.load(block, yaml.BaseLoader) or {}).get(slot)
     except (yaml.YAMLError, RecursionError, AttributeError) as error:

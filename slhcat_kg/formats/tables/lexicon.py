@@ -1,9 +1,12 @@
 """The lexicon's two tables, as files."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
+from slhcat_kg.formats.files import once_per_state
 from slhcat_kg.formats.tables.numbers import number_in
 from slhcat_kg.formats.tables.reader import Row, read_table
 from slhcat_kg.model.errors import InputError
@@ -11,8 +14,7 @@ from slhcat_kg.model.errors import InputError
 DEFAULT_CONFIDENCE = 0.95
 
 
-@dataclass(frozen=True)
-class LexiconRow:
+class LexiconRow(NamedTuple):
     line: int
     phrase: str
     classes: list[str]  # as written, in order of preference; empty for "none"
@@ -20,7 +22,8 @@ class LexiconRow:
     cues: list[str]
 
 
-def read_lexicon(path: Path) -> list[LexiconRow]:
+@partial(once_per_state, kept=4)
+def read_lexicon(path: Path) -> Sequence[LexiconRow]:
     rows = [_entry(row, path) for row in read_table(path, ["phrase", "class"])]
     if not rows:
         raise InputError("the lexicon has no rows", path=path)

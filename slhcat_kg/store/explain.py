@@ -7,8 +7,8 @@ from itertools import islice
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import search_key
 from slhcat_kg.model.prediction import Prediction
-from slhcat_kg.store import Store
 from slhcat_kg.store.results import StoredPredictions, stored_predictions
+from slhcat_kg.store.store import Store
 
 _NAMES_COMPARED = 20_000  # with one that is not found; a million would take half a minute
 
