@@ -12,7 +12,7 @@ install: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(call install_into,.venv) --constraint constraints.txt --editable '.[dask,dev,pyrdf2vec,rdf2vec,reasoner,torch]'
+	$(call install_into,.venv) --constraint constraints.txt --editable '.[dask,dev,judge,pyrdf2vec,rdf2vec,reasoner,torch]'
 	$(call install_into,.venv) --no-deps pyrdf2vec==0.2.3  # it pins a torch that it never uses
 	touch $@
 

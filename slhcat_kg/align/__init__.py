@@ -6,11 +6,13 @@ from slhcat_kg.align.suggest import suggest
 from slhcat_kg.formats.mappings.alignment import Alignment
 from slhcat_kg.model.prediction import Prediction, Status
 from slhcat_kg.model.settings import Configuration, Method, Settings, Training
+from slhcat_kg.ranking.judge import Judge
 from slhcat_kg.store.explain import explain
 
 __all__ = [
     "Alignment",
     "Configuration",
+    "Judge",
     "Method",
     "Prediction",
     "Settings",

@@ -40,4 +40,6 @@ def open_placement(context: Context) -> Placement | None:
         settle_by_lexicon(context)
     for iri, target in context.verdicts.items():
         context.cases[iri].decision = Decision.of(Status.ACCEPTED, target, 1.0, "")
+    for iri, decision in context.judged.items():
+        context.cases[iri].decision = decision
     return Placement(context, fits) if context.undecided() else None

@@ -62,7 +62,7 @@ class Tools:
         work: Work | None = None,
         tables: Tables | None = None,
     ) -> "Tools":
-        answers = _answers(target, settings.under)
+        answers = answers_in(target, settings.under)
         tables = tables or Tables.for_target(target, settings.foreign_language)
         lexicon = None
         if "lexicon" not in settings.without and (
@@ -74,7 +74,7 @@ class Tools:
         return cls(target, tables, lexicon, Parser(work), encoder, answers, index)
 
 
-def _answers(target: Ontology, under: Iterable[str]) -> Set[str]:
+def answers_in(target: Ontology, under: Iterable[str]) -> Set[str]:
     roots = set()
     for name in sorted(under):
         if (root := target.find(name)) is None:
@@ -99,6 +99,7 @@ class Context:
         self.answers, self.index = tools.answers, tools.index
         self.own_examples: list[Example] = []
         self.verdicts: Mapping[str, str | None] = {}  # the classes that a curator has accepted
+        self.judged: Mapping[str, Decision] = {}  # those that a language model has chosen
         with stage("Read the source's hierarchy"):
             self.source = source.beside(self.target)
             self.labels = labels_in(self.source, settings.foreign_language)

@@ -28,15 +28,20 @@ class Predictor:
             self._tools = Tools.load(target, settings, work)
             self._method = _method(settings, self._tools, save_model)
 
-    def predict(self, source: Ontology, verdicts: Mapping[str, str | None]) -> list[Prediction]:
-        """`verdicts` are the classes that a curator has accepted, for the ranker to learn from."""
+    def predict(
+        self,
+        source: Ontology,
+        verdicts: Mapping[str, str | None],
+        judged: Mapping[str, Decision] | None = None,
+    ) -> list[Prediction]:
+        """The ranker learns from a curator's `verdicts`, and from what a model has `judged`."""
         context = Context(source, self._tools, self._settings)
         if not context.cases:
             hint = "give the file that declares them, with owl:Class or skos:Concept"
             raise InputError(
                 "the source has no classes to align", hint=hint, path=source.facts.path
             )
-        context.verdicts = verdicts
+        context.verdicts, context.judged = verdicts, judged or {}
         if self._own_labels:
             self._own_labels.apply(context)
         self._method(context)

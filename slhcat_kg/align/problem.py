@@ -22,7 +22,7 @@ _MOST_RELATIVES, _MOST_SYNONYMS = 10, 30
 def problem_of(context: Context, open_cases: Sequence[Case], lexicon_fits: bool) -> Problem:
     """The open cases are the first queries, in their order. The labelled ones follow."""
     cases = list(context.cases.values())
-    labelled = [case for case in cases if case.decision and case.decision.is_given]
+    labelled = [case for case in cases if case.decision and case.decision.teaches]
     outside = _outside_the_source(context, labelled)
     cases, labelled = cases + outside, labelled + outside
     asked, numbers = [*open_cases, *labelled], {case: n for n, case in enumerate(cases)}

@@ -9,6 +9,7 @@ from slhcat_kg.formats.ontologies.imports import with_imports
 from slhcat_kg.model import bundled
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import Settings
+from slhcat_kg.ranking.judge import Judge
 from slhcat_kg.store import Store
 from slhcat_kg.store.catalog import Catalog, Invocation, Run
 from slhcat_kg.store.inputs.plan import Input, one_or_many, plan_inputs, plan_ontology
@@ -25,6 +26,7 @@ class Request:
     base: str = Reading.base
     skip_bad_lines: bool = False
     skos: bool = False
+    judge: Judge | None = None
     store: Store | None = None  # it may know the files under other names
 
     @property

@@ -16,13 +16,14 @@ from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import log
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import Method, Settings, Training
+from slhcat_kg.ranking.judge import Judge
 from slhcat_kg.store import Store
 from slhcat_kg.store.catalog import Run
 from slhcat_kg.store.inputs.loading import read_mappings
 from slhcat_kg.store.inputs.origins import Origins
 
 _EXAMPLE_NAMESPACE = "http://example.org/category/"
-_NO_OPTIONS = "files", "graphs", "target", "settings", "training"
+_NO_OPTIONS = "files", "graphs", "target", "settings", "training", "judge"
 _NAME_A_SOURCE = "or name a SOURCE to start afresh"
 
 
@@ -95,6 +96,7 @@ def latest_request(store: Store, run: Run) -> Request:
         base=base,
         skip_bad_lines=run.invocation.skip_bad_lines or any(skipped),
         skos=run.invocation.skos,
+        judge=Judge(run.judge) if run.judge else None,  # its answers stay, and it is not asked
     )
 
 
@@ -108,6 +110,7 @@ def _base(run: Run, loaded_with: Sequence[str]) -> str:
 def _settings(origins: Origins, run: Run) -> Settings:
     """Format 1 does not say where a saved classifier lay, so that has no name."""
     recorded = run.settings
+    recorded.pop("judge", None)
     training = recorded.pop("training", {})
     training = {"model": ""} if "saved" in training else training
     recorded["method"] = Method(recorded["method"])
@@ -139,6 +142,7 @@ def announce(request: Request, command: str) -> None:
             text = ",".join(sorted(value)) if isinstance(value, frozenset) else shown(value)
             options.append("--" + name.replace("_", "-"))
             options += [] if value is True else [text]
+    options += ["--judge-model", request.judge.model] if request.judge else []
     said = f"{sources} to {shown(request.target)}" + f", with {shlex.join(options)}" * bool(options)
     log.info("Running the latest %s again: %s", command, printable(said))
     for iri in stored:

@@ -7,13 +7,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from slhcat_kg.align.case import names_of
+from slhcat_kg.align.case import answers_in, names_of
 from slhcat_kg.align.predictor import Predictor
 from slhcat_kg.align.request import Request
 from slhcat_kg.align.rerun import request_without_source
 from slhcat_kg.align.settings import check_settings, deciding, recorded
-from slhcat_kg.align.verdicts import obeying
-from slhcat_kg.align.verdicts.teaching import taught_by
+from slhcat_kg.align.verdicts import Curation
 from slhcat_kg.formats.mappings.alignment import Alignment
 from slhcat_kg.formats.mappings.decisions import Decisions
 from slhcat_kg.formats.mappings.files import check_mapping_outputs
@@ -25,6 +24,8 @@ from slhcat_kg.model.prediction import Decision, Prediction, Status
 from slhcat_kg.model.settings import Method, Settings
 from slhcat_kg.model.structure import Edge
 from slhcat_kg.model.verdicts import Unused
+from slhcat_kg.ranking.judge import Judge
+from slhcat_kg.ranking.judge.rounds import consult
 from slhcat_kg.store import Store
 from slhcat_kg.store.catalog import Run
 from slhcat_kg.store.inputs.origins import Origins
@@ -49,6 +50,7 @@ def align(
     scheduler: str | None = None,
     decisions: FileName | None = None,
     candidates: FileName | None = None,
+    judge: Judge | None = None,
 ) -> Alignment:
     """Map each class of `sources`, and of the loaded `graphs`, to at most one class of `target`.
 
@@ -57,7 +59,7 @@ def align(
     is the bundled DBpedia classes. If anything fails, the store's graphs and the files in `out`
     stay as they were. `scheduler` is the address of a Dask cluster for the language work, and
     `decisions` an SSSOM file of a curator's verdicts. `candidates` is a table to write, with the
-    likeliest classes of every source class.
+    likeliest classes of every source class. `judge` is a language model to ask.
     """
     store, outputs = store or Store(), [Path(path) for path in one_or_many(out)]
     with tempfile.TemporaryDirectory() as scratch:
@@ -69,6 +71,7 @@ def align(
             "base": base,
             "skip_bad_lines": skip_bad_lines,
             "skos": skos,
+            "judge": judge,
         }
         given = {name: value for name, value in options.items() if value is not None}
         if files or graphs:
@@ -94,7 +97,7 @@ def _run(
     save_model: Path | None,
     scheduler: str | None,
 ) -> Alignment:
-    settings = request.settings
+    settings, judge = request.settings, request.judge
     decisions = Decisions.read(request.decisions) if request.decisions else None
     with store.transaction(request.inputs, request.reading) as transaction:
         catalog = transaction.catalog
@@ -105,30 +108,41 @@ def _run(
         key = fingerprint(Predictor.__module__, request.contents(run, catalog), deciding(settings))
         verdicts = decisions and (decisions.sha256, decisions.prefixes)
         revision = fingerprint(__name__, key, settings.min_confidence, verdicts)
-        is_new = transaction.replace(run.result_graphs, unless_at=revision)
+        revision = "" if judge else revision  # its answers are not known yet
+        is_new = transaction.replace(run.result_graphs, unless_at=revision or None)
 
         target = transaction.ontology(run.target).in_use
         predict = partial(_predict, transaction, run, key, settings, save_model, scheduler)
 
-        def predicted(verdicts: Mapping[str, str | None]) -> list[Prediction]:
-            own_key = fingerprint(__name__, key, verdicts) if verdicts else key
+        def predicted(
+            verdicts: Mapping[str, str | None], judged: Mapping[str, Decision]
+        ) -> list[Prediction]:
+            own_key = fingerprint(__name__, key, verdicts, judged) if verdicts or judged else key
             return transaction.cache.remembered(
-                own_key, "the predictions", partial(predict, verdicts)
+                own_key, "the predictions", partial(predict, verdicts, judged)
             )
 
-        predictions = predict({}) if save_model else predicted({})
+        predictions = (predict if save_model else predicted)({}, {})
         unused: Sequence[Unused] = ()
-        if decisions:
+        if decisions or judge:
             source, edges = (
                 transaction.ontology(*run.sources),
                 partial(_edges, transaction, run, key),
             )
-            learns = settings.method == Method.AUTO
-            taught = taught_by(decisions, predictions, target, predicted) if learns else ()
-            predictions, unused = obeying(predictions, decisions, source, target, edges, taught)
+            teach = predicted if settings.method == Method.AUTO else None
+            curation = Curation(predictions, decisions, source, target, edges, teach)
+            allowed = answers_in(target, settings.under)
+            opinions = (
+                consult(judge, curation.task(allowed, settings.seed), store.answers)
+                if judge
+                else []
+            )
+            predictions, unused = curation.revised(opinions), curation.ruling.unused
         predictions = [_at_least(one, settings.min_confidence) for one in predictions]
 
-        run = described(transaction, run, recorded(settings), decisions)
+        run = described(
+            transaction, run, recorded(settings), decisions, judge.model if judge else None
+        )
         alignment = Alignment(predictions, target.labels, run.annotations, unused)
         if is_new:
             add_results(transaction, run, alignment, target, revision)
@@ -145,13 +159,14 @@ def _predict(
     save_model: Path | None,
     scheduler: str | None,
     verdicts: Mapping[str, str | None],
+    judged: Mapping[str, Decision],
 ) -> list[Prediction]:
     """All that can fail quickly comes before the source, which may take minutes to load."""
     with Cluster.at(scheduler) as cluster:
         target, work = transaction.ontology(run.target).in_use, Work(transaction.cache, cluster)
         predictor = Predictor(target, settings, work, save_model)
         require_apart(transaction, run.sources)
-        predictions = predictor.predict(transaction.ontology(*run.sources), verdicts)
+        predictions = predictor.predict(transaction.ontology(*run.sources), verdicts, judged)
     _edges(transaction, run, key)
     return predictions
 

@@ -9,6 +9,10 @@ from slhcat_kg.cli.match_again import match_again
 from slhcat_kg.cli.options import (
     Base,
     DecisionsFile,
+    JudgeBudget,
+    JudgeModel,
+    JudgeTimeout,
+    JudgeUrl,
     Language,
     Outputs,
     ReportFile,
@@ -19,6 +23,7 @@ from slhcat_kg.cli.options import (
     Targets,
     Under,
     is_given,
+    judge_of,
     mention_unused_decisions,
     names_in,
     reporter,
@@ -50,6 +55,10 @@ def align(
         ),
     ] = None,
     decisions: DecisionsFile = None,
+    judge: JudgeUrl = None,
+    judge_model: JudgeModel = None,
+    judge_budget: JudgeBudget = None,
+    judge_timeout: JudgeTimeout = None,
     report: ReportFile = None,
     graph: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Align a graph that is already loaded.")
@@ -133,6 +142,7 @@ def align(
     given = {name: values[name] for name in context.params if is_given(context, name)}
     if paper and (method != Settings.method or hint):
         raise InputError("--paper sets the method and the hint itself", hint="leave those out")
+    asked = judge_of(judge, judge_model, judge_budget, judge_timeout)
     opened = Store(store)
     latest = None if sources or graph else opened.catalog().latest_run
     earlier = latest_request(opened, latest) if latest else Request()
@@ -140,7 +150,7 @@ def align(
     if latest and report:
         Origins(opened, opened.catalog()).protect_latest_run([report])
     if latest and latest.is_matching:
-        alignment = match_again(opened, latest, given)
+        alignment = match_again(opened, latest, given, asked)
     else:
         alignment = align(
             sources or (),
@@ -155,6 +165,7 @@ def align(
             save_model=save_model,
             scheduler=scheduler,
             decisions=decisions,
+            judge=asked,
             candidates=candidates,
         )
     write_report(alignment)

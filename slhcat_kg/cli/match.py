@@ -6,11 +6,16 @@ import typer
 from slhcat_kg.cli.options import (
     Base,
     DecisionsFile,
+    JudgeBudget,
+    JudgeModel,
+    JudgeTimeout,
+    JudgeUrl,
     Outputs,
     ReportFile,
     SkipBadLines,
     Skos,
     StoreFolder,
+    judge_of,
     mention_unused_decisions,
     reporter,
 )
@@ -24,6 +29,10 @@ def match(
     target: Annotated[Path, typer.Argument(metavar="TARGET", help="Another, of like detail.")],
     out: Outputs,
     decisions: DecisionsFile = None,
+    judge: JudgeUrl = None,
+    judge_model: JudgeModel = None,
+    judge_budget: JudgeBudget = None,
+    judge_timeout: JudgeTimeout = None,
     report: ReportFile = None,
     one_to_one: Annotated[
         bool, typer.Option("--one-to-one", help="Give no class a second, nearly tied partner.")
@@ -50,6 +59,7 @@ def match(
         reading=Reading(skip_bad_lines, base=base),
         skos=skos,
         decisions=decisions,
+        judge=judge_of(judge, judge_model, judge_budget, judge_timeout),
     )
     write_report(alignment)
     mention_unused_decisions(decisions, store, *out)

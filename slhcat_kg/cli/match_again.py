@@ -10,14 +10,18 @@ from slhcat_kg.model.settings import Matching
 
 if TYPE_CHECKING:
     from slhcat_kg.formats.mappings.alignment import Alignment
+    from slhcat_kg.ranking.judge import Judge
     from slhcat_kg.store import Store
     from slhcat_kg.store.catalog import Run
 
 _INPUT_OPTIONS = {"target", "decisions", "base", "skip_bad_lines", "skos"}
 _OTHER_OPTIONS = {"out", "report", "store", "min_confidence"}
+_OTHER_OPTIONS |= {"judge", "judge_model", "judge_budget", "judge_timeout"}
 
 
-def match_again(store: "Store", run: "Run", given: Mapping[str, Any]) -> "Alignment":
+def match_again(
+    store: "Store", run: "Run", given: Mapping[str, Any], judge: "Judge | None"
+) -> "Alignment":
     """`given` are the options on the command line."""
     from slhcat_kg.align.rerun import announce, repeated
     from slhcat_kg.match import match
@@ -30,7 +34,10 @@ def match_again(store: "Store", run: "Run", given: Mapping[str, Any]) -> "Alignm
         if given["target"][1:]:
             raise InputError("the store's latest run is a `match`, which takes one --target")
         given = {**given, "target": given["target"][0]}
-    request = repeated(store, run, {k: given[k] for k in _INPUT_OPTIONS & set(given)}, given["out"])
+    changes = {k: given[k] for k in _INPUT_OPTIONS & set(given)} | (
+        {"judge": judge} if judge else {}
+    )
+    request = repeated(store, run, changes, given["out"])
     if request.graphs or not isinstance(request.target, Path):
         gone = request.graphs[0] if request.graphs else request.target
         problem = f"the store's latest run is a `match` of {gone}, whose file is gone"
@@ -47,4 +54,5 @@ def match_again(store: "Store", run: "Run", given: Mapping[str, Any]) -> "Alignm
         reading=request.reading,
         skos=request.skos,
         decisions=request.decisions,
+        judge=request.judge,
     )

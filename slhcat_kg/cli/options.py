@@ -4,11 +4,15 @@ import shlex
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.settings import JUDGE_BUDGET, JUDGE_TIMEOUT
+
+if TYPE_CHECKING:
+    from slhcat_kg.ranking.judge import Judge
 
 StoreFolder = Annotated[Path, typer.Option("--store", metavar="DIR", help="The store's folder.")]
 Outputs = Annotated[
@@ -83,6 +87,30 @@ DecisionsFile = Annotated[
     Path | None,
     typer.Option("--decisions", metavar="FILE", help="A curator's verdicts to obey, as SSSOM."),
 ]
+JudgeUrl = Annotated[
+    str | None,
+    typer.Option(
+        metavar="URL",
+        help="Send the review queue's names to a language model on this OpenAI-compatible "
+        "server. A key is taken from SLHCAT_KG_JUDGE_KEY.",
+    ),
+]
+JudgeModel = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help="The model to ask. Without --judge, its stored answers are used."
+    ),
+]
+JudgeBudget = Annotated[
+    int | None,
+    typer.Option(min=0, help=f"The most answers, stored ones included. Default: {JUDGE_BUDGET}."),
+]
+JudgeTimeout = Annotated[
+    float | None,
+    typer.Option(
+        min=0.1, max=86400, metavar="SECONDS", help=f"For each answer. Default: {JUDGE_TIMEOUT:g}."
+    ),
+]
 ReportFile = Annotated[
     Path | None,
     typer.Option("--report", metavar="FILE", help="Write a report with plots, as one .html file."),
@@ -112,6 +140,22 @@ def names_in(given: Iterable[str] | None) -> frozenset[str]:
 
 def prefix_map(given: Iterable[str] | None) -> dict[str, str]:
     return {name.rstrip(":"): iri for name, iri in pairs("--prefix", given, "NAME=IRI").items()}
+
+
+def judge_of(
+    url: str | None, model: str | None, budget: int | None, timeout: float | None
+) -> "Judge | None":
+    from slhcat_kg.ranking.judge import Judge
+
+    if url is None:
+        if budget is not None or timeout is not None:
+            raise InputError("--judge-budget and --judge-timeout need --judge URL")
+        return None if model is None else Judge(model)
+    if model is None:
+        raise InputError("--judge needs --judge-model", hint="give the name that the server uses")
+    return Judge.at(
+        url, model, JUDGE_BUDGET if budget is None else budget, timeout or JUDGE_TIMEOUT
+    )
 
 
 def reporter(path: Path | None, *others: Path | None) -> Callable[[Any], None]:

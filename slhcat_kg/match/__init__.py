@@ -4,5 +4,6 @@ from slhcat_kg.match.check import Fault, FaultKind, check
 from slhcat_kg.match.run import match
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import Matching
+from slhcat_kg.ranking.judge import Judge
 
-__all__ = ["Fault", "FaultKind", "Matching", "Reading", "check", "match"]
+__all__ = ["Fault", "FaultKind", "Judge", "Matching", "Reading", "check", "match"]

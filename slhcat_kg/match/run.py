@@ -4,18 +4,21 @@ import json
 import tempfile
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 from slhcat_kg.formats.mappings.alignment import Alignment
 from slhcat_kg.formats.mappings.decisions import Decisions
 from slhcat_kg.formats.mappings.files import check_mapping_outputs
 from slhcat_kg.formats.ontologies.imports import with_imports
+from slhcat_kg.match.judging import judged
 from slhcat_kg.match.predictions import predict
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import stage
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import Matching
 from slhcat_kg.model.verdicts import Ruling, report_unused
+from slhcat_kg.ranking.judge import Judge
 from slhcat_kg.store import Store
 from slhcat_kg.store.catalog import Invocation, Run
 from slhcat_kg.store.inputs.plan import FileName, RdfInput, as_file, one_or_many, plan_ontology
@@ -32,11 +35,12 @@ def match(
     reading: Reading | None = None,
     skos: bool = False,
     decisions: FileName | None = None,
+    judge: Judge | None = None,
 ) -> Alignment:
     """Find the equivalent classes of two ontologies of like detail.
 
-    `decisions` is an SSSOM file of a curator's verdicts. If anything fails, the store and the files
-    in `out` stay as they were.
+    `decisions` is an SSSOM file of a curator's verdicts, and `judge` a language model to ask.
+    If anything fails, the store's graphs and the files in `out` stay as they were.
     """
     store, settings, reading = store or Store(), settings or Matching(), reading or Reading()
     curated = Decisions.read(Path(decisions)) if decisions else None
@@ -62,10 +66,15 @@ def match(
             ruling = Ruling.of(curated.verdicts if curated else (), ours, theirs)
             if curated:
                 report_unused(curated.path.name, ruling.unused)
-            predictions = predict(ours, theirs, settings, ruling)
+            under = partial(predict, ours, theirs, settings)
+            predictions = (
+                judged(judge, store.answers, ours, theirs, ruling, under, settings.threshold)
+                if judge
+                else under(ruling)
+            )
 
             recorded = json.dumps({"command": "match", **asdict(settings)})
-            run = described(transaction, run, recorded, curated)
+            run = described(transaction, run, recorded, curated, judge.model if judge else None)
             alignment = Alignment(predictions, theirs.labels, run.annotations, ruling.unused)
             add_results(transaction, run, alignment, theirs)
             with alignment.writing(outputs, skos):

@@ -10,6 +10,7 @@ from slhcat_kg.model.errors import InputError
 
 _MODULES = {
     "dask": ["distributed"],
+    "judge": ["openai"],
     "rdf2vec": ["gensim"],
     "reasoner": ["owlready2"],
     "torch": ["sentence_transformers", "torch", "transformers"],

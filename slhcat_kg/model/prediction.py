@@ -21,6 +21,7 @@ class Status(StrEnum):
     ACCEPTED = "curator"  # a verdict gives it
     GROUPED = "group"  # a verdict on its group gives it, from a curator who did not see this class
     CORRECTED = "correction"  # it follows the verdict on another class
+    JUDGED = "model"  # a language model chose it
 
     TOPIC = "topic"
     HOUSEKEEPING = "housekeeping"
@@ -29,6 +30,7 @@ class Status(StrEnum):
     NO_EVIDENCE = "too little evidence"
     LOW_CONFIDENCE = "below the minimum confidence"
     REJECTED = "rejected by a curator"
+    DECLINED = "a language model chose none"
     TAKEN = "its partner has a better one"
     CLASH = "clashes with disjointness"
 
@@ -79,6 +81,11 @@ class Decision(NamedTuple):
     def is_given(self) -> bool:
         """By a person, and so final."""
         return self.status in (Status.LABELLED, Status.ACCEPTED)
+
+    @property
+    def teaches(self) -> bool:
+        """A model's answer does too. But it may be wrong, so it binds no descendant."""
+        return self.is_given or self.status is Status.JUDGED
 
 
 class Prediction(NamedTuple):

@@ -14,6 +14,7 @@ MIN_FACT_CONFIDENCE = 0.6  # chosen on a split of DBpedia's and YAGO's facts
 DEFAULT_PORT = 8750
 USER_AGENT = f"slhcat-kg/{__version__} (aligns class hierarchies to ontologies)"
 DEFAULT_TIMEOUT = 60.0  # seconds, for one request to an endpoint, ours or another
+JUDGE_BUDGET, JUDGE_TIMEOUT = 200, 120.0  # questions, and seconds for each
 DEFAULT_DEPTH = 2
 DEFAULT_TOP = 5  # candidates that `suggest` shows
 MAX_RADIUS = 20

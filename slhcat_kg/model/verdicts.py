@@ -69,6 +69,10 @@ class Ruling:
                 unused.append(Unused(written, "it is neither a subclass nor an equivalence"))
         return cls(dict(accepted), dict(rejected), unused, target.is_under)
 
+    @property
+    def judged(self) -> set[str]:
+        return {*self.accepted, *self.rejected}
+
     def mappings(self) -> list[Mapping]:
         """One for each accepted pair."""
         verdicts = (v for some in self.accepted.values() for v in some if v.object != NO_TERM)

@@ -58,7 +58,7 @@ class Queue:
         for one in predictions:
             if one.status in (_BY_RULE if one.decision.target else _OPEN):
                 asked.append(one)
-            elif one.decision.is_given:
+            elif one.decision.teaches:
                 answered.append([one])
         groups, doubts = _groups_of(asked)
         traits = _traits_of([*(group.entries for group in groups), *answered])

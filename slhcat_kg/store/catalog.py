@@ -96,6 +96,11 @@ class Run:
         return dict(json.loads(dict(self.annotations)["slhcat:settings"]))
 
     @property
+    def judge(self) -> str | None:
+        """The language model whose answers it used."""
+        return self.settings.get("judge")
+
+    @property
     def is_matching(self) -> bool:
         return self.settings.get("command") == "match"
 

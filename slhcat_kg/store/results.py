@@ -1,5 +1,7 @@
 """The stored form of a run, which all that shows a run reads back."""
 
+import json
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -10,7 +12,7 @@ from slhcat_kg.formats.mappings import owl
 from slhcat_kg.formats.mappings.alignment import Alignment
 from slhcat_kg.formats.mappings.decisions import Decisions
 from slhcat_kg.model.ontology import Ontology
-from slhcat_kg.model.progress import stage
+from slhcat_kg.model.progress import log, stage
 from slhcat_kg.store.catalog import INPUT_ROLES, Run
 from slhcat_kg.store.evidence_graph import PredictionsInGraphs
 from slhcat_kg.store.predictions import PredictionsFile, write_predictions
@@ -22,7 +24,11 @@ StoredPredictions = PredictionsFile | PredictionsInGraphs
 
 
 def described(
-    transaction: Transaction, run: Run, settings: str, decisions: Decisions | None
+    transaction: Transaction,
+    run: Run,
+    settings: str,
+    decisions: Decisions | None,
+    judge: str | None = None,
 ) -> Run:
     """With its header, which has no time and no folder, so that it is the same anywhere."""
     header = [("sssom:mapping_tool", "slhcat-kg"), ("sssom:mapping_tool_version", __version__)]
@@ -31,6 +37,11 @@ def described(
         versions = transaction.ontology(*run.graphs(role)).facts.versions()
         header += [(f"slhcat:{role}File", f"{file.name} sha256:{file.sha256}") for file in files]
         header += [(f"sssom:{end}_source_version", version) for version in versions]
+    if judge:
+        settings = json.dumps(json.loads(settings) | {"judge": judge})
+    elif (latest := transaction.catalog.latest_run) and latest.key == run.key and latest.judge:
+        note = "The answers of %s were not used. To use them, and send nothing, add %s"
+        log.warning(note, latest.judge, shlex.join(["--judge-model", latest.judge]))
     header.append(("slhcat:settings", settings))
     if decisions:
         header.append(("slhcat:decisionsFile", f"{decisions.path.name} sha256:{decisions.sha256}"))

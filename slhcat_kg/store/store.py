@@ -38,7 +38,7 @@ from slhcat_kg.store.remote.subtree import root_iri, subtree_of
 from slhcat_kg.store.transaction import PREDICTIONS_PREFIX, Transaction
 
 _CATALOG, _WRITE_LOCK, _READ_LOCK = "catalog.json", "write.lock", "read.lock"
-_CACHE = "stage-cache"
+_CACHE, _ANSWERS = "stage-cache", "judge-answers.sqlite"
 _PART = re.compile(rf"((queried-|merged-)?{SNAPSHOT_PREFIX}|{PREDICTIONS_PREFIX})[0-9a-f]{{12}}")
 
 
@@ -48,6 +48,7 @@ class Store:
     def __init__(self, folder: str | PathLike[str] = DEFAULT_STORE) -> None:
         self.folder = Path(folder)
         self.cache = self.folder / _CACHE  # results of stages; safe to delete
+        self.answers = self.folder / _ANSWERS  # of language models
         self.completions = Completions(self.folder)
 
     def exists(self) -> bool:
@@ -165,7 +166,9 @@ class Store:
                 finally:
                     transaction.close()
                     self._remove_unused_snapshots(transaction)
-                    if is_new and not self.exists() and not transaction.checkpoints():
+                    if is_new and not (
+                        self.exists() or self.answers.exists() or transaction.checkpoints()
+                    ):
                         shutil.rmtree(self.folder, ignore_errors=True)
 
     def _require_catalog(self) -> None:
@@ -174,7 +177,7 @@ class Store:
             raise InputError("there is no store here", hint=hint, path=self.folder)
 
     def _require_own_folder(self) -> None:
-        ours = (SNAPSHOT_PREFIX, _WRITE_LOCK, _READ_LOCK, _CACHE, ".")
+        ours = (SNAPSHOT_PREFIX, _WRITE_LOCK, _READ_LOCK, _CACHE, _ANSWERS, ".")
         others = (p for p in self.folder.iterdir() if not p.name.startswith(ours))
         if not self.exists() and not all(_PART.match(path.name) for path in others):
             hint = "give --store a new or empty folder"

@@ -1,11 +1,13 @@
-"""A curator's verdicts, laid over what a method found."""
+"""A curator's verdicts and a language model's answers, laid over what a method found."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Sequence, Set
+from pathlib import Path
 
 from slhcat_kg.align.faults import without_new_faults
 from slhcat_kg.align.relations import implies_nothing_new
 from slhcat_kg.align.verdicts.flow import flow
 from slhcat_kg.align.verdicts.revision import Revision
+from slhcat_kg.align.verdicts.teaching import MOST_CLASSES, Teach, taught_by
 from slhcat_kg.formats.mappings.decisions import Decisions
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Mapping, Relation, Scope
@@ -13,45 +15,69 @@ from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.prediction import Prediction, Status
 from slhcat_kg.model.progress import counted, log, stage
 from slhcat_kg.model.structure import Edge
-from slhcat_kg.model.verdicts import NO_TERM, Ruling, Unused, report_unused
+from slhcat_kg.model.verdicts import NO_TERM, Ruling, report_unused
+from slhcat_kg.ranking.judge.question import Questions
+from slhcat_kg.ranking.judge.rounds import Task
+from slhcat_kg.ranking.judge.weighing import Opinion
 
 
-def obeying(
-    predictions: Sequence[Prediction],
-    decisions: Decisions,
-    source: Ontology,
-    target: Ontology,
-    source_edges: Callable[[], Collection[Edge]],
-    taught: Sequence[Prediction] = (),
-) -> tuple[list[Prediction], Sequence[Unused]]:
-    """With the verdicts that could not be applied. `source_edges` gives its subsumptions.
+class Curation:
+    """`source_edges` gives the source's subsumptions. A method that learns has a `teach`."""
 
-    `taught` holds for the classes that no verdict reaches by way of the source's edges.
-    """
-    with stage(f"Applied {counted(len(decisions.verdicts), 'verdict')}"):
-        found = {one.iri: one for one in predictions}
-        ruling = Ruling.of(decisions.verdicts, found, target)
-        revision = Revision(found, ruling, target)
-        final = {iri: _final(ruling, iri, target, decisions) for iri in sorted(ruling.accepted)}
-        for iri, verdict in final.items():
-            revision.accept(iri, verdict)
-        for iri in sorted(ruling.rejected.keys() - final.keys()):
-            revision.reconsider(iri)
-        flow(revision, source)
-        for one in taught:
-            revision.learn(one)
+    def __init__(
+        self,
+        predictions: Sequence[Prediction],
+        decisions: Decisions | None,
+        source: Ontology,
+        target: Ontology,
+        source_edges: Callable[[], Collection[Edge]],
+        teach: Teach | None,
+    ) -> None:
+        self._source, self._target, self._source_edges = source, target, source_edges
+        self._found = {one.iri: one for one in predictions}
+        self._teach = teach if len(predictions) <= MOST_CLASSES else None
+        self._verdicts = decisions.verdicts if decisions else ()
+        self._path = decisions.path if decisions else Path()
+        self.ruling = ruling = Ruling.of(self._verdicts, self._found, target)
+        self._final = {
+            iri: _final(ruling, iri, target, self._path) for iri in sorted(ruling.accepted)
+        }
+        report_unused(self._path.name, ruling.unused)
 
-        is_changed = _choose_equivalences(revision, final, source, decisions.path.name)
-        for one in predictions if is_changed else ():  # what it clashed with may be gone
-            is_open = one.withheld and revision.now(one.iri).status is Status.CLASH
-            if one.withheld and is_open and not ruling.forbids(one.iri, one.withheld.target):
-                revision.revise(one.iri, one.withheld)
-        revised = [revision.now(iri) for iri in found]
-        if is_changed:
-            changed = revision.changed()
-            revised = without_new_faults(revised, changed, source_edges(), source, target)
-    report_unused(decisions.path.name, ruling.unused)
-    return revised, ruling.unused
+    def task(self, allowed: Set[str], seed: int) -> Task:
+        """What is left for a judge."""
+        questions = Questions(self._source, self._target, wants_equivalent=False)
+        predictions = list(self._found.values())
+        return Task(questions, allowed, predictions, self.ruling.judged, self.revised, seed)
+
+    def revised(self, opinions: Sequence[Opinion] = ()) -> list[Prediction]:
+        """A verdict outranks what follows from one, that a model's answer, and that the ranker."""
+        found, ruling, source, target = self._found, self.ruling, self._source, self._target
+        taught = taught_by(ruling, opinions, target, self._teach) if self._teach else ()
+        applied = [counted(len(self._verdicts), "verdict")] * bool(self._verdicts or not opinions)
+        applied += [counted(len(opinions), "answer")] * bool(opinions)
+        with stage(f"Applied {' and '.join(applied)}"):
+            revision = Revision(found, ruling, target)
+            for iri, verdict in self._final.items():
+                revision.accept(iri, verdict)
+            for iri in sorted(ruling.rejected.keys() - self._final.keys()):
+                revision.reconsider(iri)
+            flow(revision, source)
+            for one in taught:
+                revision.learn(one)
+            for opinion in opinions:
+                revision.heed(opinion)
+
+            is_changed = _choose_equivalences(revision, self._final, source, self._path.name)
+            for one in found.values() if is_changed else ():  # what it clashed with may be gone
+                is_open = one.withheld and revision.now(one.iri).status is Status.CLASH
+                if one.withheld and is_open and not ruling.forbids(one.iri, one.withheld.target):
+                    revision.revise(one.iri, one.withheld)
+            revised = [revision.now(iri) for iri in found]
+            if is_changed:
+                changed, edges = revision.changed(), self._source_edges()
+                revised = without_new_faults(revised, changed, edges, source, target)
+        return revised
 
 
 def _choose_equivalences(
@@ -78,7 +104,7 @@ def _choose_equivalences(
     return bool(moved) or set(equal.values()) != were_equal
 
 
-def _final(ruling: Ruling, iri: str, target: Ontology, decisions: Decisions) -> Mapping:
+def _final(ruling: Ruling, iri: str, target: Ontology, path: Path) -> Mapping:
     """A class gets one mapping. Of several that lie on one path, the deepest says it all."""
     verdicts = ruling.accepted[iri]
     best = max(
@@ -88,5 +114,5 @@ def _final(ruling: Ruling, iri: str, target: Ontology, decisions: Decisions) -> 
         if not target.is_under(best.object, other.object):
             problem = f"this row and line {best.place} give one class two unrelated classes"
             hint = "`align` maps a class once, so delete one of them"
-            raise InputError(problem, hint=hint, path=decisions.path, line=other.place)
+            raise InputError(problem, hint=hint, path=path, line=other.place)
     return best

@@ -19,6 +19,7 @@ from slhcat_kg.model.prediction import (
     led_by,
 )
 from slhcat_kg.model.verdicts import NO_TERM, WITH_ITS_GROUP, Ruling, decision_of
+from slhcat_kg.ranking.judge.weighing import Opinion
 from slhcat_kg.ranking.weights import shipped
 
 _BY_A_CURATOR = Status.ACCEPTED, Status.GROUPED, Status.CORRECTED, Status.NO_CLASS
@@ -87,6 +88,17 @@ class Revision:
             is_same = taught.decision.target == found.decision.target
             relation = found.decision.relation if is_same else Relation.SUBCLASS
             self._revised[taught.iri] = taught.deciding(relation=relation)
+
+    def heed(self, opinion: Opinion) -> None:
+        """A mapping stays if it is the same and surer, or if the model refused only others."""
+        one = self.now(opinion.iri)
+        own = one.decision
+        if opinion.choice:
+            stays = own.target == opinion.choice and own.confidence > opinion.confidence
+        else:
+            stays = own.target is not None and own.target not in opinion.options
+        decides = opinion.is_followed and not stays and own.status is not Status.CORRECTED
+        self._revised[one.iri] = opinion.deciding(one) if decides else opinion.noted(one)
 
     def revise(self, iri: str, decision: Decision | None, *evidence: Evidence) -> None:
         found = self.now(iri)

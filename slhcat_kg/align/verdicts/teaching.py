@@ -2,27 +2,28 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from slhcat_kg.formats.mappings.decisions import Decisions
 from slhcat_kg.model.ontology import Ontology
-from slhcat_kg.model.prediction import Prediction
+from slhcat_kg.model.prediction import Decision, Prediction
 from slhcat_kg.model.verdicts import NO_TERM, Ruling
+from slhcat_kg.ranking.judge.weighing import Opinion
 
 MOST_CLASSES = 50_000  # a larger source takes minutes to predict again
 
+Teach = Callable[[Mapping[str, str | None], Mapping[str, Decision]], Sequence[Prediction]]
+
 
 def taught_by(
-    decisions: Decisions,
-    predictions: list[Prediction],
-    target: Ontology,
-    predict: Callable[[Mapping[str, str | None]], Sequence[Prediction]],
+    ruling: Ruling, opinions: Sequence[Opinion], target: Ontology, predict: Teach
 ) -> Sequence[Prediction]:
-    """The predictions of a second run that knows the accepted classes, if there are any."""
-    if len(predictions) > MOST_CLASSES:
-        return ()
-    ruling = Ruling.of(decisions.verdicts, {one.iri for one in predictions}, target)
+    """The predictions of a second run that knows the accepted classes, if there are any.
+
+    A model's "none" teaches nothing, as the right class may not have been among its options.
+    """
     verdicts = {
         iri: target.deepest(v.object for v in seen if v.object != NO_TERM)
         for iri, accepted in sorted(ruling.accepted.items())
         if (seen := [verdict for verdict in accepted if not verdict.is_unseen])
     }
-    return predict(verdicts) if verdicts else ()
+    judged = {one.iri: one.decision for one in opinions if one.is_followed and one.choice}
+    taught = predict(verdicts, judged) if verdicts or judged else ()
+    return [one for one in taught if one.iri not in judged]

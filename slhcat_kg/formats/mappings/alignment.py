@@ -130,7 +130,9 @@ class Alignment:
             if output_kind(path) is FileKind.RDF:
                 write_turtle(file, path, as_rdf() if as_rdf else self._statements(skos))
             else:
-                write_mappings(file, path, self.rows(skos), about=self._metadata())
+                # Without notes, an Alignment file would not say which cells are a model's.
+                has_judge = any(one.status is Status.JUDGED for one in self.predictions)
+                write_mappings(file, path, self.rows(skos), None, self._metadata(), has_judge)
 
         with replacing([*paths, *filter(None, [candidates])]) as write:
             with stage(f"Wrote {', '.join(map(str, paths))}") if paths else nullcontext():

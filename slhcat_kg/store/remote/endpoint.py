@@ -46,7 +46,7 @@ class Endpoint:
     user_agent: str = USER_AGENT
 
     def __post_init__(self) -> None:
-        if not _is_plain(self.url):
+        if not is_plain_address(self.url):
             hint = "write it as https://dbpedia.org/sparql, with no user name or password"
             raise InputError("the endpoint is not a plain http or https address", hint=hint)
         if not re.fullmatch(r"[!-~][ -~]*", self.user_agent):
@@ -104,7 +104,7 @@ class Endpoint:
                     if error.code not in _REDIRECTS or "Location" not in error.headers:
                         error.msg = error.read(2000).decode(errors="replace").strip() or error.msg
                         raise
-                    if not _is_plain(error.headers["Location"], url):
+                    if not is_plain_address(error.headers["Location"], url):
                         raise self.fault(
                             "it redirects to no plain http or https address"
                         ) from error
@@ -130,7 +130,7 @@ class Endpoint:
         return Answer(bytes(content), response.headers.get_content_type())
 
 
-def _is_plain(url: str, base: str = "") -> bool:
+def is_plain_address(url: str, base: str = "") -> bool:
     try:
         parts = urlsplit(urljoin(base, url))
         is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
