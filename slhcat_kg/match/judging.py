@@ -48,7 +48,7 @@ def judged(
     return revised(consult(judge, task, answers))
 
 
-def _refusals(opinion: Opinion) -> list[Mapping]:
+def _refusals(opinion: Opinion) -> Sequence[Mapping]:
     return [Mapping(opinion.iri, Relation.EQUIVALENT, iri, negated=True) for iri in opinion.options]
 
 
