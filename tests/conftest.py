@@ -1,3 +1,5 @@
+import gc
+import os
 import signal
 from types import SimpleNamespace
 
@@ -19,6 +21,15 @@ hypothesis_settings.load_profile("seeded")
 
 # A shell's background job ignores Ctrl-C, and so would the processes that tests stop with it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# Java runs for seconds, which is too short for its optimising compiler to pay.
+os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+
+gc.set_threshold(100_000, 50)  # as in the command line
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the modules, so that no search for cycles goes through them again
 
 
 @pytest.fixture(autouse=True)

@@ -29,7 +29,7 @@ class Scores:
 
     @classmethod
     def of(cls, answers: Sequence[bool], predicted: Sequence[float], seed: int) -> "Scores":
-        from sklearn.metrics import average_precision_score, precision_recall_fscore_support
+        from sklearn.metrics import precision_recall_fscore_support
 
         if not answers:
             return cls(None, None, None, None, None, None)
@@ -41,7 +41,7 @@ class Scores:
         if not truth.any():
             return cls(None, None, None, accuracy, None, negative)
         return cls(
-            float(average_precision_score(truth, values)),
+            _average_precision(truth, values),
             _interval(truth, values, seed),
             _top_tenth(truth, values),
             accuracy,
@@ -50,14 +50,20 @@ class Scores:
         )
 
 
+def _average_precision(truth: NDArray[np.bool_], values: NDArray[np.float64]) -> float:
+    """As scikit-learn's, whose checks of its input took most of a small backtest's time."""
+    _, ranks = np.unique(-values, return_inverse=True)  # cases that tie share a rank
+    found = np.bincount(ranks, truth)
+    precisions = found.cumsum() / np.bincount(ranks).cumsum()
+    return float((found * precisions).sum() / found.sum())
+
+
 def _interval(
     truth: NDArray[np.bool_], values: NDArray[np.float64], seed: int
 ) -> tuple[float, float]:
-    from sklearn.metrics import average_precision_score
-
     chance = np.random.default_rng(seed)
     samples = (chance.integers(len(truth), size=len(truth)) for _ in range(_RESAMPLES))
-    found = [average_precision_score(truth[s], values[s]) for s in samples if truth[s].any()]
+    found = [_average_precision(truth[s], values[s]) for s in samples if truth[s].any()]
     low, high = np.percentile(found, [2.5, 97.5]).tolist()
     return low, high
 

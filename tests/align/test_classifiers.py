@@ -46,9 +46,16 @@ def trained(request, tmp_path_factory):
     lexicon.write_text("phrase,class\n" + "".join(f"{h},{c}\n" for h, c in HEADS.items()))
     source = hierarchy(folder / "source.ttl", [f"{h} in {p}" for h in HEADS for p in PLACES])
     settings = Settings(request.param, lexicon=lexicon, training=TRAININGS[request.param])
-    alignment = align(
-        [source], store=Store(folder / "store"), settings=settings, save_model=folder / "model"
-    )
+
+    def among_few(labels, vocabulary, encoder):
+        """Encoding all of the model's words takes as long as training."""
+        return related_words(labels, sorted(vocabulary)[::10], encoder)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("slhcat_kg.align.paper.method.related_words", among_few)
+        alignment = align(
+            [source], store=Store(folder / "store"), settings=settings, save_model=folder / "model"
+        )
     return alignment, source, Settings(request.param, training=Training(str(folder / "model")))
 
 

@@ -1,11 +1,12 @@
 """Whenever a run is stopped, what was there stays whole, and the next run is right."""
 
 import logging
+import os
 import resource
 import shutil
 import signal
-import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -14,6 +15,7 @@ import pytest
 from benchmarks.generate import generate
 from slhcat_kg.align import align, explain
 from slhcat_kg.store import Store
+from tests.programs import Program
 
 
 @pytest.fixture(scope="module")
@@ -31,15 +33,14 @@ def earlier(example):
 
 
 def started(files, **options):
-    command = [sys.executable, "-m", "slhcat_kg", "align", *files, "--out", "out.ttl"]
-    return subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **options)
+    return Program("align", *files, "--out", "out.ttl", **options)
 
 
 def stopped_after(stage, files, how):
-    with started(files) as process:
-        assert any(line.startswith(stage) for line in process.stderr)
-        process.send_signal(how)
-        assert "Traceback" not in process.stderr.read()
+    process = started(files)
+    assert any(line.startswith(stage) for line in process.stderr)
+    process.send_signal(how)
+    assert "Traceback" not in process.communicate()[1]
     return process.returncode
 
 
@@ -76,19 +77,19 @@ def test_a_first_run_resumes_without_loading_again(generated, caplog, how):
     assert [m for m in caplog.messages if m.startswith("Loaded") and ".nt" in m] == []
 
 
+def die_before_renaming(name):
+    def watch(event, arguments):
+        if event == "os.rename" and str(arguments[1]).endswith(name):
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    sys.addaudithook(watch)
+
+
 @pytest.mark.parametrize("name", ["out.ttl", "catalog.json"])
 def test_a_kill_just_before_a_file_takes_its_place(generated, earlier, name):
-    script = f"""
-import os, sys
-from slhcat_kg.cli import main
-def watch(event, arguments):
-    if event == "os.rename" and str(arguments[1]).endswith({name!r}):
-        os.kill(os.getpid(), 9)
-sys.addaudithook(watch)
-main()
-"""
-    command = [sys.executable, "-c", script, "align", *generated.files, "--out", "out.ttl"]
-    assert subprocess.run(command, capture_output=True).returncode == -signal.SIGKILL
+    process = started(generated.files, before=partial(die_before_renaming, name))
+    process.communicate()
+    assert process.returncode == -signal.SIGKILL
     assert Path("out.ttl").read_bytes() == earlier
     sources = Store().catalog().latest_run.sources  # the store is published first
     assert len(sources) == (len(generated.files) if name == "out.ttl" else 1)
@@ -98,12 +99,9 @@ main()
 @pytest.mark.parametrize("room", [100_000, 700_000])
 def test_no_room_to_write(generated, earlier, room):
     """A limit on the size of files fails a write as a full disk does."""
-
-    def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
-
-    with started(generated.files, preexec_fn=limit) as process:
-        said = process.stderr.read()
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, room))
+    process = started(generated.files, before=limit)
+    _, said = process.communicate()
     assert process.returncode == 2
     assert "cannot be written" in said.splitlines()[-1]
     assert Path("out.ttl").read_bytes() == earlier

@@ -1,8 +1,10 @@
 import json
+import random
 import shutil
 from pathlib import Path
 
 import pytest
+from sklearn.metrics import average_precision_score
 
 from slhcat_kg.evolve import backtest
 from slhcat_kg.evolve.risk.methods import Forecaster
@@ -104,6 +106,15 @@ def test_a_short_or_incomplete_series_is_refused():
     (series("past") / "v2/target.obo").unlink()
     with pytest.raises(InputError, match="v2: has no target file"):
         backtest("past")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_average_precision_is_scikit_learns_also_with_ties(seed):
+    chance = random.Random(seed)
+    answers = [True, *(chance.random() < 0.3 for _ in range(50))]
+    values = [round(chance.random(), seed) for _ in answers]
+    expected = average_precision_score(answers, values)
+    assert Scores.of(answers, values, seed).average_precision == pytest.approx(expected)
 
 
 def test_scores_of_a_case_worked_on_paper():

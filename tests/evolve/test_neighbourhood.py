@@ -27,9 +27,10 @@ def search(starts, edges, radius):
     found = dict.fromkeys(starts, 0)
     queue = list(found)
     for node in queue:
-        for other in around[node] - found.keys() if found[node] < radius else ():
-            found[other] = found[node] + 1
-            queue.append(other)
+        for other in around[node] if found[node] < radius else ():
+            if other not in found:
+                found[other] = found[node] + 1
+                queue.append(other)
     return found
 
 

@@ -71,6 +71,7 @@ def spacy_mirror(mirror, tmp_path, monkeypatch):
     mirror.files[f"/{SPACY_MODEL}/{WHEEL}"] = zipped(files)
     Path("sitecustomize.py").write_text(f"""import sys
 if "spacy" in sys.orig_argv:
+    sys.modules["torch"] = None  # slow to import, and of no use here
     import spacy.about
     spacy.about.__download_url__ = {mirror.address!r}
 """)

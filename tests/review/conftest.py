@@ -15,6 +15,7 @@ from playwright.sync_api import sync_playwright
 
 from slhcat_kg.formats.mappings.decisions import Decisions
 from slhcat_kg.model.iris import local_name
+from tests.programs import Program
 from tests.review.pages import form_in
 
 
@@ -22,8 +23,12 @@ class Server:
     """`slhcat-kg serve`, in the working folder."""
 
     def __init__(self, *options, **how):
-        command = [sys.executable, "-m", "slhcat_kg", "serve", "--port", "0", *options]
-        self.process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **how)
+        arguments = "serve", "--port", "0", *options
+        if how:
+            command = [sys.executable, "-m", "slhcat_kg", *arguments]
+            self.process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **how)
+        else:
+            self.process = Program(*arguments)
         pattern = r"(http://[\d.:]+)/(?:\?token=(\w+))?"
         lines = (re.search(pattern, line) for line in self.process.stderr)
         self.address, self.url, self.token = next(filter(None, lines)).group(0, 1, 2)
