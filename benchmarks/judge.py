@@ -4,22 +4,27 @@ Usage: python benchmarks/judge.py URL MODEL [--names N]
 
 The model gets the questions that `align --judge` would put, for N random gold rows of each task.
 An unreadable reply counts as wrong, and so does "none". Each figure is printed as a line of JSON.
+Run placement.py first, which fits the weights that leave each task out.
 """
 
 import argparse
 import random
 from statistics import fmean
 
-from common import DATA, WORK, show
+from common import WORK, show
+from placement import TASKS, WEIGHTS
 
 from slhcat_kg.align import Judge, align
 from slhcat_kg.formats.tables.gold import read_gold
+from slhcat_kg.ranking import weights
 from slhcat_kg.ranking.judge import UnreadableError
 from slhcat_kg.ranking.judge.question import Questions, shuffled
 from slhcat_kg.store import Store
 
 
 def scores_on(task, judge, count):
+    weights.SHIPPED = WEIGHTS / f"{task.name}.json"
+    weights.shipped.cache_clear()
     store = Store(WORK / "judge" / task.name)
     found = align(task / "source.csv", task / "target.ttl.gz", store=store).predictions
     predictions, rows = {one.iri: one for one in found}, []
@@ -57,7 +62,7 @@ def main():
     parser.add_argument("--names", type=int, default=30)
     options, results = parser.parse_args(), []
     judge = Judge.at(options.url, options.model)
-    for task in sorted((DATA / "placement").glob("*/")):
+    for task in TASKS:
         results.append(scores_on(task, judge, options.names))
         show(task=task.name, **results[-1])
     show(task="mean", **means_of(results))

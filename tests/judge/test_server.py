@@ -73,6 +73,7 @@ def test_a_real_server_with_a_small_model(cli):
     """The model is too weak to be a judge. Its replies arrive, and it is found out."""
     pytest.importorskip("fastapi")
     with real() as url:
+        assert Judge.at(url, SMALL_MODEL).choose(QUESTION) in {term.iri for term in OPTIONS}
         done = align_with(cli, url, "--judge-model", SMALL_MODEL, "--judge-budget", 20)
     assert done.status == 2
     assert f"the judge {SMALL_MODEL} chose the plain answer in only" in done.err
@@ -191,6 +192,7 @@ def test_bad_options_fail_at_once(cli, command, options):
     [
         (2, ["2", " 2.\n", "**2**", "Answer: 2", "The answer is 2.", '{"answer": 2}', "river"]),
         (2, ["2. River", '2. {"name": "River"}', "Streams flow.\n\nFinal answer: 2", "Option 2"]),
+        (2, ["The most specific option is option 2, which is the"]),
         (3, ["1920 births", "3. 1920 births"]),
         (0, ["0", "None.", "none of them"]),
         (

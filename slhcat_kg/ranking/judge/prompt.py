@@ -14,8 +14,12 @@ _MATCH = "Which option means the same as the class, and is neither broader nor n
 _FORM = "Reply with its number alone, or with 0 if no option fits."
 
 _THOUGHTS = re.compile(r"(?s)\A.*</think>|<think>.*")
-_LEAD = r"(?i)\W*(?:(?:the|my|final|best|correct|answer|option|choice|number|is)\b\W*)*"
-_NUMBER = re.compile(_LEAD + r"(?:(none)\b|(?<!-)(\d{1,3})(?=\W*$| ?[.:)*]+ | ?[(–-] ?[^\d\s]))")
+_LEAD = (
+    r"(?i)\W*(?:(?:the|my|final|best|most|specific|correct|answer|option|choice|number|is)\b\W*)*"
+)
+_NUMBER = re.compile(
+    _LEAD + r"(?:(none)\b|(?<!-)(\d{1,3})(?=\W*$|, which| ?[.:)*]+ | ?[(–-] ?[^\d\s]))"
+)
 
 
 def messages_of(question: Question) -> list[dict[str, str]]:
