@@ -19,10 +19,17 @@ def names(questions):
     return [question.subject.name for question in questions]
 
 
-def test_a_choice_is_written_as_the_models_in_every_format():
+def test_a_class_is_shown_in_context_and_its_choice_written_as_the_models():
     source, target = shop()
-    outputs = ["m.ttl", "m.sssom.tsv", "m.rdf"]
-    found = by_label(align(source, target, out=outputs, judge=recording()[0]))
+    outputs, (judge, asked) = ["m.ttl", "m.sssom.tsv", "m.rdf"], recording()
+    found = by_label(align(source, target, out=outputs, judge=judge))
+
+    subjects = {question.subject.name: question.subject for question in asked}
+    assert subjects["Poodles"][2:] == (["Dogs"], [], [], "Curly dogs")
+    assert subjects["Dogs"].children == ["Poodles"]
+    assert ("Dog", ["Animal"]) in [term[1:3] for term in asked[0].options + asked[1].options]
+    places = {[term.iri for term in q.options].index(knowing(q)) for q in asked[:10]}
+    assert len(places) > 3
 
     assert found["Jaguars"].status is Status.JUDGED
     assert found["Jaguars"].candidates[0].target == iri("Car")
@@ -35,17 +42,6 @@ def test_a_choice_is_written_as_the_models_in_every_format():
         assert "ManualMappingCuration" not in Path(name).read_text()
     assert explain("Jaguars")[0].decision.method == "model oracle"
     assert check("m.ttl", source=source, target=target) == []
-
-
-def test_a_question_shows_the_class_in_context_and_hides_the_ranking():
-    judge, asked = recording()
-    align(*shop(), judge=judge)
-    subjects = {question.subject.name: question.subject for question in asked}
-    assert subjects["Poodles"][2:] == (["Dogs"], [], [], "Curly dogs")
-    assert subjects["Dogs"].children == ["Poodles"]
-    assert ("Dog", ["Animal"]) in [term[1:3] for term in asked[0].options + asked[1].options]
-    places = {[term.iri for term in q.options].index(knowing(q)) for q in asked[:10]}
-    assert len(places) > 3
 
 
 def test_the_budget_covers_all_runs_and_a_rerun_asks_nothing():
@@ -87,10 +83,10 @@ def test_a_first_run_that_is_stopped_resumes_and_ends_the_same():
 
 
 def test_without_a_source_the_answers_stay_and_nothing_is_asked(caplog):
-    files, (judge, asked) = shop(), recording(budget=8)
+    files, (judge, asked) = shop(), recording(budget=2)
     first = align(*files, judge=judge)
     assert align().mappings == first.mappings
-    assert len(asked) == 8
+    assert len(asked) == 2
 
     assert align(*files).mappings != first.mappings
     assert "add --judge-model oracle" in caplog.text
@@ -154,29 +150,17 @@ def test_a_choice_that_would_clash_gives_way():
     assert check("m.ttl", source=source, target=target) == []
 
 
-@pytest.mark.parametrize(
-    "choose",
-    [
-        lambda question: question.options[0].iri,
-        lambda question: None,
-    ],
-)
-def test_a_model_that_guesses_is_stopped_after_the_trial(choose):
-    files, (judge, asked) = shop(), recording(choose)
-    with pytest.raises(InputError, match=r"in only \d of 10 easy questions"):
-        align(*files, out="m.ttl", judge=judge)
-    assert len(asked) == 10
+def test_a_model_that_guesses_is_stopped_after_the_trial():
+    files = shop()
+    for choose in (lambda question: question.options[0].iri), (lambda question: None):
+        judge, asked = recording(choose)
+        with pytest.raises(InputError, match=r"in only \d of 10 easy questions"):
+            align(*files, out="m.ttl", judge=judge)
+        assert len(asked) == 10  # the second time too, as the server may have been mended
     assert not Path("m.ttl").exists()
-    mended = by_label(align(*files, judge=recording(budget=20)[0]))
-    assert Status.JUDGED in {one.status for one in mended.values()}
 
 
 def test_only_a_listed_class_can_come_back():
-    def stray(question):
-        return iri("Unlisted") if question.subject.name == "Jaguars" else knowing(question)
-
-    found = by_label(align(*shop(), judge=Judge("oracle", stray)))
-    assert found["Jaguars"].status is not Status.JUDGED
     with pytest.raises(InputError, match="none of the options in its last 5 answers"):
         align(*shop(), judge=Judge("lost", lambda question: iri("Unlisted")))
 

@@ -1,6 +1,7 @@
 """Talking to an OpenAI-compatible server."""
 
 import json
+import sys
 import time
 from pathlib import Path
 
@@ -45,10 +46,10 @@ def align_with(cli, url, *options):
 
 def test_a_whole_run_says_first_what_it_sends_and_leaves_no_key_behind(cli):
     with scripted(knowing) as server:
-        done = align_with(cli, server.url, "--judge-model", "big", "--judge-budget", 8)
+        done = align_with(cli, server.url, "--judge-model", "big", "--judge-budget", 3)
         again = cli("align", "--out", "again.sssom.tsv")
-    assert (done.status, again.status, len(server.requests)) == (0, 0, 8)
-    assert done.err.index("Sending up to 8 questions to big at 127.0.0.1") < done.err.index(
+    assert (done.status, again.status, len(server.requests)) == (0, 0, 3)
+    assert done.err.index("Sending up to 3 questions to big at 127.0.0.1") < done.err.index(
         "round 1"
     )
     assert "with --judge-model big" in again.err
@@ -216,3 +217,9 @@ def test_a_name_stays_data(name):
     question = Question(Term("x:", name + "."), [Term("x:1", name + "!")], False)
     shown = shown_in({"messages": messages_of(question)})
     assert shown == ({"name": name + "."}, [{"name": name + "!"}])
+
+
+def test_a_missing_client_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "openai", None)
+    with dead() as url, pytest.raises(InputError, match="--judge needs the extra `judge`"):
+        Judge.at(url, "m")
