@@ -53,7 +53,7 @@ def test_align(files):
 def test_match(files):
     mappings = match(*files).mappings
     assert ends(mappings) == RIGHT
-    assert {m.confidence for m in mappings} == {1}
+    assert min(m.confidence for m in mappings) > 0.9
 
 
 def test_impact(files):

@@ -115,8 +115,10 @@ class _Export:
             yield from (
                 owl.edge(iri, _UNDER, parent) for parent in self.target.parents.get(iri, ())
             )
-        for iri in sorted({m.object for m in mappings} - self.target.labels.keys()):
+        objects = {m.object for m in mappings} - self.alignment.property_types.keys()
+        for iri in sorted(objects - self.target.labels.keys()):
             yield owl.declaration(iri, self.alignment.labels[iri])
+        yield from self.alignment.property_declarations()
         for group in self.target.exclusions:
             yield from owl.disjointness([iri for iri in group if iri in self.target])
 

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from slhcat_kg.cli.options import AsJson, SkipBadLines, StoreFolder, tell
+from slhcat_kg.cli.options import AsJson, Namespaces, SkipBadLines, StoreFolder, tell
 from slhcat_kg.formats.display import abbreviated, printable
 from slhcat_kg.model.change import RETIRING, Change, Kind
 from slhcat_kg.model.progress import counted
@@ -18,6 +18,7 @@ from slhcat_kg.model.settings import DEFAULT_STORE
 def diff(
     old: Annotated[Path, typer.Argument(metavar="OLD", help="A release, as RDF or OBO.")],
     new: Annotated[Path, typer.Argument(metavar="NEW", help="A later one.")],
+    namespace: Namespaces = None,
     as_json: AsJson = False,
     skip_bad_lines: SkipBadLines = False,
     store: StoreFolder = DEFAULT_STORE,
@@ -26,7 +27,9 @@ def diff(
     from slhcat_kg.evolve import diff
     from slhcat_kg.store import Store
 
-    changes = diff(old, new, store=Store(store), skip_bad_lines=skip_bad_lines)
+    changes = diff(
+        old, new, namespaces=namespace or (), store=Store(store), skip_bad_lines=skip_bad_lines
+    )
     if as_json:
         print(json.dumps(list(map(asdict, changes)), indent=2, ensure_ascii=False))
     else:

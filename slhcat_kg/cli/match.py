@@ -10,6 +10,7 @@ from slhcat_kg.cli.options import (
     JudgeModel,
     JudgeTimeout,
     JudgeUrl,
+    Namespaces,
     Outputs,
     ReportFile,
     SkipBadLines,
@@ -38,14 +39,18 @@ def match(
         bool, typer.Option("--one-to-one", help="Give no class a second, nearly tied partner.")
     ] = False,
     min_confidence: Annotated[
-        float, typer.Option(help="Leave out pairs that score less.")
+        float, typer.Option(help="Leave out pairs that are less likely.")
     ] = Matching.threshold,
+    namespace: Namespaces = None,
+    with_imports: Annotated[
+        bool, typer.Option("--with-imports", help="Match the terms of imported ontologies too.")
+    ] = False,
     skos: Skos = False,
     base: Base = Reading.base,
     skip_bad_lines: SkipBadLines = False,
     store: StoreFolder = DEFAULT_STORE,
 ) -> None:
-    """Find the equivalent classes of two ontologies."""
+    """Find the equivalent classes and properties of two ontologies."""
     from slhcat_kg.match import match
     from slhcat_kg.store import Store
 
@@ -55,7 +60,7 @@ def match(
         target,
         out=out,
         store=Store(store),
-        settings=Matching(min_confidence, one_to_one),
+        settings=Matching(min_confidence, one_to_one, tuple(namespace or ()), with_imports),
         reading=Reading(skip_bad_lines, base=base),
         skos=skos,
         decisions=decisions,

@@ -39,6 +39,14 @@ Language = Annotated[
     str | None,
     typer.Option(metavar="TAG", help="The language of the names, such as de. Default: English."),
 ]
+Namespaces = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--namespace",
+        metavar="PREFIX",
+        help="Only the entities in it: a prefix such as CL, or the start of an IRI. Repeatable.",
+    ),
+]
 Skos = Annotated[
     bool,
     typer.Option(

@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 
 
 def summarise(alignment: "Alignment") -> None:
-    mappings, unmapped = alignment.mappings, alignment.unmapped
+    properties = {one.iri for one in alignment.predictions if one.is_of_property}
+    mappings = [mapping for mapping in alignment.mappings if mapping.subject not in properties]
+    unmapped = alignment.unmapped
     equivalences = sum(mapping.relation is Relation.EQUIVALENT for mapping in mappings)
     tell("")
     mapped = len({mapping.subject for mapping in mappings})
@@ -23,3 +25,5 @@ def summarise(alignment: "Alignment") -> None:
     tell(f"Left {len(unmapped):,} unmapped")
     for why, count in Counter(unmapped.values()).most_common():
         tell(f"{count:>11,}  {why}")
+    if properties:
+        tell(f"Mapped {len(properties):,} {'properties' if len(properties) > 1 else 'property'}")

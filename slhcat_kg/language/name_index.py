@@ -25,6 +25,8 @@ class Name(NamedTuple):
     words: Words
     trust: float
     keys: frozenset[str]  # two names are equal if they share one
+    kind: str = ""  # a label or a sort of synonym, where that matters
+    field: str = ""  # the property that gives such names, and none for an IRI's local name
 
 
 Found = tuple[str, Name]  # an entity's IRI, and the name that it was found by

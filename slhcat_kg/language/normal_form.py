@@ -1,7 +1,8 @@
 """The normal form of a name, by which every command compares names. Needs no model.
 
-Case, accents, plurals, spelling and spacing are set aside. Numbers, signs, comparisons, negation
-and the order around "to" and "from" are kept.
+Case, accents, plurals, spelling and spacing are set aside, and so is the way that a Greek letter or
+a number is written. Numbers, signs, comparisons, negation and the order around "to" and "from" are
+kept.
 """
 
 import re
@@ -39,15 +40,25 @@ _SKIPPED = re.compile(r"(?<!\d)-(?=,? (?:and|or|to) )| [Tt]he(?= )| (?=[+\u2212-
 _FUNCTION_WORDS = frozenset({"of", "the", "and", "for", "in"})
 _NEGATIONS = frozenset({"non", "not", "no", "without"})
 _POINTS_FORWARD = {"to": True, "<": True, "<=": True, "from": False, ">": False, ">=": False}
-_NUMBERS = {
-    word: str(number)
-    for words in (
-        "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth",
-        "i ii iii iv v vi vii viii ix x xi xii",
-    )
-    for number, word in enumerate(words.split(), 1)
-    if word != "x"  # chromosome X is not chromosome 10
+# One or two letters, as in "γδ T cell". More make a Greek word.
+_GREEK = re.compile(r"(?<![\u0370-\u03ff])[\u0391-\u03a9\u03b1-\u03c9]{1,2}(?![\u0370-\u03ff])")
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_ROMAN = {"x" * (number // 10) + _UNITS[number % 10]: str(number) for number in range(1, 40)}
+# Each word that is a number, perhaps with a letter, as "IIb".
+_NUMERALS: dict[str, Words] = {
+    **{r + letter: (n, letter) for r, n in _ROMAN.items() for letter in "abcdefghjklmnopqrstuwyz"},
+    **{numeral: (number,) for numeral, number in _ROMAN.items()},
+    **{word: (str(number),) for number, word in enumerate(_ORDINALS.split(), 1)},
 }
+# The others, such as "X", "Xq" and "ID", are numbers only after one of the words that follow.
+_NUMBERS = {
+    word: words
+    for word, words in _NUMERALS.items()
+    if not re.fullmatch(r"x+.?(?<![iv])|(i|iv|ix|v|vi|xi)[^abivx]|via|va|xia", word)
+}
+_NUMBERED = frozenset({"type", "subtype", "stage", "grade", "class", "group", "phase", "factor"})
+_NEVER_NUMBERS = frozenset({"if", "in", "is", "it", "via", "vs"})
 # Some letters, the places where they are replaced, and by what.
 _PLURALS = (
     ("ies", r"(?<=\w\w)ies$", "y"),
@@ -174,7 +185,18 @@ def _all_words(name: str) -> Sequence[str]:
     for part in _SKIPPED.sub("", name.replace("_", " ")).split():
         words += _words_in(part)
     # Alone, "second" and "VI" are no numbers.
-    return [_NUMBERS.get(word, word) for word in words] if words[1:] else words or name.split()
+    if not words[1:] or _NUMERALS.keys().isdisjoint(words):
+        return words or name.split()
+    return [part for pair in pairwise(["", *words]) for part in _as_number(*pair)]
+
+
+def _as_number(before: str, word: str) -> Words:
+    """
+    >>> words_of("Type IIA"), words_of("type X"), words_of("chromosome X"), words_of("patient ID")
+    (('type', '2', 'a'), ('type', '10'), ('chromosome', 'x'), ('patient', 'id'))
+    """
+    is_expected = before in _NUMBERED and word not in _NEVER_NUMBERS
+    return (_NUMERALS if is_expected else _NUMBERS).get(word, (word,))
 
 
 def without_accents(text: str) -> str:
@@ -185,10 +207,18 @@ def without_accents(text: str) -> str:
 def _words_in(part: str) -> Words:
     """Of a part of a name that has no spaces."""
     if not part.isascii():
-        part = without_accents(part).translate(_SYMBOLS)
+        part = _GREEK.sub(_spelt_out, without_accents(part).translate(_SYMBOLS))
     if not (part.isalpha() and part[1:].islower()):
         part = _SILENT.sub("", _WORD_START.sub(" ", part)).replace("&", " and ")
     return tuple(map(_plain, _WORD.findall(part.casefold())))
+
+
+def _spelt_out(letters: re.Match[str]) -> str:
+    names = " ".join(unicodedata.name(letter).split()[-1] for letter in letters[0])
+    before, after = letters.string[: letters.start()], letters.string[letters.end() :]
+    # A space beside a sign would make a hyphen of it.
+    gaps = [" " * character.isalpha() for character in (before[-1:], after[:1])]
+    return names.lower().replace("lamda", "lambda").join(gaps)
 
 
 def _plain(word: str) -> str:

@@ -8,6 +8,7 @@ from slhcat_kg.language.wordnet_database import (
     Synset,
     adjective_synonyms,
     base_forms,
+    linked_words,
     offsets,
     pertainyms,
     rows,
@@ -46,6 +47,11 @@ def is_adverb(word: str) -> bool:
 def is_verb_form(word: str) -> bool:
     """Whether the word is an inflected verb, such as "built" or "involving"."""
     return any(base != word for base in base_forms(word, "verb"))
+
+
+def verb_base(word: str) -> str:
+    """ "write" for "written". Any other word stays as it is."""
+    return next((base for base in base_forms(word, "verb") if base != word), word)
 
 
 @_remembered
@@ -103,6 +109,22 @@ def synonyms(noun: str) -> set[str]:
 def pertains_to(adjective: str) -> set[str]:
     """The nouns behind a relational adjective: "renal" is of the kidney."""
     return {noun.lower() for noun in pertainyms(adjective)} if is_adjective(adjective) else set()
+
+
+@_remembered
+def antonyms(word: str) -> set[str]:
+    return {other.lower() for part in ("noun", "adj") for other in linked_words(word, part, "!")}
+
+
+def meanings_of(phrase: str) -> list[int]:
+    """A number for each of a noun's meanings, the most frequent first. Synonyms share one."""
+    return offsets(phrase.replace(" ", "_"), "noun") if is_noun(phrase) else []
+
+
+def like_adjectives(word: str) -> set[str]:
+    """The adjectives that share its first sense."""
+    names = next(adjective_synonyms(word)) if is_adjective(word) else ()
+    return {name.lower() for name in names} - {word}
 
 
 def share_of_kind(phrase: str, kind: str) -> float:

@@ -93,12 +93,18 @@ def adjective_synonyms(adjective: str) -> Iterator[tuple[str, ...]]:
 
 
 def pertainyms(adjective: str) -> Iterator[str]:
-    for offset in offsets(adjective, "adj"):
-        entry = _entry("adj", offset)
-        for symbol, to, part, ends in entry.pointers:
+    return linked_words(adjective, "adj", "\\")
+
+
+def linked_words(word: str, part: str, link: str) -> Iterator[str]:
+    """The nouns and adjectives that the pointers with the symbol `link` lead to from a word."""
+    for offset in offsets(word, part) if word in rows(f"index.{part}") else ():
+        entry = _entry(part, offset)
+        for symbol, to, other_part, ends in entry.pointers:
             own, other = bytes.fromhex(ends)  # counted from 1
-            if symbol == "\\" and own and entry.names[own - 1].lower() == adjective:
-                yield _entry("noun" if part == "n" else "adj", int(to)).names[other - 1]
+            is_its_own = own and entry.names[own - 1].lower() == word
+            if symbol == link and is_its_own and other_part in "nas":
+                yield _entry("noun" if other_part == "n" else "adj", int(to)).names[other - 1]
 
 
 @cache

@@ -5,10 +5,8 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from slhcat_kg.match.candidates import find_candidates
-from slhcat_kg.match.names import NameMatcher
+from slhcat_kg.match.retrieval import Pair
 from slhcat_kg.model.entity import Entities
-
-Pair = tuple[str, str]  # the IRIs of an entity of the source and one of the target
 
 
 class Scored(NamedTuple):
@@ -42,15 +40,12 @@ class Assessment:
 
 def assess(source: Entities, target: Entities, pairs: Collection[Pair]) -> Assessment:
     """Scores `pairs` and the rivals of their ends, without taking any of them to be right."""
-    source, target = ({i: e for i, e in o.items() if not e.obsolete} for o in (source, target))
-    found = {
-        (c.source, c.target): Scored(c.source, c.target, c.score, c.reason)
-        for c in find_candidates(source, target)
-    }
-    matcher = NameMatcher(source, target)
-    for one, other in set(pairs) - found.keys():
-        if one in source and other in target:
-            found[one, other] = Scored(one, other, *matcher.between(one, other))
-    return Assessment(
-        s for s in found.values() if source[s.source].is_property == target[s.target].is_property
-    )
+    found = []
+    for is_property in False, True:
+        ours, theirs = (
+            {i: e for i, e in o.items() if e.is_property == is_property and not e.obsolete}
+            for o in (source, target)
+        )
+        if around := [pair for pair in pairs if pair[0] in ours and pair[1] in theirs]:
+            found += find_candidates(ours, theirs, around=around)
+    return Assessment(Scored(c.source, c.target, c.probability, c.reason) for c in found)

@@ -1,38 +1,54 @@
-"""Pairs of classes that may be equivalent, each with its evidence and a score."""
+"""Pairs of classes that may be equivalent, each with its probability and the evidence for it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
 
-from slhcat_kg.match.members import MemberNames, alike_in_members
-from slhcat_kg.match.names import Likeness, NameMatcher
-from slhcat_kg.match.support import support
+from slhcat_kg.match.comparison import Comparison
+from slhcat_kg.match.members import Likeness, MemberNames
+from slhcat_kg.match.names import EXACT, Kind
+from slhcat_kg.match.problem import Problem
+from slhcat_kg.match.retrieval import Pair
+from slhcat_kg.match.scoring import Scores, score
+from slhcat_kg.match.weights import shipped
 from slhcat_kg.model.entity import Entities
+from slhcat_kg.model.mapping import Relation
+from slhcat_kg.model.prediction import Decision
 from slhcat_kg.model.verdicts import Ruling
+from slhcat_kg.model.vocabulary import iri_of
 
-_SURE = 0.9
-_MEMBERS = 0.85  # the most that members can show alone
-_AGREEMENT = 0.35  # the share of the remaining doubt that the hierarchies can remove
-_ELSEWHERE = 0.95
+_AGREES = 0.5
+_ALIKE, _SAME_NAME = 0.8, 0.9
+_UNBACKED = 0.3  # the most that a weak name can show alone
+_NEVER_ENOUGH = frozenset({Kind.RELATED, Kind.BROAD, Kind.NARROW, Kind.FOREIGN})
 
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
     source: str
     target: str
-    score: float
-    evidence: Mapping[str, Likeness]  # by its kind: names, members or hierarchy
-
-    @property
-    def method(self) -> str:
-        """The kind of evidence that counted for most."""
-        kinds = [kind for kind in ("names", "members") if kind in self.evidence]
-        return max(
-            kinds, key=lambda kind: self.evidence[kind].score * (kind == "names" or _MEMBERS)
-        )
+    probability: float
+    evidence: Mapping[str, Likeness] = field(default_factory=dict)  # names, members or hierarchy
+    method: str = ""
+    names: Comparison | None = None  # the two that are most alike
+    as_namesake: float = 0  # if they share an exact name, the probability by the names alone
+    why_only_close: str = ""
 
     @property
     def reason(self) -> str:
         return "; ".join(likeness.reason for likeness in self.evidence.values())
+
+    def decision(self, relation: Relation, remark: str = "") -> Decision:
+        slots = tuple(_slots(self.names)) if self.names and self.method != "members" else ()
+        said = self.target, round(self.probability, 3), self.method, self.reason + remark
+        return Decision(*said, relation=relation, slots=slots)
+
+
+def _slots(best: Comparison) -> Iterator[tuple[str, str]]:
+    """What matched, in SSSOM's terms."""
+    for end, name in zip(("subject", "object"), best.names, strict=True):
+        yield f"{end}_match_field", iri_of(name.field or f"sssom:{end}_id")
+    texts = (name.text.replace("|", " ") for name in best.names[: 1 if best.is_equal else 2])
+    yield "match_string", "|".join(texts)
 
 
 def classes_in(ontology: Entities) -> Entities:
@@ -44,46 +60,68 @@ def find_candidates(
     target: Entities,
     members: tuple[MemberNames, MemberNames] = ({}, {}),
     ruling: Ruling | None = None,
+    around: Collection[Pair] | None = None,
 ) -> list[Candidate]:
-    """The best first. A class that both ontologies have is itself, and needs no partner."""
-    matcher = NameMatcher(source, target)
-    by_name = matcher.candidates()
-    settled = {iri for pair, like in by_name.items() if like.score >= _SURE for iri in pair}
-    by_members = alike_in_members(*members, settled)
-    for pair in by_members.keys() - by_name.keys():
-        if (likeness := matcher.between(*pair)).score:
-            by_name[pair] = likeness
-    scores = {
-        (one, other): _either(by_name.get((one, other)), by_members.get((one, other)))
-        for one, other in by_name.keys() | by_members.keys()
-        if one not in target and other not in source
-    }
-    anchors = [pair for pair, score in scores.items() if score >= _SURE]
+    """The best first. With `around`, those pairs are scored, and only their ends are looked for.
+
+    A class that both ontologies have is itself, and needs no partner.
+    """
+    problem = Problem(source, target, members, around)
+    known = {(iri, iri): 1.0 for iri in sorted(source.keys() & target.keys())}
     if ruling:
-        anchors = [pair for pair in anchors if not ruling.overrules(*pair)]
-        anchors += [(v.subject, v.object) for v in ruling.mappings() if v.is_equivalence]
-    anchors += [(iri, iri) for iri in source.keys() & target.keys()]
-    by_place = support(source, target, scores, anchors)
-
-    candidates = []
-    for pair, score in scores.items():
-        kinds = {"names": by_name, "members": by_members, "hierarchy": by_place}
-        evidence = {kind: found[pair] for kind, found in kinds.items() if pair in found}
-        if place := by_place.get(pair):
-            score = (
-                score + (1 - score) * _AGREEMENT * place.score
-                if place.score
-                else score * _ELSEWHERE
-            )
-        candidates.append(Candidate(*pair, round(score, 3), evidence))
-    return sorted(candidates, key=_rank)
+        known |= {pair: 0 for pair in problem.pairs if ruling.overrules(*pair)}
+        known |= {(v.subject, v.object): 1 for v in ruling.mappings() if v.is_equivalence}
+    scores, asked = score(problem, shipped(), known), set(around or ())
+    candidates = [
+        _candidate(pair, problem, scores)
+        for pair in problem.pairs
+        if pair in asked or (pair[0] not in target and pair[1] not in source)
+    ]
+    return sorted(candidates, key=lambda c: (-c.probability, c.source, c.target))
 
 
-def _either(by_name: Likeness | None, by_members: Likeness | None) -> float:
-    doubt = 1 - by_name.score if by_name else 1
-    return 1 - doubt * (1 - _MEMBERS * by_members.score if by_members else 1)
+def _candidate(pair: Pair, problem: Problem, scores: Scores) -> Candidate:
+    evidence, names = {}, problem.comparisons.get(pair)
+    if names and (names.overlap or pair in problem.synonymous):
+        reason = _described(names, pair in problem.synonymous)
+        evidence["names"] = Likeness(round(scores.by_name[pair], 3), reason)
+    if pair in problem.by_members:
+        evidence["members"] = problem.by_members[pair]
+    if place := scores.context.evidence(pair):
+        evidence["hierarchy"] = place
+    backing = max((e.score for kind, e in evidence.items() if kind != "names"), default=0)
+
+    probability, as_namesake, why_only_close = scores.in_context[pair], 0.0, ""
+    kinds = {Kind(name.kind) for name in names.names} if names else set()
+    if weak := sorted(kinds - (EXACT - {Kind.UNSCOPED})):
+        is_backed = backing >= _AGREES or problem.of_labels(pair).score >= _ALIKE
+        if not is_backed and not kinds <= EXACT:
+            probability = min(probability, _UNBACKED)
+        if not is_backed or kinds & _NEVER_ENOUGH:
+            why_only_close = f"one {weak[0]} is weak evidence"
+    if names and names.score >= _SAME_NAME and (names.is_equal or names.is_reordered):
+        as_namesake = scores.by_name[pair]
+    method = _method(names, evidence, pair in problem.synonymous)
+    return Candidate(*pair, probability, evidence, method, names, as_namesake, why_only_close)
 
 
-def _rank(candidate: Candidate) -> tuple[float, float, str, str]:
-    backing = sum(likeness.score for likeness in candidate.evidence.values())
-    return -candidate.score, -backing, candidate.source, candidate.target
+def _method(names: Comparison | None, evidence: Mapping[str, Likeness], in_wordnet: bool) -> str:
+    """The kind of evidence that counted for most."""
+    if names and names.is_equal:
+        return "names"
+    if "members" in evidence and evidence["members"].score > (names.score if names else 0):
+        return "members"
+    return "WordNet" if in_wordnet else "similar names"
+
+
+def _described(names: Comparison, in_wordnet: bool) -> str:
+    one, other = (
+        f'"{name.text}"' if name.kind == Kind.LABEL else f'the {name.kind} "{name.text}"'
+        for name in names.names
+    )
+    if names.is_equal:
+        is_plain = all(name.kind in EXACT for name in names.names)
+        return f'both have the name "{names.names[0].text}"' if is_plain else f"{one} is {other}"
+    if in_wordnet:
+        return "their labels are synonyms in WordNet"
+    return f"{one} is like {other}"

@@ -3,14 +3,20 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
 from slhcat_kg.language.normal_form import name_key, words_of
-from slhcat_kg.match.names import Likeness
 from slhcat_kg.model.ontology import Ontology
 
 MemberNames = Mapping[str, Sequence[str]]  # by class
+
+
+class Likeness(NamedTuple):
+    score: float
+    reason: str
+
 
 _FEWEST, _MOST = 3, 3000
 _ENOUGH = 10  # members, for full weight

@@ -1,149 +1,185 @@
-"""Candidate pairs by name, found through an index."""
+"""The names of an ontology's entities, each with its kind, as `match` compares them."""
 
 import re
-from collections.abc import Set
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence, Set
+from enum import StrEnum
+from functools import cache
 
-from slhcat_kg.language.name_index import (
-    ABBREVIATION,
-    Found,
-    Name,
-    NameIndex,
-    WordWeights,
-    names_of,
-)
-from slhcat_kg.language.normal_form import name_key, second_reading, unordered, words_of
-from slhcat_kg.language.similarity import INEXACT, REORDERED, capped
-from slhcat_kg.match.words import Thesaurus, taken_apart
-from slhcat_kg.model.entity import Entities
+from slhcat_kg.language import wordnet
+from slhcat_kg.language.name_index import Name, is_abbreviation
+from slhcat_kg.language.normal_form import Words, name_key, second_reading, words_of
+from slhcat_kg.model.entity import Entities, Entity
 from slhcat_kg.model.iris import name_from_iri
 
-_SECOND_LABEL = 0.97
-_OTHER_HEAD = 0.88
-_SECOND_READING = 0.9
-_INVERTED = re.compile(r"(?i)[\s_](of|for|in|to|and)[\s_]|,|\d")
-_IMPLIED = 0.75  # the credit for a word that only one name has, and that goes without saying
-_OTHER_LETTER = 0.6
-_LEAST = 0.4
+Names = Mapping[str, Sequence[Name]]  # by IRI, the most trusted first
+
+
+class Kind(StrEnum):
+    LABEL = "label"
+    SECOND_LABEL = "second label"
+    SYNONYM = "synonym"
+    UNSCOPED = "unscoped synonym"  # a related one, in an ontology that has no other sort
+    RELATED = "related synonym"
+    ABBREVIATION = "abbreviation"
+    BROAD = "broad synonym"
+    NARROW = "narrow synonym"
+    FOREIGN = "name in another language"
+
+
+EXACT = frozenset({Kind.LABEL, Kind.SECOND_LABEL, Kind.SYNONYM, Kind.UNSCOPED})
+# It only orders names and pairs of names. What each kind is worth is learned.
+_TRUST = dict(zip(Kind, (1, 0.97, 0.96, 0.95, 0.8, 0.6, 0.6, 0.6, 0.6), strict=True))
+_VARIANT, _SECOND_READING = 0.98, 0.88
+_LABEL = "rdfs:label"
+
+_MOST_NAMES, _MOST_WORDS = 40, 30
+_A_HABIT = 20  # synonyms
 _GAPS = re.compile(r"(?<=[^\W\d])[\s_-]+(?=[^\W\d])")
+_CODE = r"[A-Z]{0,2}\d[\dA-Z.]*"
+_EMPTY_NOTE = re.compile(
+    rf"""[\s_,]+[(\[]?(NOS|(?i:not[ _]otherwise[ _]specified|unspecified))[)\]]?$
+    | [\s_]*[(\[](?=[A-Z]|\d{{3}}){_CODE}\s?[-\u2013]\s?{_CODE}[)\]]$
+    | ^(?=[A-Z]\d\d|\d{{3}}){_CODE}[-\u2013]{_CODE}:?\s+(?=[A-Z])""",
+    re.VERBOSE,
+)
+_TAG = re.compile(r"[\s_]+[(\[]([^\W\d]+(?:[ /]\w+){0,2})[)\]]$")
+_SHORTEST_PART, _LONGEST_COMPOUND = 3, 40
 
 
-class Likeness(NamedTuple):
-    score: float
-    reason: str
+def names_in(source: Entities, target: Entities) -> tuple[Names, Names]:
+    every = (text for o in (source, target) for e in o.values() for text, _ in e.names())
+    known = {word for words in map(words_of, every) if len(words) > 1 for word in words}
+    languages = _main_language(source), _main_language(target)
+    language = languages[0] if _share_a_language(source, target, languages) else ""
+    language = language or (
+        languages[1] if _share_a_language(target, source, languages[::-1]) else ""
+    )
+    return _names_in(source, known, language), _names_in(target, known, language)
 
 
-class NameMatcher:
-    def __init__(self, source: Entities, target: Entities) -> None:
-        self._ontologies = source, target
-        every = (name for o in self._ontologies for e in o.values() for name, _ in e.names())
-        known = {word for words in map(words_of, every) if len(words) > 1 for word in words}
-        self._names = _names_in(source, known), _names_in(target, known)
-        classes = [names for side in self._names for names in side.values()]
-        self._weight = WordWeights(classes)
-        self._thesaurus = Thesaurus(classes, self._weight.counts)
-
-    def candidates(self) -> dict[tuple[str, str], Likeness]:
-        """A class that has a namesake is not looked for any further."""
-        found: dict[tuple[str, str], Likeness] = {}
-        indexes = [NameIndex(names) for names in self._names]
-
-        def consider(one: Found, other: Found) -> None:
-            likeness, pair = self._compare(one, other), (one[0], other[0])
-            if likeness.score >= _LEAST and likeness > found.get(pair, (0, "")):
-                found[pair] = likeness
-
-        ours, theirs = ([(i, name) for i in side for name in side[i]] for side in self._names)
-        for iri, name in ours:
-            for other in indexes[1].namesakes(name):
-                consider((iri, name), other)
-        settled = {iri for pair, like in found.items() if like.score >= INEXACT for iri in pair}
-
-        for one in ours:
-            for other in self._alike(one[1], indexes[1]) if one[0] not in settled else ():
-                consider(one, other)
-        for other in theirs:
-            for one in self._alike(other[1], indexes[0]) if other[0] not in settled else ():
-                consider(one, other)
-        return found
-
-    def between(self, source: str, target: str) -> Likeness:
-        ours, theirs = self._names[0][source], self._names[1][target]
-        compared = (self._compare((source, a), (target, b)) for a in ours for b in theirs)
-        return max(compared, default=Likeness(0, ""))
-
-    def _alike(self, name: Name, index: NameIndex) -> list[Found]:
-        related = (kin for word in name.words for kin in sorted(self._thesaurus.kin(word)))
-        return index.alike(name, related) if name.trust > ABBREVIATION else []
-
-    def _compare(self, source: Found, target: Found) -> Likeness:
-        one, other = source[1], target[1]
-        trusts = one.trust, other.trust
-        trust = min(trusts) if ABBREVIATION in trusts else one.trust * other.trust
-        if one.keys & other.keys:
-            how = "abbreviation" if trust == ABBREVIATION else "name"
-            return Likeness(trust, f'both have the {how} "{one.text}"')
-        if unordered(one.words) == unordered(other.words):
-            alike = _reordered(one, other)
-        else:
-            alike = self._overlap(source, target)
-        score = round(trust * capped(alike, one, other), 4)
-        return Likeness(score, f'"{one.text}" is like "{other.text}"')
-
-    def _overlap(self, source: Found, target: Found) -> float:
-        """The weight of the words that answer each other, as a share of that of all words."""
-        weight, ours, theirs = self._weight, set(source[1].words), set(target[1].words)
-        shared = total = sum(map(weight, sorted(ours & theirs)))
-        ours, theirs = ours - theirs, theirs - ours
-        links = ((self._thesaurus.likeness(a, b), a, b) for a in ours for b in theirs)
-        for likeness, a, b in sorted((link for link in links if link[0]), reverse=True):
-            if a in ours and b in theirs:
-                ours.remove(a)
-                theirs.remove(b)
-                total += (mean := (weight(a) + weight(b)) / 2)
-                shared += likeness * mean
-        if not shared:
-            return 0
-        if not (ours and theirs) and (extra := ours or theirs):
-            above = self._words_above(1, target[0]) if ours else self._words_above(0, source[0])
-            implied = extra & (above | self._thesaurus.optional)
-            shared += _IMPLIED * sum(map(weight, sorted(implied)))
-        total += sum(map(weight, sorted(ours | theirs)))
-        # "Hepatitis B" is not "hepatitis C", nor "hepatitis", however long the rest of the name.
-        is_lettered = any(len(word) == 1 for word in ours | theirs)
-        return INEXACT * shared / total * (_OTHER_LETTER if is_lettered else 1)
-
-    def _words_above(self, side: int, iri: str) -> set[str]:
-        """Those of the classes that one lies directly under."""
-        names, parents = self._names[side], self._ontologies[side][iri].parents
-        return {word for p in parents for name in names.get(p, [])[:1] for word in name.words}
+def _main_language(ontology: Entities) -> str:
+    counts = Counter(entity.language.partition("-")[0] for entity in ontology.values())
+    return max(sorted(counts), key=counts.__getitem__, default="")
 
 
-def _names_in(ontology: Entities, known_words: Set[str]) -> dict[str, list[Name]]:
-    """With less trust in second labels, and run-together words taken apart."""
-    labels = [entity.label for entity in ontology.values()]
-    all_capitals = 2 * sum(map(str.isupper, labels)) > len(labels) > 2
+def _share_a_language(one: Entities, other: Entities, languages: Sequence[str]) -> bool:
+    """The other's labels may lack a tag, and then most of them must be found in the first."""
+    if not languages[0] or languages[1]:
+        return languages[0] == languages[1]
+    shared = {name_key(e.label) for e in one.values()} & {name_key(e.label) for e in other.values()}
+    return len(shared) >= _A_HABIT and 2 * len(shared) > min(len(one), len(other))
+
+
+def _names_in(ontology: Entities, known_words: Set[str], language: str) -> Names:
+    entities = ontology.values()
+    all_capitals = 2 * sum(e.label.isupper() for e in entities) > len(ontology) > 2
+    # OBO calls a synonym related if its author gave no scope.
+    is_unscoped = not any(
+        e.synonyms or e.broad_synonyms or e.narrow_synonyms for e in entities
+    ) and (sum(len(e.loose_synonyms) for e in entities) >= _A_HABIT)
+    uses = Counter(name_key(text) for text in (e.label for e in entities))
     found = {}
     for iri, entity in ontology.items():
-        local = words_of(name_from_iri(iri)) if len(entity.labels) > 1 else ()
-        has_main = local and local in map(words_of, entity.labels)
-        names = []
-        for text, words, trust, keys in names_of(entity, doubt_labels=not all_capitals):
-            if trust > ABBREVIATION and has_main and words != local:
-                trust *= _SECOND_LABEL
-            if len(words) == 1 and trust > ABBREVIATION:
-                words = taken_apart(words[0], known_words) or words
-            # "Sports Team" has the words sport and team, but is also written "sportsteam".
-            run_together = name_key(_GAPS.sub("", text).lower())
-            names.append(Name(text, words, trust, keys | {run_together}))
-            if trust > ABBREVIATION and (other := second_reading(text)):
-                trust *= _SECOND_READING
-                names.append(Name(text, words_of(other), trust, frozenset([name_key(other)])))
-        found[iri] = sorted(names, key=lambda name: -name.trust)
+        names: dict[str, Name] = {}
+        for text, kind, field in _texts(iri, entity, language, is_unscoped):
+            if (
+                kind in EXACT
+                and is_abbreviation(text)
+                and not (all_capitals and kind is Kind.LABEL)
+            ):
+                kind = Kind.ABBREVIATION
+            for reading, trust in _readings(text, kind, uses):
+                if (key := name_key(reading)) and key not in names:
+                    words, keys = _forms(reading, known_words if kind in EXACT else None)
+                    names[key] = Name(text, words, trust, keys, kind, field)
+        found[iri] = sorted(names.values(), key=lambda name: -name.trust)[:_MOST_NAMES]
     return found
 
 
-def _reordered(one: Name, other: Name) -> float:
-    """A lobe of lung is a lung lobe, but a team sport is no sports team."""
-    keeps_head = one.words[-1] == other.words[-1] or _INVERTED.search(f"{one.text} {other.text}")
-    return REORDERED if keeps_head else _OTHER_HEAD
+def _texts(
+    iri: str, entity: Entity, language: str, is_unscoped: bool
+) -> Iterator[tuple[str, Kind, str]]:
+    """Each with its kind and its field."""
+    labels = [text for text, trust in entity.names() if trust == 1]
+    # Where all synonyms are labels, the IRI may show which is the main one.
+    local = words_of(name_from_iri(iri)) if labels[1:] else ()
+    main = [text for text in labels if local and words_of(text) == local] or labels
+    is_foreign = entity.language.partition("-")[0] not in ("", language)
+    for text in sorted(labels, key=lambda text: text not in main):
+        kind = Kind.LABEL if text in main else Kind.SECOND_LABEL
+        yield text, Kind.FOREIGN if is_foreign else kind, _LABEL if entity.labels else ""
+    for text in sorted(entity.synonyms):
+        yield text, Kind.SYNONYM, "oboInOwl:hasExactSynonym"
+    for text in sorted(entity.loose_synonyms - entity.broad_synonyms - entity.narrow_synonyms):
+        yield text, Kind.UNSCOPED if is_unscoped else Kind.RELATED, "oboInOwl:hasRelatedSynonym"
+    for text in sorted(entity.broad_synonyms):
+        yield text, Kind.BROAD, "oboInOwl:hasBroadSynonym"
+    for text in sorted(entity.narrow_synonyms):
+        yield text, Kind.NARROW, "oboInOwl:hasNarrowSynonym"
+    for text, _, tag in sorted(translation.rpartition("@") for translation in entity.translations):
+        yield text, Kind.SYNONYM if tag.partition("-")[0] == language else Kind.FOREIGN, _LABEL
+
+
+def _readings(text: str, kind: Kind, uses: Counter[str]) -> Iterator[tuple[str, float]]:
+    """A note is set aside unless it is all that tells two of the ontology's classes apart."""
+    trust = _TRUST[kind]
+    if (bare := _EMPTY_NOTE.sub("", text)) != text and bare and not uses[name_key(bare)]:
+        text = bare
+    yield text, trust
+    if kind in EXACT:
+        if (bare := without_tag(text)) != text and not uses[name_key(bare)]:
+            yield bare, trust * _VARIANT
+        if other := second_reading(text):
+            yield other, trust * _SECOND_READING
+
+
+def without_tag(text: str) -> str:
+    """A noun or an abbreviation in brackets says what a thing is. An adjective says which.
+
+    >>> [without_tag(t) for t in ("Heart (body structure)", "Lung (left)", "Diabetes (type 2)")]
+    ['Heart', 'Lung (left)', 'Diabetes (type 2)']
+    """
+    if not (tag := _TAG.search(text)):
+        return text
+    bare, words = text[: tag.start()], words_of(tag[1])
+    is_noun = wordnet.is_noun(words[-1]) and (len(words) > 1 or not wordnet.is_adjective(words[0]))
+    is_kind = is_noun and all(len(word) > 2 and word not in ("with", "without") for word in words)
+    initials = "".join(word[0] for word in words_of(bare))
+    return bare if is_kind or tag[1].casefold().removesuffix("s") == initials else text
+
+
+def _forms(reading: str, known_words: Set[str] | None) -> tuple[Words, frozenset[str]]:
+    words = words_of(reading)[:_MOST_WORDS]
+    if len(words) == 1 and known_words is not None:
+        words = taken_apart(words[0], known_words) or words
+    # "Sports Team" has the words sport and team, but is also written "sportsteam".
+    keys = {name_key(reading), name_key(_GAPS.sub("", reading).lower())}
+    return words, frozenset(keys)
+
+
+def taken_apart(word: str, known: Set[str]) -> Words:
+    """A run-together word as the fewest parts that are `known` or English, or else nothing."""
+    if len(word) > _LONGEST_COMPOUND or wordnet.is_noun(word):
+        return ()
+
+    @cache
+    def parts(rest: str) -> Words | None:
+        splits = [
+            (rest[:end], *more)
+            for end in range(len(rest), 1, -1)
+            if is_part(rest[:end]) and (more := parts(rest[end:]) if rest[end:] else ()) is not None
+        ]
+        return min(splits, key=oddness, default=None)
+
+    def oddness(split: Words) -> tuple[int, int, int]:
+        unknown = sum("".join(words_of(part)) not in known for part in split)
+        return len(split), unknown, -min(map(len, split))
+
+    def is_part(part: str) -> bool:
+        if len(part) < _SHORTEST_PART or part == word:
+            return part in ("of", "or")
+        plain = "".join(words_of(part))
+        return plain in known or wordnet.is_noun(plain) or wordnet.is_adjective(part)
+
+    return words_of(" ".join(parts(word) or ()))

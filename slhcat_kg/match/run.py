@@ -12,8 +12,11 @@ from slhcat_kg.formats.mappings.decisions import Decisions
 from slhcat_kg.formats.mappings.files import check_mapping_outputs
 from slhcat_kg.formats.ontologies.imports import with_imports
 from slhcat_kg.match.judging import judged
-from slhcat_kg.match.predictions import predict
+from slhcat_kg.match.predictions import predict, predict_properties
+from slhcat_kg.match.scope import left_out
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.mapping import Mapping
+from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.progress import stage
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import Matching
@@ -37,7 +40,7 @@ def match(
     decisions: FileName | None = None,
     judge: Judge | None = None,
 ) -> Alignment:
-    """Find the equivalent classes of two ontologies of like detail.
+    """Find the equivalent classes and properties of two ontologies of like detail.
 
     `decisions` is an SSSOM file of a curator's verdicts, and `judge` a language model to ask.
     If anything fails, the store's graphs and the files in `out` stay as they were.
@@ -60,10 +63,11 @@ def match(
             transaction.load_all()
             with stage("Read the classes"):
                 sides = [transaction.ontology(given.graph) for given in inputs]
-                ours, theirs = (side.without(side.retired) for side in sides)
+                skipped = left_out(sides, settings)
+                ours, theirs = map(Ontology.without, sides, skipped)
             if ours.classes <= theirs.classes:
                 raise InputError("the target has these very classes, by IRI", path=paths[0])
-            ruling = Ruling.of(curated.verdicts if curated else (), ours, theirs)
+            ruling, on_properties = _rulings(curated.verdicts if curated else (), ours, theirs)
             if curated:
                 report_unused(curated.path.name, ruling.unused)
             under = partial(predict, ours, theirs, settings)
@@ -72,11 +76,24 @@ def match(
                 if judge
                 else under(ruling)
             )
+            predictions += predict_properties(sides, skipped, predictions, settings, on_properties)
+            predictions.sort(key=lambda prediction: prediction.iri)
 
             recorded = json.dumps({"command": "match", **asdict(settings)})
             run = described(transaction, run, recorded, curated, judge.model if judge else None)
-            alignment = Alignment(predictions, theirs.labels, run.annotations, ruling.unused)
+            alignment = Alignment(predictions, sides[1].labels, run.annotations, ruling.unused)
             add_results(transaction, run, alignment, theirs)
             with alignment.writing(outputs, skos):
                 transaction.publish(run)
     return alignment
+
+
+def _rulings(verdicts: Sequence[Mapping], source: Ontology, target: Ontology) -> list[Ruling]:
+    """On classes, and on properties."""
+    properties = source.properties | target.properties
+    on_properties = [v for v in verdicts if v.subject in properties]
+    on_classes = [v for v in verdicts if v.subject not in properties]
+    return [
+        Ruling.of(on_classes, source, target),
+        Ruling.of(on_properties, source.whole, target.whole),
+    ]

@@ -1,7 +1,7 @@
 """Choosing among the candidates, from the best down."""
 
 from collections.abc import Callable, Container, Iterator, Sequence
-from math import inf
+from dataclasses import replace
 
 from slhcat_kg.formats.display import printable
 from slhcat_kg.match.candidates import Candidate
@@ -14,8 +14,6 @@ from slhcat_kg.model.verdicts import Ruling, decision_of, relation_of
 from slhcat_kg.store.ontology.axioms import Axioms
 from slhcat_kg.store.ontology.coherence import Coherence
 
-_NEARLY_TIED = 0.06
-
 
 def select(
     candidates: Sequence[Candidate],
@@ -25,21 +23,26 @@ def select(
     label: Callable[[str], str],
     ruling: Ruling,
 ) -> Iterator[tuple[Candidate, Decision]]:
-    """A class is equivalent to its best free partner, and close to those nearly tied with it."""
+    """A class is equivalent to its best free partner, and close to others that have its name."""
 
     def quoted(iri: str) -> str:
         return f'"{label(iri)}"'
 
-    strong = [candidate for candidate in candidates if candidate.score >= settings.threshold]
+    strong = [c for c in candidates if c.probability >= settings.threshold]
+    if not settings.one_to_one:
+        # Namesakes share the probability between them, so each is judged by its names alone.
+        strong += [
+            replace(c, probability=c.as_namesake, why_only_close="the names alone say so")
+            for c in candidates
+            if c.probability < settings.threshold <= c.as_namesake
+        ]
     verdicts = {(v.subject, v.object): v for v in ruling.mappings()}
     proposed = [edge for candidate in strong for edge in _edges(candidate)]
     proposed += [edge for verdict in verdicts.values() for edge in verdict.edges]
     coherence = Coherence(axioms, sides, proposed)
     best: dict[str, Candidate] = {}
-    scores = {(candidate.source, candidate.target): candidate.score for candidate in strong}
     for ends, verdict in verdicts.items():
-        # It keeps its score, so that to accept a pair costs none of those nearly tied with it.
-        candidate = Candidate(*ends, scores.get(ends, inf), {})
+        candidate = Candidate(*ends, 1)
         if fault := coherence.admit(verdict.edges):
             note = f"The verdict on {' and '.join(map(quoted, ends))} is obeyed, although "
             log.warning("%s", printable(note + fault.describe(quoted)))
@@ -48,6 +51,7 @@ def select(
             best |= dict.fromkeys(ends if verdict.is_equivalence else ends[:1], candidate)
         yield candidate, decision_of(verdict, "accepted")._replace(relation=relation)
 
+    found = {(c.source, c.target) for c in strong}
     for candidate in strong:
         if (ends := (candidate.source, candidate.target)) in verdicts:
             continue
@@ -59,7 +63,8 @@ def select(
         elif taken and (
             settings.one_to_one
             or len(rivals) > 1
-            or abs(rivals[0].score - candidate.score) > _NEARLY_TIED
+            or (rivals[0].source, rivals[0].target) not in found
+            or not candidate.as_namesake
         ):
             yield _left_out(candidate, Status.TAKEN, taken)
         elif clash := coherence.clash(edges):
@@ -67,8 +72,8 @@ def select(
         else:
             for iri in ends:
                 best.setdefault(iri, candidate)
-            if taken:
-                yield _chosen(candidate, Relation.CLOSE, f"; only close, as {taken}")
+            if why := taken or candidate.why_only_close:
+                yield _chosen(candidate, Relation.CLOSE, f"; only close, as {why}")
             elif fault := coherence.admit(edges):
                 yield _chosen(
                     candidate, Relation.CLOSE, f"; only close, or {fault.describe(quoted)}"
@@ -84,11 +89,7 @@ def _edges(candidate: Candidate) -> list[Edge]:
 def _chosen(
     candidate: Candidate, relation: Relation, remark: str = ""
 ) -> tuple[Candidate, Decision]:
-    reason = candidate.reason + remark
-    decision = Decision(
-        candidate.target, candidate.score, candidate.method, reason, relation=relation
-    )
-    return candidate, decision
+    return candidate, candidate.decision(relation, remark)
 
 
 def _left_out(candidate: Candidate, why: Status, reason: str) -> tuple[Candidate, Decision]:

@@ -34,7 +34,10 @@ class Entity:
     labels: frozenset[str] = _NONE  # all that are as good as `label`; empty if that is the IRI's
     synonyms: frozenset[str] = _NONE  # English or without a language, and meant as the same thing
     loose_synonyms: frozenset[str] = _NONE  # related, broader or narrower
+    broad_synonyms: frozenset[str] = _NONE  # these two are among the loose ones
+    narrow_synonyms: frozenset[str] = _NONE
     translations: frozenset[str] = _NONE  # as "text@language"
+    language: str = ""  # that of `label`, unless it is English
     definitions: frozenset[str] = _NONE
     parents: frozenset[str] = _NONE
     equivalents: frozenset[str] = _NONE
@@ -81,13 +84,17 @@ def entities_of(ontology: "Ontology") -> Entities:
         others = [*own, *(text for texts in by_scope.values() for text in texts)]
         others = [text for text in others if text.value not in labels]
         exact = {text.value for text in (*own, *by_scope[Scope.EQUAL]) if not text.is_foreign}
+        loose = {text.value for text in others if not text.is_foreign} - exact
         return Entity(
             label=best[0].value if best else ontology.labels[iri].text,
             is_property=iri in ontology.properties,
             labels=labels,
             synonyms=_frozen(exact - labels),
-            loose_synonyms=_frozen({t.value for t in others if not t.is_foreign} - exact),
+            loose_synonyms=_frozen(loose),
+            broad_synonyms=_frozen(loose.intersection(t.value for t in by_scope[Scope.BROADER])),
+            narrow_synonyms=_frozen(loose.intersection(t.value for t in by_scope[Scope.NARROWER])),
             translations=_frozen(f"{t.value}@{t.language}" for t in others if t.is_foreign),
+            language=best[0].language if best and best[0].is_foreign else "",
             definitions=_frozen(ontology.definitions.get(iri, ())),
             parents=_frozen(
                 p for p in ontology.parents.get(iri, ()) if not p.startswith(NOT_ENTITIES)

@@ -28,6 +28,12 @@ class Facts(Protocol):
 
     def versions(self) -> list[str]: ...
 
+    def headers(self) -> tuple[list[str], list[str]]:
+        """The IRIs of the ontology itself, and of those that it imports."""
+
+    def untyped(self) -> Iterator[str]:
+        """What has a label, but no type."""
+
     def implied_edges(self) -> Iterator[tuple[str, str]]:
         """Child and parent, where an intersection or a union says so."""
 

@@ -13,6 +13,7 @@ from slhcat_kg.model.vocabulary import iri_of
 class Relation(StrEnum):
     SUBCLASS = "http://www.w3.org/2000/01/rdf-schema#subClassOf"
     EQUIVALENT = "http://www.w3.org/2002/07/owl#equivalentClass"
+    EQUIVALENT_PROPERTY = "http://www.w3.org/2002/07/owl#equivalentProperty"
     CLOSE = "http://www.w3.org/2004/02/skos/core#closeMatch"  # it binds no reasoner
 
     @property

@@ -61,6 +61,7 @@ class Decision(NamedTuple):
     reason: str
     status: Status = Status.PREDICTED
     relation: Relation = Relation.SUBCLASS
+    slots: tuple[tuple[str, str], ...] = ()  # more of SSSOM's, which only `match` gives
 
     @classmethod
     def of(cls, status: Status, target: str | None, confidence: float, reason: str) -> "Decision":
@@ -104,6 +105,11 @@ class Prediction(NamedTuple):
     @property
     def status(self) -> Status:
         return self.decision.status
+
+    @property
+    def is_of_property(self) -> bool:
+        """Only `match` maps properties, and it makes no prediction for one that it leaves."""
+        return self.decision.relation is Relation.EQUIVALENT_PROPERTY
 
     @property
     def runners_up(self) -> list[Candidate]:

@@ -1,5 +1,6 @@
 """The options of each job."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
@@ -92,8 +93,10 @@ class Settings:
 class Matching:
     """The options of `match`."""
 
-    threshold: float = 0.7  # the least score for a mapping
+    threshold: float = 0.5  # the least probability for a mapping
     one_to_one: bool = False
+    namespaces: Sequence[str] = ()  # only the entities in these are matched
+    with_imports: bool = False
 
     def __post_init__(self) -> None:
         if not 0 <= self.threshold <= 1:

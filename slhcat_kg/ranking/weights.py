@@ -42,9 +42,14 @@ class Weights(NamedTuple):
     def write(self, path: Path) -> None:
         data = {name: getattr(self, name)._asdict() for name in self._fields[2:]}
         data |= {"by_name": self.by_name.as_data(), "in_context": self.in_context.as_data()}
-        text = json.dumps(data, indent=1)
-        in_rows = re.sub(r"\[[-\d\s.,e]+\]", lambda row: "".join(row[0].split()), text)
-        path.write_text(in_rows + "\n", "utf-8")
+        write_json(path, data)
+
+
+def write_json(path: Path, data: object) -> None:
+    """With each list of numbers on one line."""
+    text = json.dumps(data, indent=1)
+    in_rows = re.sub(r"\[[-\d\s.,e]+\]", lambda row: "".join(row[0].split()), text)
+    path.write_text(in_rows + "\n", "utf-8")
 
 
 @cache

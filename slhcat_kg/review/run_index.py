@@ -137,7 +137,7 @@ def _by_name(named: tuple[str, Prediction]) -> tuple[str, str, str]:
 def _entries(reader: Reader) -> Iterator[Prediction]:
     """One for each mapping, and for each class without any."""
     with stored_predictions(reader) as stored:
-        predictions = stored.all()
+        predictions = [one for one in stored.all() if not one.is_of_property]
     for prediction in predictions:
         yield prediction
         yield from (prediction._replace(decision=other) for other in prediction.also)

@@ -3,6 +3,7 @@
 Thousands of classes have the same decision, evidence or candidates, and share one row for each.
 """
 
+import json
 import sqlite3
 import struct
 from collections import defaultdict
@@ -19,14 +20,14 @@ from slhcat_kg.model.mapping import Relation
 from slhcat_kg.model.prediction import Candidate, Decision, Evidence, Prediction, Status
 from slhcat_kg.store.catalog import damaged
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _SCHEMA = f"""
 PRAGMA journal_mode = OFF;
 PRAGMA user_version = {FORMAT_VERSION};
 CREATE TABLE classes (
     iri PRIMARY KEY, name, label, language, phrases, decisions, evidence, candidates
 ) WITHOUT ROWID;
-CREATE TABLE decisions (target, confidence, method, reason, status, relation);
+CREATE TABLE decisions (target, confidence, method, reason, status, relation, slots);
 CREATE TABLE evidence (source, target, score, reason, phrase);
 CREATE TABLE candidates (packed);
 CREATE TABLE targets (iri);
@@ -54,7 +55,7 @@ def write_predictions(path: Path, predictions: Iterable[Prediction]) -> None:
         with closing(sqlite3.connect(path)) as file, file:
             file.executescript(_SCHEMA)
             insert("classes", 8, map(row, predictions))
-            insert("decisions", 6, ((d[0], round(float(d[1]), 3), *d[2:]) for d in decisions))
+            insert("decisions", 7, map(_decision_row, decisions))
             insert("evidence", 5, ((*e[:2], float(e[2]), *e[3:]) for e in evidence))
             insert("candidates", 1, map(packed, rankings))
             insert("targets", 1, zip(targets))
@@ -122,5 +123,12 @@ class PredictionsFile:
         return cache(lambda number: make(*self._file.execute(query, [number]).fetchone()))
 
 
+def _decision_row(one: Decision) -> tuple[Any, ...]:
+    slots = json.dumps(one.slots) if one.slots else None
+    return one.target, round(float(one.confidence), 3), *one[2:6], slots
+
+
 def _decision(*row: Any) -> Decision:
-    return Decision._make((*row[:4], Status(row[4]), Relation(row[5])))
+    """Format 1 has no slots."""
+    slots = tuple(map(tuple, json.loads(row[6]))) if any(row[6:]) else ()
+    return Decision._make((*row[:4], Status(row[4]), Relation(row[5]), slots))

@@ -28,7 +28,7 @@ def replacement(step: Step, partners: Partners, mapping: Mapping, end: End) -> s
     if not shortlist:
         return None
     candidates = find_candidates(models, _with_parents(shortlist, end.side.live))
-    good = (c for c in candidates if c.score >= Matching.threshold and c.target in shortlist)
+    good = (c for c in candidates if c.probability >= Matching.threshold and c.target in shortlist)
     return next((candidate.target for candidate in good), None)
 
 

@@ -25,6 +25,7 @@ from slhcat_kg.model.mapping import Mapping
 from slhcat_kg.model.prediction import Decision, Prediction, Status
 from slhcat_kg.model.progress import stage
 from slhcat_kg.model.verdicts import Unused
+from slhcat_kg.model.vocabulary import iri_of
 
 if TYPE_CHECKING:
     import pandas
@@ -34,6 +35,10 @@ _COLUMNS = (
     *("subject_id", "subject_label", "predicate_id", "object_id", "object_label"),
     *("confidence", "status", "reason"),
 )
+_OWL_TYPES = {
+    "owl object property": iri_of("owl:ObjectProperty"),
+    "owl data property": iri_of("owl:DatatypeProperty"),
+}
 
 
 @dataclass(frozen=True)
@@ -66,10 +71,28 @@ class Alignment:
         """With `skos`, the relations are SKOS's, and nothing is claimed to be a class."""
         yield from owl.header("mappings", self.annotations)
         for iri, label in self.labels.items():
-            yield owl.declaration(iri, label, is_class=not skos)
+            if iri not in self.property_types:
+                yield owl.declaration(iri, label, is_class=not skos)
+        yield from self.property_declarations(skos)
         yield from owl.statements(self.mappings, skos)
 
+    @cached_property
+    def property_types(self) -> dict[str, str]:
+        """OWL DL wants both ends of a mapping to be object properties, or both data properties."""
+        return {
+            iri: _OWL_TYPES[dict(one.decision.slots)["subject_type"]]
+            for one in self.predictions
+            if one.is_of_property
+            for iri in (one.iri, one.decision.target or "")
+        }
+
+    def property_declarations(self, skos: bool = False) -> Iterator[str]:
+        for iri, kind in self.property_types.items():
+            yield ("" if skos else owl.edge(iri, "a", kind))
+            yield owl.declaration(iri, self.labels[iri], is_class=False)
+
     def rows(self, skos: bool = False) -> list[Mapping]:
+        decisions = (d for one in self.predictions for d in (one.decision, *one.also) if d.target)
         return [
             Mapping(
                 mapping.subject,
@@ -80,8 +103,9 @@ class Alignment:
                 subject_label=self.labels[mapping.subject].text,
                 object_label=self.labels[mapping.object].text,
                 comment=f"method: {mapping.method}",
+                slots=dict(decision.slots),
             )
-            for mapping in self.mappings
+            for mapping, decision in zip(self.mappings, decisions, strict=True)
         ]
 
     def to_graph(self, skos: bool = False) -> "rdflib.Graph":

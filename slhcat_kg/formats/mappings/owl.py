@@ -74,7 +74,7 @@ def statements(mappings: Sequence[Mapping], skos: bool = False) -> Iterator[str]
 
     used = {mapping.relation for mapping in mappings}
     in_skos = (kind for kind in Relation if kind in used and (skos or kind is Relation.CLOSE))
-    yield from _annotation_properties(kind.in_skos for kind in in_skos)
+    yield from _annotation_properties(dict.fromkeys(kind.in_skos for kind in in_skos))
     for number, m in enumerate(mappings):
         subject = in_turtle(m.subject)
         link, annotations = written(m.relation, m.object, m.confidence, m.method)

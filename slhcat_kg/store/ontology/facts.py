@@ -99,6 +99,14 @@ class StoredFacts:
     def versions(self) -> list[str]:
         return [version for (version,) in self.graphs.rows("ontology/versions")]
 
+    def headers(self) -> tuple[list[str], list[str]]:
+        rows = list(self.graphs.rows("ontology/headers"))
+        imports = [iri for iri, is_imported in rows if is_imported == "true"]
+        return [iri for iri, _ in rows if iri not in imports], imports
+
+    def untyped(self) -> Iterator[str]:
+        return (iri for (iri,) in self.graphs.rows("ontology/untyped"))
+
     def implied_edges(self) -> Iterator[tuple[str, str]]:
         return ((child, parent) for child, parent in self.graphs.rows("ontology/implied-edges"))
 

@@ -1,0 +1,58 @@
+"""The probability of each pair: by its names first, and then in the context of the other pairs."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, logit
+
+from slhcat_kg.match.features.context import Context
+from slhcat_kg.match.prior import prior_shifts
+from slhcat_kg.match.problem import Problem
+from slhcat_kg.match.retrieval import Pair
+from slhcat_kg.match.weights import Weights, probabilities
+from slhcat_kg.ranking.matrices import Dense
+
+Columns = dict[str, Dense]  # by feature, with a row for each pair
+
+HOPELESS = 0.004  # no context brings a pair back from this
+
+
+class Scores(NamedTuple):
+    by_name: Mapping[Pair, float]
+    in_context: Mapping[Pair, float]
+    context: Context
+
+
+def score(problem: Problem, weights: Weights, known: Mapping[Pair, float]) -> Scores:
+    """`known` pairs are settled one way or the other, and count for their neighbours."""
+    columns = columns_of(problem.by_name(), len(problem.pairs))
+    first = np.minimum(probabilities(weights.by_name, columns), ceilings := problem.ceilings())
+    context = problem.context(dict(zip(problem.pairs, first.tolist(), strict=True)), known)
+    columns |= in_context(problem, context, first)
+    second = np.where(first > HOPELESS, probabilities(weights.in_context, columns), first)
+    second = np.minimum(second, ceilings)
+    shifts = prior_shifts(problem, context, second)
+    by_name, final = (
+        dict(
+            zip(problem.pairs, expit(logit(p.clip(1e-6, 1 - 1e-6)) + shifts).tolist(), strict=True)
+        )
+        for p in (first, second)
+    )
+    return Scores(by_name, final, context)
+
+
+def columns_of(rows: Iterable[Iterable[tuple[str, float]]], count: int) -> Columns:
+    columns = {"pair": np.ones(count, "f4")}
+    for number, row in enumerate(rows):
+        for name, value in row:
+            if name not in columns:
+                columns[name] = np.zeros(count, "f4")
+            columns[name][number] = value
+    return columns
+
+
+def in_context(problem: Problem, context: Context, first: Sequence[float] | Dense) -> Columns:
+    pairs = zip(problem.pairs, first, strict=True)
+    rows = (context.features(pair) if belief > HOPELESS else () for pair, belief in pairs)
+    return columns_of(rows, len(problem.pairs))
