@@ -1,6 +1,5 @@
 """New triples as RDF or as a table, and axioms as an OWL 2 DL ontology."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -16,11 +15,18 @@ from slhcat_kg.formats.tables.writer import write_table
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.labels import Label
 from slhcat_kg.model.progress import counted, log
-from slhcat_kg.model.vocabulary import BUILT_IN
+from slhcat_kg.model.vocabulary import iri_of
 
 _RDF, _TABLES = (".nt", ".ttl"), (".tsv", ".csv")
 _COLUMNS = "subject", "property", "value", "confidence", "category", "reason"
-_CALENDAR = re.compile(r".*XMLSchema#(g[A-Z]\w+|date|time|duration)")  # OWL 2 lacks these types
+_OF_XSD = """decimal integer nonNegativeInteger nonPositiveInteger positiveInteger negativeInteger
+    long int short byte unsignedLong unsignedInt unsignedShort unsignedByte double float boolean
+    string normalizedString token language Name NCName NMTOKEN hexBinary base64Binary anyURI
+    dateTime dateTimeStamp"""
+_OWL_DATATYPES = {
+    *(iri_of(f"xsd:{name}") for name in _OF_XSD.split()),
+    *map(iri_of, ("rdf:langString", "rdf:PlainLiteral", "rdf:XMLLiteral", "owl:rational")),
+}
 
 
 def check_formats(outputs: Sequence[Path], axioms: Path | None) -> None:
@@ -55,9 +61,10 @@ def _cell(triple: NewTriple) -> str:
     return str(triple.value) if isinstance(triple.value, Literal) else triple.value.value
 
 
-def restriction(axiom: PropertyAxiom) -> str:
+def restriction(axiom: PropertyAxiom, names_value: bool = True) -> str:
     """What is said of its node."""
-    return f"a owl:Restriction ; owl:onProperty <{axiom.property}> ; owl:hasValue {axiom.value}"
+    value = f"owl:hasValue {axiom.value}" if names_value else "owl:someValuesFrom rdfs:Literal"
+    return f"a owl:Restriction ; owl:onProperty <{axiom.property}> ; {value}"
 
 
 def annotations(axiom: PropertyAxiom) -> str:
@@ -92,13 +99,12 @@ def ontology(
 ) -> Iterator[str]:
     """Each category lies under its class too, so that a reasoner can hold the two together."""
     yield from owl.header("axioms", header)
-    yield "slhcat:pattern a owl:AnnotationProperty .\nslhcat:reason a owl:AnnotationProperty .\n"
+    yield from (f"slhcat:{n} a owl:AnnotationProperty .\n" for n in ("pattern", "reason", "value"))
     axioms, kinds = _of_one_kind(axioms), {}
     for axiom in axioms:
         if isinstance(axiom.value, Literal):
             kinds[axiom.property] = "owl:DatatypeProperty"
-            datatype = axiom.value.datatype.value
-            if _CALENDAR.fullmatch(datatype) or not datatype.startswith(BUILT_IN):
+            if (datatype := axiom.value.datatype.value) not in _OWL_DATATYPES:
                 kinds[datatype] = "rdfs:Datatype"
         else:
             kinds[axiom.property] = "owl:ObjectProperty"
@@ -111,10 +117,21 @@ def ontology(
         if target := categories[iri].target:
             yield owl.edge(iri, "rdfs:subClassOf", target)
     for number, axiom in enumerate(axioms):
-        yield (
-            f"<{axiom.category}> rdfs:subClassOf _:r{number} .\n"
-            f"_:r{number} {restriction(axiom)} .\n"
-            f"_:a{number} a owl:Axiom ;\n\towl:annotatedSource <{axiom.category}> ;\n\t"
-            f"owl:annotatedProperty rdfs:subClassOf ;\n\towl:annotatedTarget _:r{number} ;\n\t"
-            f"{annotations(axiom)} .\n"
-        )
+        yield _annotated(axiom, number)
+
+
+def _annotated(axiom: PropertyAxiom, number: int) -> str:
+    """A value that OWL 2 has no datatype for, such as an xsd:gYear, may only be an annotation.
+
+    As an integer it would be another value, and contradict the property's range.
+    """
+    value = axiom.value
+    names_value = not isinstance(value, Literal) or value.datatype.value in _OWL_DATATYPES
+    noted = "" if names_value else f"slhcat:value {value} ;\n\t"
+    return (
+        f"<{axiom.category}> rdfs:subClassOf _:r{number} .\n"
+        f"_:r{number} {restriction(axiom, names_value)} .\n"
+        f"_:a{number} a owl:Axiom ;\n\towl:annotatedSource <{axiom.category}> ;\n\t"
+        f"owl:annotatedProperty rdfs:subClassOf ;\n\towl:annotatedTarget _:r{number} ;\n\t"
+        f"{noted}{annotations(axiom)} .\n"
+    )

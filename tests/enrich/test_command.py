@@ -4,6 +4,7 @@ import csv
 import json
 import shutil
 import subprocess
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from pyoxigraph import parse
 from slhcat_kg.enrich import axioms_of, enrich, stored
 from slhcat_kg.model.bundled import DBPEDIA, ONTOLOGIES
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.iris import local_name
 from slhcat_kg.model.prediction import Status
 from slhcat_kg.store.inputs.loading import temporary_graphs
 from tests.enrich.worlds import align_as_given, page, short
@@ -68,6 +70,24 @@ def test_the_axioms_of_a_property_have_the_values_that_its_type_allows(cli, worl
     assert {value for name, _, value in said if name == "home"} == {kind}
     assert {value for _, link, value in said if link == "hasValue"} == {"a", "b"}
     assert sum(quad.predicate.value == EX + "home" for quad in parse(path="new.nt")) == 3
+
+
+@pytest.fixture
+def axioms_with_years(world):
+    for link, datatype in (":born", "xsd:gYear"), (":era", ":unit"), (":number", "xsd:integer"):
+        world.teach("{} births", "Person", link, range(1900, 1905), f'"{{}}"^^{datatype}'.format)
+    enrich(world.aligned(), store=world.store, axioms="years.ttl")
+    return Path("years.ttl")
+
+
+def test_a_value_whose_datatype_owl_lacks_is_an_annotation(axioms_with_years, store):
+    values = defaultdict(set)
+    for _, link, value, _ in parse(path=axioms_with_years):
+        if getattr(value, "value", "") == "1900":
+            values[local_name(link.value)].add(local_name(value.datatype.value))
+    assert values == {"hasValue": {"integer"}, "value": {"gYear", "unit"}}
+    query = 'SELECT ?c { ?c rdfs:subClassOf [ owl:hasValue "1900"^^xsd:gYear ] }'
+    assert select(store, query, graphs=["axioms"]) == [(iri("1900 births"),)]
 
 
 def test_explain_shows_the_axioms_until_the_next_alignment(cli, facts, world):
@@ -214,7 +234,8 @@ def test_hermit_finds_the_example_consistent(example_files):
 @pytest.mark.skipif(
     not Path("/usr/share/java/owlapi-api.jar").exists(), reason="needs libowlapi-java"
 )
-def test_proteges_parser_finds_owl_2_dl(example_files):
-    command = ["bash", shared("tools/owl-check"), example_files[0]]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
+def test_proteges_parser_finds_owl_2_dl(example_files, axioms_with_years):
+    for path in example_files[0], axioms_with_years:
+        command = ["bash", shared("tools/owl-check"), path]
+        done = subprocess.run(command, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
