@@ -54,8 +54,7 @@ class AxiomFinder:
         return {
             claim: self._axiom(*found[claim])
             for claim in sorted(kept)
-            if claim.category in self._knowledge.with_members
-            or not self._is_tendency(*found[claim])
+            if claim.category in self._knowledge.members or not self._is_tendency(*found[claim])
         }
 
     def _is_tendency(self, one: Candidate, confidence: float) -> bool:

@@ -20,16 +20,15 @@ def new_facts(
 ) -> Iterator[NewTriple]:
     of_category = defaultdict(list)
     for claim, axiom in axioms.items():
-        of_category[claim.category].append((claim, axiom))
+        of_category[claim.category].append((*claim[1:], axiom, claim in partial))
     for iri, member in members.items():
         classes = classes_of(iri)
         offered: dict[str, dict[str, PropertyAxiom]] = defaultdict(dict)
         for category in member.categories:
-            for claim, axiom in of_category.get(category, ()):
-                _, link, value = claim
-                rival = offered[link].get(value)
-                if claim in partial and properties[link].usual_in.isdisjoint(classes):
+            for link, value, axiom, is_partial in of_category.get(category, ()):
+                if is_partial and properties[link].usual_in.isdisjoint(classes):
                     continue
+                rival = offered[link].get(value)
                 if value != iri and (rival is None or axiom.confidence > rival.confidence):
                     offered[link][value] = axiom
         for link, by_value in sorted(offered.items()):

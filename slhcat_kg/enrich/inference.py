@@ -1,6 +1,7 @@
 """From what is known to what is new."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 
 from slhcat_kg.enrich.axioms import AxiomFinder
 from slhcat_kg.enrich.conflicts import Conflicts
@@ -31,8 +32,9 @@ def inferred(
         }
         types = list(TypeFinder(knowledge, conflicts).find(members, min_confidence))
 
+    @cache
     def classes_of(iri: str) -> Sequence[str]:
-        return [*knowledge.types.get(iri, ()), *(members[iri].support if iri in members else ())]
+        return *knowledge.types.get(iri, ()), *(members[iri].support if iri in members else ())
 
     properties = properties_in(knowledge, declarations, classes_of, conflicts)
     finder, axioms = AxiomFinder(knowledge, properties, is_rejected, min_confidence), {}

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Mapping, Sequence, Set
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from sys import intern
 from typing import NamedTuple
@@ -75,8 +75,13 @@ class Knowledge:
         return Coverage(self.counts)
 
     @cached_property
-    def with_members(self) -> set[str]:
-        return set().union(*self.memberships.values())
+    def members(self) -> Table:
+        """Of each category that has any."""
+        found = defaultdict(list)
+        for member, categories in self.memberships.items():
+            for category in categories:
+                found[category].append(member)
+        return dict(found)
 
     def name_of(self, thing: str) -> str:
         return self.labels.get(thing) or name_from_iri(thing)
@@ -194,17 +199,21 @@ def _memberships(
 
 
 def _counts(inputs: Graphs, properties: Sequence[str]) -> _Counts:
-    found: _Counts = defaultdict(dict)
     lists = {"properties": map(NamedNode, properties)}
-    for category, lines in inputs.terms("enrich/counts", lists) if properties else ():
-        of_category = found[intern(category.value)]
-        for line in sorted(lines.value.split("\n")):
-            link, members, *values = map(intern, line.split(" "))
-            counts = of_category[link] = {}
-            for value in values:
-                counts[value] = counts.get(value, 0) + 1
-            counts[ANY] = int(members)
-    return found
+    read = cache(_counts_in)  # a member that alone has a property gives each category one line
+    return {
+        intern(category.value): dict(map(read, sorted(lines.value.split("\n"))))
+        for category, lines in (inputs.terms("enrich/counts", lists) if properties else ())
+    }
+
+
+def _counts_in(line: str) -> tuple[str, dict[str, int]]:
+    link, members, *values = map(intern, line.split(" "))
+    counts: dict[str, int] = {}
+    for value in values:
+        counts[value] = counts.get(value, 0) + 1
+    counts[ANY] = int(members)
+    return link, counts
 
 
 def _recounted(changed: Set[str], memberships: Table, facts: Mapping[str, Table]) -> _Counts:

@@ -16,6 +16,7 @@ class Member(NamedTuple):
     categories: Sequence[str]  # those that it belongs in
     support: Mapping[str, float]  # for each class of those, the sum of their confidences
     against: Mapping[str, float]  # likewise, of its categories that conflict with the class
+    sources: Mapping[str, str]  # for each class, the most confident category that is mapped to it
 
 
 def pointed_to(knowledge: Knowledge) -> Iterator[list[str]]:
@@ -27,14 +28,18 @@ def pointed_to(knowledge: Knowledge) -> Iterator[list[str]]:
 
 def judged(member: str, types: Sequence[str], knowledge: Knowledge, conflicts: Conflicts) -> Member:
     """`types` are the known ones, which no number of categories outweighs."""
-    name, categories = knowledge.name_of(member).casefold(), knowledge.categories
-    # A list, and the article that a category is named after, are about its members.
-    own = [] if is_list(name) else knowledge.memberships[member]
-    own = [iri for iri in own if categories[iri].label.casefold() != name]
+    name = knowledge.name_of(member).casefold()
+    own: dict[str, str | None] = {}
     votes: dict[str, float] = defaultdict(float)
-    for category in map(categories.__getitem__, own):
-        if category.target:
-            votes[category.target] += category.confidence
+    sources: dict[str, tuple[float, str]] = {}
+    # A list, and the article that a category is named after, are about its members.
+    for iri in () if is_list(name) else knowledge.memberships[member]:
+        label, target, confidence = knowledge.categories[iri]
+        if label.casefold() != name:
+            own[iri] = target
+            if target:
+                votes[target] += confidence
+                sources[target] = max((confidence, iri), sources.get(target, (0, "")))
 
     support: dict[str, float] = {}
     against: dict[str, float] = {}
@@ -55,5 +60,5 @@ def judged(member: str, types: Sequence[str], knowledge: Knowledge, conflicts: C
                 compress(votes.values(), map(conflicts.is_under, votes, repeat(iri)))
             )
             against[iri] = opposed
-    kept = [iri for iri in own if categories[iri].target in (None, *support)]
-    return Member(kept, support, against)
+    kept = [iri for iri, target in own.items() if target is None or target in support]
+    return Member(kept, support, against, {target: sources[target][1] for target in support})

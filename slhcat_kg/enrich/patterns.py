@@ -10,13 +10,15 @@ from slhcat_kg.enrich.knowledge import Claim, Knowledge
 from slhcat_kg.enrich.mentions import SIMILAR, YEAR, Mention
 from slhcat_kg.enrich.names import SLOT, Pattern
 from slhcat_kg.enrich.properties import MIN_COVERAGE, Property
-from slhcat_kg.enrich.records import Record
+from slhcat_kg.enrich.records import Qualifiers, Record
 from slhcat_kg.enrich.values import ANY
 from slhcat_kg.model.iris import vocabulary_of
 
-_Key = tuple[str | None, ...]
+_Key = tuple[str, ...]
 _UNTRIED = 0.2  # the agreement to expect of a pattern that nothing is known about
-_MIN_AGREEMENT, _LEAD = 0.35, 0.15
+_MIN_AGREEMENT, _FOR_AXIOM, _LEAD = 0.35, 0.5, 0.15
+_MIN_MEMBERS = 4  # that agree, in other categories
+_FOR_SHORTENED, _FOR_AMBIGUOUS = 3, 10  # categories
 _RARE = 0.02  # a coverage too low even for a tendency
 
 
@@ -31,7 +33,7 @@ class _Promise(NamedTuple):
 
 
 class Patterns:
-    """A rare pattern leans on all those that have its frame and its class."""
+    """A rare pattern leans on those with its frame and its class, if its other words allow."""
 
     def __init__(
         self,
@@ -46,13 +48,15 @@ class Patterns:
         self._records: dict[_Key, dict[str, Record]] = defaultdict(lambda: defaultdict(Record))
         alike: dict[_Key, list[str]] = defaultdict(list)
         self._coverage = cache(lambda iri, key: knowledge.coverage.of(iri, alike[key]))
-        self._described = set(mentions)
-        self._promising = cache(self._promising_for)
+        self._described, self._qualifiers = set(mentions), Qualifiers()
+        self._promising, self._held = cache(self._promising_for), cache(self._held_for)
         for category, some in mentions.items():
             target = knowledge.categories[category].target
             # A similar name was found by way of the members, so they would always agree.
             for mention in (one for one in some if one.form != SIMILAR):
                 counts = self._counts(category, mention)
+                for iri, (having, _) in counts.items():
+                    self._qualifiers.add(mention.pattern, iri, having)
                 for key in _keys(mention.pattern, mention.form, target):
                     alike[key].append(category)
                     for iri, (having, known) in counts.items():
@@ -67,12 +71,14 @@ class Patterns:
     def _candidates(
         self, category: str, mention: Mention, promising: Sequence[_Promise]
     ) -> Iterator[Candidate]:
-        (pattern, form, _), is_empty = mention, category not in self._knowledge.with_members
+        (pattern, form, *_), is_empty = mention, category not in self._knowledge.members
         own = self._counts(category, mention) if category in self._described else {}
         for iri, records, coverage, agreement, is_tried in promising:
-            # Without members only an axiom is of use, and neither of these would be sure enough.
-            is_new = form != YEAR and mention.value not in self._properties[iri].uses
-            if is_empty and (coverage < MIN_COVERAGE or (is_new and self._properties[iri].uses)):
+            # Without members only an axiom is of use, and none of these would be sure enough.
+            if is_empty and (agreement < _FOR_AXIOM or coverage < MIN_COVERAGE):
+                continue
+            uses = self._properties[iri].uses
+            if is_empty and uses and form != YEAR and mention.value not in uses:
                 continue
             value = self._value(iri, mention)
             if value is None or not self._properties[iri].takes(value):
@@ -83,7 +89,8 @@ class Patterns:
             last = records[-1]
             # Its own members may vouch for a pattern that is rare.
             categories = max(last.categories, records[0].categories * (iri in own))
-            if categories >= MIN_CATEGORIES:
+            is_vouched = own.get(iri, (0, 0))[0] > 0
+            if categories >= MIN_CATEGORIES and (is_vouched or _suffices(last, is_tried, mention)):
                 claim, is_similar = Claim(category, iri, value), form == SIMILAR
                 is_of_frame = not is_tried or categories > last.categories
                 yield Candidate(
@@ -100,8 +107,10 @@ class Patterns:
 
     def _promising_for(self, pattern: Pattern, form: str, target: str | None) -> list[_Promise]:
         keys, found = _keys(pattern, form, target), []
+        if not (held := dict.fromkeys([*self._held(keys[0]), *self._held(keys[1])])):
+            return []
         tables = [self._records.get(key, {}) for key in keys]
-        for iri in dict.fromkeys(i for table in tables for i in table if table[i].categories):
+        for iri in held:
             records = [table[iri] for table in tables if iri in table]
             if _agreement(records) >= _MIN_AGREEMENT:
                 coverage = self._coverage(iri, keys[iri in tables[1]])
@@ -113,7 +122,17 @@ class Patterns:
         for iri, _, coverage, agreement, _ in found:
             if coverage >= MIN_COVERAGE:
                 best[vocabulary_of(iri)] = max(best[vocabulary_of(iri)], agreement)
-        return [one for one in found if one.agreement >= best[vocabulary_of(one.property)] - _LEAD]
+        return [
+            one
+            for one in found
+            if one.agreement >= best[vocabulary_of(one.property)] - _LEAD
+            and self._qualifiers.are_shown(pattern, one.property)
+        ]
+
+    def _held_for(self, key: _Key) -> list[str]:
+        """The properties that agree often enough here. No other can with a second record."""
+        records = self._records.get(key, {}).items()
+        return [iri for iri, one in records if one.agreeing >= _MIN_AGREEMENT * one.weight]
 
     def _counts(self, category: str, mention: Mention) -> dict[str, tuple[int, int]]:
         """By property, how many members have the mention as their value, and how many have any.
@@ -139,8 +158,22 @@ class Patterns:
 
 
 def _keys(pattern: Pattern, form: str, target: str | None) -> tuple[_Key, _Key]:
+    """Without a class, only the noun for the members tells their kind."""
     form = SLOT if form == SIMILAR else form
-    return (pattern.frame, form, target), (pattern.text, form)
+    return (pattern.frame, form, target or pattern.head), (pattern.text, form)
+
+
+def _suffices(record: Record, is_tried: bool, mention: Mention) -> bool:
+    """Whether other categories are evidence enough, without the category's own members.
+
+    A way to shorten names is learned from two categories, so those always agree. Scotland is
+    short for its football team in "Scotland international footballers", and in few other patterns.
+    """
+    if mention.is_ambiguous:
+        return is_tried and record.categories >= _FOR_AMBIGUOUS
+    if mention.is_shortened and record.categories < _FOR_SHORTENED:
+        return False
+    return record.members >= _MIN_MEMBERS
 
 
 def _agreement(records: Sequence[Record]) -> float:

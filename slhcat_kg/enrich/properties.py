@@ -60,7 +60,7 @@ class Property:
         self.facts, self._all_uses, self._described = facts, all_uses, described
         self.uses = Counter(value for values in facts.values() for value in values if value != ANY)
         self.suits, self.takes = cache(self._suits), cache(self._takes)
-        self.year = cache(self._year)
+        self.year, self.admits = cache(self._year), cache(self._admits)
 
     @cached_property
     def share_with_several(self) -> float:
@@ -94,7 +94,7 @@ class Property:
         least = {iri: max(_ENOUGH, MIN_COVERAGE * self._described[iri]) for iri in counts}
         return {iri for iri, count in counts.items() if count >= least[iri]}
 
-    def admits(self, classes: Sequence[str]) -> bool:
+    def _admits(self, classes: Sequence[str]) -> bool:
         """Whether it can be said of a thing that is in these classes."""
         return self._may_be(classes, self._declared.domain, self._subjects)
 
@@ -103,7 +103,7 @@ class Property:
         target = self._conflicts.target
         if domain := [other for other in self._declared.domain if other in target]:
             return any(self._conflicts.are_in_line(iri, other) for other in domain)
-        return self.admits([iri])
+        return self.admits((iri,))
 
     def _takes(self, value: str) -> bool:
         allowed = self._declared.range

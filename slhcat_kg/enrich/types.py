@@ -38,7 +38,7 @@ class TypeFinder:
         rows, answers = [], []
         for iri in typed[:: 1 + len(typed) // _MOST_EXAMPLES]:
             member = judged(iri, (), knowledge, conflicts)
-            for target, category in self._sources(member).items():
+            for target, category in member.sources.items():
                 answers.append(self._fits(iri, target))
                 rows.append(self._features(member, target, category, answers[-1]))
         self._model = LogisticModel.prior("type", "enrich-weights.toml").fitted(rows, answers)
@@ -49,7 +49,7 @@ class TypeFinder:
         offers = [
             (iri, target, category)
             for iri, member in members.items()
-            for target, category in sorted(self._sources(member).items())
+            for target, category in sorted(member.sources.items())
             if not any(is_under(other, target) for other in known.get(iri, ()))
         ]
         rows = [self._features(members[iri], target, source) for iri, target, source in offers]
@@ -68,12 +68,6 @@ class TypeFinder:
             for target, new in some.items():
                 if not any(is_under(o, target) and not is_under(target, o) for o in some):
                     yield new
-
-    def _sources(self, member: Member) -> dict[str, str]:
-        """For each class, the most confident of the member's categories that are mapped to it."""
-        categories = self._knowledge.categories
-        in_order = sorted(member.categories, key=lambda iri: categories[iri].confidence)
-        return {target: iri for iri in in_order if (target := categories[iri].target)}
 
     def _fits(self, member: str, target: str) -> bool:
         types = self._knowledge.types[member]

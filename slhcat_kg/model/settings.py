@@ -11,7 +11,7 @@ from slhcat_kg.model.errors import InputError
 DEFAULT_STORE = Path("slhcat-store")
 DEFAULT_DECISIONS = Path("decisions.sssom.tsv")
 DEFAULT_REJECTED = Path("rejected-patterns.tsv")
-MIN_FACT_CONFIDENCE = 0.6  # chosen on a split of DBpedia's and YAGO's facts
+MIN_FACT_CONFIDENCE = 0.59  # chosen on a split of DBpedia's and YAGO's facts
 DEFAULT_PORT = 8750
 USER_AGENT = f"slhcat-kg/{__version__} (aligns class hierarchies to ontologies)"
 DEFAULT_TIMEOUT = 60.0  # seconds, for one request to an endpoint, ours or another

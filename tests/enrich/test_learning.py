@@ -1,7 +1,9 @@
 """Which axioms are learned, and which members gain from them."""
 
 import random
+import re
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 
@@ -60,10 +62,57 @@ def test_values_that_members_share_or_that_a_mention_implies(world):
         for kind in "Towns", "Cities", "Villages", "Hamlets", "Ports", "Spas":
             world.teach(kind + " in {}", "Town", ":zone", [state], lambda _, zone=zone: zone)
         world.fact("Other", ":visited", state)
+    world.teach("Ghost towns in {}", "Town", ":zone", ["Ohio"], lambda _: "East")
     world.category("Ghost towns in Utah", "Town", "Grafton")
+    world.category("Fictional towns in Utah", "Town", "Adenville")
+    world.category("Places in Utah", "Place", "Bear Lake")
     world.category("Towns not in Utah", "Town", "Reno")
     world.category("Twins of towns in Utah", "Town", "Matsumoto")
     assert short(run(world).facts) == {("Kay", "lord", "Arthur"), ("Grafton", "zone", "Mountain")}
+
+
+def test_what_a_few_members_happen_to_share_is_no_axiom(world):
+    officers, writers = [f"Officer {n}" for n in range(40)], [f"Writer {n}" for n in range(12)]
+    world.category("Officers", "Person", *officers)
+    for member in officers[:8]:
+        world.fact(member, ":award", "Victoria Cross")
+    for number, member in enumerate(writers):
+        world.fact(member, ":died", 2011)
+        world.fact(f"Other {number}", ":died", number)
+    for kind in "Poets", "Singers", "Actors", "Painters", "Dancers", "Critics":
+        world.category(f"{kind} from Assam", "Person", writers[0])
+    world.category("Novelists from Assam", "Person", "Ann")
+    world.fact("Other", ":visited", "Assam")
+    assert not run(world).facts
+
+
+def test_one_member_each_of_three_categories_teaches_no_pattern(world):
+    for town in TOWNS[:3]:
+        world.category(f"Writers from {town}", "Writer", f"Writer of {town}")
+        world.fact(f"Writer of {town}", ":died", town)
+    world.category("Poets from Oslo", "Writer", "Ann")
+    assert not run(world, min_confidence=0.3).facts
+
+
+def test_a_shortened_name_needs_more_evidence_than_a_whole_one(world):
+    for pattern, towns in ("{} players", TOWNS[:3]), ("Athletes from {}", TOWNS[:2]):
+        world.teach(pattern, "Player", ":team", towns, "Real {}".format)
+        world.category(pattern.format("Graz"), "Player", f"One of the {pattern.format('Graz')}")
+    world.category("Lyon players", "Player", "One of the Lyon players")
+    world.fact("Other", ":team", "Real Graz", "Real Lyon")
+    world.fact("Other", ":home", "Lyon")
+    found = short(run(world, min_confidence=0.3).facts)
+    assert found == {("One of the Graz players", "team", "Real Graz")}
+
+
+def test_a_name_of_two_things_is_read_as_shortened_only_in_the_same_pattern(world):
+    lands = [f"{land}{end}" for land in LANDS for end in ("", "land")]
+    world.teach("Footballers for {}", "Player", ":team", lands, "{} national team".format)
+    world.fact("Other", ":team", "Fiji national team")
+    world.fact("Other", ":home", "Fiji")
+    world.category("Footballers for Fiji", "Player", "Ann")
+    world.category("Medallists for Fiji", "Player", "Bob")
+    assert short(run(world, min_confidence=0.3).facts) == {("Ann", "team", "Fiji national team")}
 
 
 def test_topics_misfits_and_second_values_get_nothing(world):
@@ -206,6 +255,32 @@ def test_the_target_joins_no_properties_by_way_of_an_unused_one(world):
     assert short(run(world).facts) == {("Ann", "born", "1950")}
 
 
+def test_spreading_the_facts_over_linked_iris_changes_nothing_but_the_iris(world):
+    chance, people = random.Random(2), [f"Person {n}" for n in range(400)]
+    places = [f"{town}{end}" for town in TOWNS for end in ("", "ville", "burg", "ton")]
+    for person in people:
+        born, home = chance.randrange(1900, 1930), chance.choice(places)
+        world.category(f"{born} births", "Person", person)
+        world.category(f"Writers from {home}", "Writer", person)
+        if chance.random() < 0.6:
+            world.fact(person, ":born", born + (chance.random() < 0.03))
+            world.fact(person, ":home", home if chance.random() < 0.9 else chance.choice(places))
+
+    def found():
+        result = run(world)
+        rows = (*result.types, *result.facts, *result.axioms, *result.tendencies)
+        return sorted(re.sub(r"alias\d_", "page_", repr(row)) for row in rows)
+
+    plain = found()
+    world.said = [re.sub("page_", lambda _: f"alias{chance.randrange(3)}_", s) for s in world.said]
+    for one in map(page, [*people, *places]):
+        iris = [one, *(one.replace("page_", f"alias{n}_") for n in range(3))]
+        chance.shuffle(iris)
+        world.said += ["{} owl:sameAs {} .".format(*chance.sample(p, 2)) for p in pairwise(iris)]
+    assert len(plain) > 600
+    assert found() == plain
+
+
 def test_links_alone_rename_no_member(world):
     world.category("Writers", "Writer", "Ann", "Bob")
     world.fact("Other", ":born", 1900)
@@ -225,8 +300,32 @@ def test_a_range_may_be_any_type_of_integers(world):
 
 def test_a_reason_quotes_only_the_words_that_hold_elsewhere(world):
     world.teach("Writers from {}", "Writer", ":home", ["Oslo", "Lima", "Riga", "Bern"])
-    world.category("Young writers from Oslo", "Writer", "Ann")
+    world.category("Poets from Oslo", "Writer", "Ann")
     assert [fact.reason for fact in run(world).facts] == ["“from {}” holds in 4 other categories"]
+
+
+@pytest.mark.parametrize("spelt", [str, str.title])
+def test_a_pattern_holds_only_with_words_that_it_was_seen_with(world, spelt):
+    for pattern in "Writers from {}", "Danish writers from {}", "Writers from {} in exile":
+        world.teach(spelt(pattern), "Writer", ":home", TOWNS)
+    world.teach(spelt("Young writers from {}"), "Writer", ":home", ["Lima"])
+    world.category(spelt("Young poets from Oslo"), "Writer", "Ann")
+    world.category(spelt("Swedish writers from Oslo"), "Writer", "Bob")
+    for name in (
+        *("Fictional writers", "Fictional writer", "Fictional Danish writers"),
+        *("Young imaginary writers", "Cartoon writers"),
+    ):
+        world.category(spelt(f"{name} from Oslo"), "Writer", f"One of the {name}")
+    world.category("Writers from Oslo in fiction", "Writer", "Cy")
+    found = short(run(world, min_confidence=0.3).facts)
+    assert found == {("Ann", "home", "Oslo"), ("Bob", "home", "Oslo")}
+
+
+def test_without_a_class_only_the_same_noun_shows_the_same_kind(world):
+    world.teach("Danish bards from {}", Status.NO_CLASS, ":home", TOWNS)
+    world.category("Bards from Oslo", Status.NO_CLASS, "Ann")
+    world.category("Legends from Oslo", Status.NO_CLASS, "Troll")
+    assert short(run(world, min_confidence=0.3).facts) == {("Ann", "home", "Oslo")}
 
 
 @pytest.mark.parametrize("spelt", [str, str.title])
