@@ -10,9 +10,11 @@ import bz2
 import csv
 import hashlib
 import random
+import resource
 import shutil
 from collections import defaultdict
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 from common import CORPORA, DATA, TARGET, WORK, show, timed_command
@@ -31,7 +33,7 @@ from tests.enrich.worlds import align_as_given
 
 # YAGO itself reads these from the names of categories.
 CIRCULAR = "OnDate>", "isLocatedIn>", "isCitizenOf>", "hasWonPrize>", "isPoliticianOf>"
-BINS = 0.6, 0.7, 0.8, 0.9
+BINS = MIN_FACT_CONFIDENCE, 0.7, 0.8, 0.9, 1
 
 
 def is_hidden(iri):
@@ -43,17 +45,24 @@ def lines_of(name):
 
 
 def by_bin(rows):
-    """For each tenth of confidence, the number of rows, their mean and the share that is right."""
-    for low in BINS:
-        if some := [row for row in rows if low <= row[0] < low + 0.0999]:
+    """For each range of confidence, the number of rows, their mean and the share that is right."""
+    for low, high in pairwise(BINS):
+        if some := [row for row in rows if low <= row[0] < high]:
             mean, right = (round(sum(row[n] for row in some) / len(some), 3) for n in (0, 1))
             show(confidence=low, count=len(some), mean=mean, right=right)
+
+
+def timed_enrich(*arguments):
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    figures = timed_command("enrich", *arguments, stages=True)
+    used = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+    return figures | {"processor_seconds": round(used, 1)}
 
 
 def facts(store, known, hidden_lines):
     out = WORK / "enriched.tsv"
     options = "--store", store, "--out", out, "--out", out.with_suffix(".nt")
-    show(**timed_command("enrich", known, *options, stages=True))
+    show(**timed_enrich(known, *options))
     hidden = {tuple(line.rstrip(" .\n").split(" ", 2)) for line in hidden_lines}
     slots, rows = {fact[:2] for fact in hidden}, []
     with out.open(encoding="utf-8", newline="") as file:
@@ -146,7 +155,7 @@ def growth(largest):
         folder.mkdir()
         generated(folder, size)
         options = "--store", folder / "store", "--out", folder / "new.nt"
-        show(categories=size, **timed_command("enrich", folder / "facts.nt", *options))
+        show(categories=size, **timed_enrich(folder / "facts.nt", *options))
 
 
 def main():
