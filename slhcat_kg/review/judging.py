@@ -57,7 +57,8 @@ class Judging:
         """Those that the curator may choose. Several classes are never one class's equivalents."""
         if entries[1:]:
             return []
-        return [r for r in Relation if self.run_index.is_matching or r is not Relation.CLOSE]
+        close = [Relation.CLOSE] if self.run_index.is_matching else []
+        return [Relation.SUBCLASS, Relation.EQUIVALENT, *close]
 
     def usual_relation(self, entry: Prediction, new: str) -> Relation:
         """After `match` it is an equivalence, unless that would cost another mapping."""
