@@ -8,10 +8,10 @@ with nothing of that task.
 
 import argparse
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from fitting import mean_of_networks
 from ranker_tasks import Tasks
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
@@ -21,13 +21,11 @@ from slhcat_kg.align.case import Context, Tools
 from slhcat_kg.align.own_labels import OwnLabels
 from slhcat_kg.align.selection import beliefs_in_branches
 from slhcat_kg.language.work import Work
-from slhcat_kg.ranking.network import Network
 from slhcat_kg.ranking.shortlist import examples_of
 from slhcat_kg.ranking.weights import SHIPPED, Calibration, Weights, logit
 from slhcat_kg.store.cache import Cache
 
 CACHE = Path(__file__).resolve().parent.parent / "benchmarks/work/ranker-cache"
-SEEDS, HIDDEN, STEPS, RATE = 3, 16, 600, 0.01
 MOST_EXAMPLES = 2500
 
 
@@ -94,24 +92,10 @@ def features_of(runs):
 
 
 def fit_network(features, examples):
-    """The mean of a few networks, which is one network with all their hidden units."""
     some = np.concatenate([e.features[:100][e.is_candidate[:100]] for e, _ in examples])
     mean, scale = some.mean(axis=0), some.std(axis=0).clip(0.1)
     sets = [(e, task.in_a_step) for e, task in examples]
-    networks = []
-    for seed in range(SEEDS):
-        chance = np.random.default_rng(seed)
-        hidden = chance.normal(0, 0.5 / len(features) ** 0.5, (len(features), HIDDEN))
-        start = hidden, np.zeros(HIDDEN), chance.normal(0, 0.1, HIDDEN), np.zeros(len(features))
-        network = Network(features, mean, scale, *(part.astype("f4") for part in start))
-        networks.append(network.fitted(sets, STEPS, RATE, seed))
-    return replace(
-        networks[0],
-        hidden=np.hstack([network.hidden for network in networks]),
-        bias=np.hstack([network.bias for network in networks]),
-        output=np.hstack([network.output for network in networks]) / SEEDS,
-        direct=np.mean([network.direct for network in networks], axis=0),
-    )
+    return mean_of_networks(features, mean, scale, sets)
 
 
 def calibration(runs):

@@ -116,7 +116,7 @@ def _method(names: Comparison | None, evidence: Mapping[str, Likeness], in_wordn
 
 def _described(names: Comparison, in_wordnet: bool) -> str:
     one, other = (
-        f'"{name.text}"' if name.kind == Kind.LABEL else f'the {name.kind} "{name.text}"'
+        ("" if name.kind in (Kind.LABEL, Kind.BARE) else f"the {name.kind} ") + f'"{name.text}"'
         for name in names.names
     )
     if names.is_equal:

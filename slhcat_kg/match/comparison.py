@@ -9,7 +9,7 @@ from typing import NamedTuple
 from slhcat_kg.language.name_index import Name, WordWeights
 from slhcat_kg.language.normal_form import Words
 from slhcat_kg.match.differences import Differences
-from slhcat_kg.match.names import EXACT, Names
+from slhcat_kg.match.names import EXACT, Kind, Names, without_tag
 from slhcat_kg.match.thesaurus import How, Link, Thesaurus
 
 _INEXACT, _REORDERED = 0.95, 0.98
@@ -57,6 +57,11 @@ class Vocabulary:
     def compare(self, one: Name, other: Name) -> Comparison:
         """The overlap is the weight of the words that answer each other, as a share of all."""
         trust, names = one.trust * other.trust, (one, other)
+        # Where both have a note, the notes count: "Mercury (planet)" is not "Mercury (element)".
+        if Kind.BARE in (one.kind, other.kind) and all(
+            without_tag(n.text) != n.text for n in names
+        ):
+            return Comparison(0, 0, names, left=(one.words, other.words))
         if not one.keys.isdisjoint(other.keys):
             return Comparison(trust, 1, names)
         ours, theirs = _without(one.words, other.words), _without(other.words, one.words)
@@ -124,7 +129,8 @@ def _drop_acronyms(text: str, wholes: list[str], parts: list[str]) -> None:
 
 def _things(names: tuple[Names, Names]) -> Iterator[dict[int, list[Words]]]:
     """Two classes are taken for one thing if each is the other's only namesake."""
-    exact = [{i: [n for n in some if n.kind in EXACT] for i, some in s.items()} for s in names]
+    kinds = EXACT - {Kind.BARE}
+    exact = [{i: [n for n in some if n.kind in kinds] for i, some in s.items()} for s in names]
     owners = defaultdict(set)
     for iri, some in exact[1].items():
         for name in some:

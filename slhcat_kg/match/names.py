@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 
 from slhcat_kg.language import wordnet
 from slhcat_kg.language.name_index import Name, is_abbreviation
@@ -17,6 +17,7 @@ Names = Mapping[str, Sequence[Name]]  # by IRI, the most trusted first
 
 class Kind(StrEnum):
     LABEL = "label"
+    BARE = "name without its note"
     SECOND_LABEL = "second label"
     SYNONYM = "synonym"
     UNSCOPED = "unscoped synonym"  # a related one, in an ontology that has no other sort
@@ -27,10 +28,10 @@ class Kind(StrEnum):
     FOREIGN = "name in another language"
 
 
-EXACT = frozenset({Kind.LABEL, Kind.SECOND_LABEL, Kind.SYNONYM, Kind.UNSCOPED})
+EXACT = frozenset({Kind.LABEL, Kind.BARE, Kind.SECOND_LABEL, Kind.SYNONYM, Kind.UNSCOPED})
 # It only orders names and pairs of names. What each kind is worth is learned.
-_TRUST = dict(zip(Kind, (1, 0.97, 0.96, 0.95, 0.8, 0.6, 0.6, 0.6, 0.6), strict=True))
-_VARIANT, _SECOND_READING = 0.98, 0.88
+_TRUST = dict(zip(Kind, (1, 0.98, 0.97, 0.96, 0.95, 0.8, 0.6, 0.6, 0.6, 0.6), strict=True))
+_SECOND_READING = 0.88
 _LABEL = "rdfs:label"
 
 _MOST_NAMES, _MOST_WORDS = 40, 30
@@ -89,10 +90,10 @@ def _names_in(ontology: Entities, known_words: Set[str], language: str) -> Names
                 and not (all_capitals and kind is Kind.LABEL)
             ):
                 kind = Kind.ABBREVIATION
-            for reading, trust in _readings(text, kind, uses):
+            for reading, sort, trust in _readings(text, kind, uses):
                 if (key := name_key(reading)) and key not in names:
                     words, keys = _forms(reading, known_words if kind in EXACT else None)
-                    names[key] = Name(text, words, trust, keys, kind, field)
+                    names[key] = Name(text, words, trust, keys, sort, field)
         found[iri] = sorted(names.values(), key=lambda name: -name.trust)[:_MOST_NAMES]
     return found
 
@@ -109,6 +110,9 @@ def _texts(
     for text in sorted(labels, key=lambda text: text not in main):
         kind = Kind.LABEL if text in main else Kind.SECOND_LABEL
         yield text, Kind.FOREIGN if is_foreign else kind, _LABEL if entity.labels else ""
+    if is_foreign and (name := name_from_iri(iri)).replace(" ", "").isalpha():
+        # Unless it only repeats the label, the IRI is likely to be English.
+        yield from [(name, Kind.LABEL, "")] * (name_key(name) not in map(name_key, labels))
     for text in sorted(entity.synonyms):
         yield text, Kind.SYNONYM, "oboInOwl:hasExactSynonym"
     for text in sorted(entity.loose_synonyms - entity.broad_synonyms - entity.narrow_synonyms):
@@ -121,19 +125,20 @@ def _texts(
         yield text, Kind.SYNONYM if tag.partition("-")[0] == language else Kind.FOREIGN, _LABEL
 
 
-def _readings(text: str, kind: Kind, uses: Counter[str]) -> Iterator[tuple[str, float]]:
+def _readings(text: str, kind: Kind, uses: Counter[str]) -> Iterator[tuple[str, Kind, float]]:
     """A note is set aside unless it is all that tells two of the ontology's classes apart."""
     trust = _TRUST[kind]
     if (bare := _EMPTY_NOTE.sub("", text)) != text and bare and not uses[name_key(bare)]:
         text = bare
-    yield text, trust
-    if kind in EXACT:
+    yield text, kind, trust
+    if kind in EXACT - {Kind.UNSCOPED}:
         if (bare := without_tag(text)) != text and not uses[name_key(bare)]:
-            yield bare, trust * _VARIANT
+            yield bare, Kind.BARE, trust * _TRUST[Kind.BARE]
         if other := second_reading(text):
-            yield other, trust * _SECOND_READING
+            yield other, kind, trust * _SECOND_READING
 
 
+@lru_cache(maxsize=50_000)
 def without_tag(text: str) -> str:
     """A noun or an abbreviation in brackets says what a thing is. An adjective says which.
 

@@ -102,7 +102,7 @@ def predict_properties(
             slots = *decision.slots, ("subject_type", kind), ("object_type", kind)
             choice = c, decision._replace(slots=slots)
             found[c.source] = prediction_of(c.source, sides[0].labels[c.source], [c], [choice])
-    log.info("Left %d of the source's %d properties unmapped", len(ours) - len(found), len(ours))
+    log.info("Properties of the source without a partner: %s", f"{len(ours) - len(found):,}")
     return list(found.values())
 
 

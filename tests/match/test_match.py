@@ -5,32 +5,11 @@ import pytest
 
 from slhcat_kg.align import explain
 from slhcat_kg.evaluate import evaluate
-from slhcat_kg.match import Matching, check, match
+from slhcat_kg.match import check, match
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.iris import local_name
 from slhcat_kg.model.mapping import Relation
 from tests.helpers import select, shared, turtle
-
-PREFIXES = "@prefix s: <http://example.org/s/> . @prefix t: <http://example.org/t/> .\n"
-
-
-def ontology(side, classes, extra=""):
-    """`classes` gives each local name its label, then perhaps " < " and its parent."""
-    lines = []
-    for name, text in classes.items():
-        label, _, parent = text.partition(" < ")
-        lines.append(f'{side}:{name} a owl:Class ; rdfs:label "{label}" .')
-        lines += [f"{side}:{name} rdfs:subClassOf {side}:{parent} ."] * bool(parent)
-    return turtle(Path(f"{side}.ttl"), PREFIXES + "\n".join(lines) + extra)
-
-
-def pairs(alignment):
-    return {(local_name(m.subject), local_name(m.object)) for m in alignment.mappings}
-
-
-def matched(source, target, extra=("", ""), **settings):
-    files = ontology("s", source, extra[0]), ontology("t", target, extra[1])
-    return pairs(match(*files, settings=Matching(**settings)))
+from tests.match.worlds import PREFIXES, matched, ontology, relations
 
 
 @pytest.mark.parametrize(
@@ -67,10 +46,6 @@ def test_synonyms_count_but_an_abbreviation_needs_support():
 def test_the_hierarchies_tell_namesakes_apart():
     classes = {"body": "body", "music": "instrument", "o1": "organ < body", "o2": "organ < music"}
     assert matched(classes, classes) == {(name, name) for name in classes}
-
-
-def relations(alignment):
-    return {(local_name(m.subject), local_name(m.object)): m.relation for m in alignment.mappings}
 
 
 @pytest.mark.parametrize("suffix", ["sssom.tsv", "rdf", "ttl", "owl"])
@@ -174,7 +149,7 @@ def test_an_ontology_is_not_matched_with_itself():
 def test_anatomy():
     folder = shared("data/oaei/anatomy")
     match(folder / "mouse.owl.gz", folder / "human.owl.gz", out="m.rdf")
-    assert evaluate("m.rdf", folder / "reference.rdf").f1 >= 0.88
+    assert evaluate("m.rdf", folder / "reference.rdf").f1 >= 0.92
     faults = check("m.rdf", source=folder / "mouse.owl.gz", target=folder / "human.owl.gz")
     assert [fault for fault in faults if fault.is_new] == []
 

@@ -14,6 +14,7 @@ from slhcat_kg.match.side import Side
 from slhcat_kg.match.thesaurus import are_opposites
 
 _KINDS = {
+    Kind.BARE: "synonyms",
     Kind.SECOND_LABEL: "synonyms",
     Kind.SYNONYM: "synonyms",
     Kind.UNSCOPED: "synonyms",
@@ -85,7 +86,7 @@ def _of_all_names(ends: tuple[End, End], vocabulary: Vocabulary) -> Features:
     if any(labels.difference):
         different = vocabulary.differences.between(*labels.difference).different
         yield "labels differ as two classes do", log1p(different)
-    keys = {key for name in theirs for key in name.keys}
+    keys = {key for name in theirs if name.kind != Kind.BARE for key in name.keys}
     yield "equal names", log1p(sum(not keys.isdisjoint(name.keys) for name in ours))
     words = [side.words[iri] for side, iri in ends]
     covered = (
