@@ -2,7 +2,7 @@
 
 Usage: python scripts/fit_ranker.py [--each-left-out FOLDER]
 
-With the option, it writes to FOLDER instead: weights for each placement task, which are fitted
+With the option, it also writes weights for each placement task to FOLDER, which are fitted
 with nothing of that task.
 """
 
@@ -22,6 +22,7 @@ from slhcat_kg.align.own_labels import OwnLabels
 from slhcat_kg.align.selection import beliefs_in_branches
 from slhcat_kg.language.work import Work
 from slhcat_kg.ranking.shortlist import examples_of
+from slhcat_kg.ranking.teaching import Teaching
 from slhcat_kg.ranking.weights import SHIPPED, Calibration, Weights, logit
 from slhcat_kg.store.cache import Cache
 
@@ -53,11 +54,20 @@ class Run:
         if self.by_name is None:
             self.ranking = self.by_name = self.ranker.by_name(network, self.shortlists)
         else:
-            self.ranking = self.ranker.in_context(network, self.shortlists, self.by_name)
+            self.ranking = self.ranker.again(network, self.shortlists, self.by_name)
 
     def add_context(self):
         evidence = self.placement.evidence_given(self.ranking)
         self.shortlists = list(self.ranker.context_shortlists(self.by_name, evidence))
+
+    def add_labels(self, weights):
+        """The first two rounds as a run with labels has them, and the candidates for the third."""
+        teaching = Teaching(self.ranker, weights["by_name"], self.task.settings.seed)
+        self.start()
+        self.rank(teaching.first_network())
+        self.add_context()
+        self.rank(weights["in_context"])
+        self.shortlists = list(teaching.shortlists(self.by_name, self.ranking))
 
     def examples(self, features):
         rows = self.rows if self.by_name else self.ranker.query_of[self.rows]
@@ -73,22 +83,29 @@ class Run:
         ]
 
 
-def fit(runs):
-    networks = []
-    for prepare in Run.start, Run.add_context:
+def fit(runs, labelled):
+    networks = {}
+    for name, prepare in ("by_name", Run.start), ("in_context", Run.add_context):
         for run in runs:
             prepare(run)
-        features = features_of(runs)
-        networks.append(fit_network(features, [(run.examples(features), run.task) for run in runs]))
+        networks[name] = fit_round(runs)
         for run in runs:
-            run.rank(networks[-1])
+            run.rank(networks[name])
+    for run in labelled:
+        run.add_labels(networks)
     english = calibration([run for run in runs if not run.task.is_distant])
     foreign = [run for run in runs if run.task.settings.foreign_language]
-    return Weights(networks[0], networks[1], english, calibration(foreign) if foreign else english)
+    return Weights(
+        **networks,
+        from_labels=fit_round(labelled),
+        calibration=english,
+        across_languages=calibration(foreign) if foreign else english,
+    )
 
 
-def features_of(runs):
-    return sorted({name for run in runs for some in run.shortlists for name in some.values})
+def fit_round(runs):
+    features = sorted({name for run in runs for some in run.shortlists for name in some.values})
+    return fit_network(features, [(run.examples(features), run.task) for run in runs])
 
 
 def fit_network(features, examples):
@@ -119,12 +136,13 @@ def main():
     parser.add_argument("--each-left-out", type=Path, metavar="FOLDER")
     folder, work = parser.parse_args().each_left_out, Work(Cache(CACHE))
     with tempfile.TemporaryDirectory() as scratch, threadpool_limits(1):
-        runs = [Run(task, work) for task in Tasks(Path(scratch), work)]
-        if not folder:
-            fit(runs).write(SHIPPED)
-        for name in [run.task.name for run in runs if folder and not run.task.is_distant]:
+        tasks = Tasks(Path(scratch), work)
+        runs, labelled = ([Run(task, work) for task in some] for some in (tasks, tasks.labelled()))
+        fit(runs, labelled).write(SHIPPED)
+        for name in tasks.real if folder else ():
             folder.mkdir(parents=True, exist_ok=True)
-            fit([run for run in runs if run.task.origin != name]).write(folder / f"{name}.json")
+            others = ([r for r in some if r.task.origin != name] for some in (runs, labelled))
+            fit(*others).write(folder / f"{name}.json")
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ import random
 import zlib
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
+from itertools import product
 from pathlib import Path
 
 from slhcat_kg.align.case import Context, Tools
@@ -47,9 +48,15 @@ class Tasks:
 
     def __init__(self, folder, work):
         self._folder, self._work = folder, work
+        self.real = {path.name: self._real(path) for path in sorted(PLACEMENT.glob("*/"))}
+
+    def labelled(self):
+        """For the round that learns from labels."""
+        for task, count in product(self.real.values(), (60, 300)):
+            yield replace(self._with_labels(task, count), in_a_step=8)
 
     def __iter__(self):
-        real = {path.name: self._real(path) for path in sorted(PLACEMENT.glob("*/"))}
+        real = self.real
         yield from real.values()
         for name in "cip-ncses", "esco-isco", "mesh-leaves", "umbel-schemaorg":
             yield self._with_labels(real[name], 200)

@@ -5,8 +5,9 @@ from slhcat_kg.align.languages import require_english
 from slhcat_kg.align.names import set_aside
 from slhcat_kg.align.placement import Placement
 from slhcat_kg.align.settling import lexicon_fits, settle_by_lexicon
-from slhcat_kg.model.prediction import Decision, Status
+from slhcat_kg.model.prediction import Decision, Example, Status
 from slhcat_kg.model.progress import counted, stage
+from slhcat_kg.ranking.teaching import teaching_of
 from slhcat_kg.ranking.weights import shipped
 
 
@@ -16,11 +17,14 @@ def decide_automatically(context: Context) -> None:
     if placement := open_placement(context):
         ranker, weights = placement.ranker, shipped()
         with stage(f"Ranked candidates for {counted(len(placement.open), 'name')}"):
-            network = ranker.taught(weights.by_name, context.settings.seed)
+            teaching = teaching_of(ranker, weights.by_name, context.settings.seed)
+            network = teaching.first_network() if teaching else weights.by_name
             by_name = ranker.by_name(network, ranker.shortlists())
         shortlists = ranker.context_shortlists(by_name, placement.evidence_given(by_name))
         with stage("Ranked them again in context, and chose"):
-            ranking = ranker.in_context(weights.in_context, shortlists, by_name)
+            ranking = ranker.again(weights.in_context, shortlists, by_name)
+            if teaching:
+                ranking = teaching.from_labels(weights.from_labels, by_name, ranking)
             placement.decide(
                 ranking,
                 weights.across_languages if is_across_languages(context) else weights.calibration,
@@ -40,6 +44,7 @@ def open_placement(context: Context) -> Placement | None:
         settle_by_lexicon(context)
     for iri, target in context.verdicts.items():
         context.cases[iri].decision = Decision.of(Status.ACCEPTED, target, 1.0, "")
+        context.own_examples.append(Example(context.cases[iri].name, target))
     for iri, decision in context.judged.items():
         context.cases[iri].decision = decision
     return Placement(context, fits) if context.undecided() else None

@@ -65,6 +65,23 @@ class Neighbourhood:
         rows = self.rows_with_labels
         return self._nearest(rows[evenly(len(rows), _COMPARED)])
 
+    def likeness(self, rows: Dense, others: Dense) -> Dense:
+        """A kernel between ranked rows, by their meaning, their words and their place."""
+        queries, one, other = self.queries, self.query_of[rows], self.query_of[others]
+        meaning = sum((v[one] @ v[other].T).clip(0) ** 2 for v in (queries.white, queries.centred))
+        words = (queries.words[one] @ queries.words[other].T).toarray()
+        return np.asarray((meaning + words + self.kinship(rows, others)) / 3)
+
+    def kinship(self, rows: Dense, others: Dense) -> Dense:
+        """A kernel between ranked rows, by how much of their nearest ancestry they share."""
+        return np.asarray((self._ancestry[rows] @ self._ancestry[others].T).toarray())
+
+    @cached_property
+    def _ancestry(self) -> Sparse:
+        own = from_columns(np.ones((len(self.asked), 1)), self.asked[:, None], self.size)
+        parents = self.parents[self.asked]
+        return normalised(own + parents + parents @ self.parents / 2, 2)
+
     def _nearest(self, rows: Dense) -> Sparse:
         white, theirs = self.queries.white, self.query_of[rows]
         weights, columns, compared = [], [], white[theirs].T

@@ -7,10 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from slhcat_kg.language.encoder import Encoder
+from slhcat_kg.language.normal_form import words_of
 from slhcat_kg.ranking.index import TargetIndex
 from slhcat_kg.ranking.index.texts import first_phrase, shortened
+from slhcat_kg.ranking.index.words import Vocabulary, with_pairs
 from slhcat_kg.ranking.matrices import (
     Dense,
+    Sparse,
     evenly,
     in_batches,
     incidence,
@@ -52,6 +55,17 @@ class Queries:
     @cached_property
     def white(self) -> Dense:
         return self.index.vectors.space.whitened(self.meanings)
+
+    @cached_property
+    def centred(self) -> Dense:
+        """Without what all the run's names have in common."""
+        return unit(self.meanings - self.meanings.mean(axis=0))
+
+    @cached_property
+    def words(self) -> Sparse:
+        """Weighted by how rare they are among the run's names."""
+        documents = [with_pairs(words_of(shortened(query.name))) for query in self.items]
+        return Vocabulary.of(documents).weighted(documents, 2)
 
     def in_context(self, rows: Dense) -> Dense:
         return unit(self.meanings[rows] + self._around[rows] / 2)

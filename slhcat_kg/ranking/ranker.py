@@ -11,8 +11,8 @@ from slhcat_kg.language.encoder import Encoder
 from slhcat_kg.model.prediction import MAX_CANDIDATES, Candidate, Evidence
 from slhcat_kg.model.progress import track
 from slhcat_kg.ranking.features import (
+    earlier,
     evidence,
-    first_round,
     meaning,
     names,
     shape,
@@ -24,7 +24,6 @@ from slhcat_kg.ranking.index import TargetIndex
 from slhcat_kg.ranking.matrices import (
     Dense,
     Sparse,
-    evenly,
     from_cells,
     from_columns,
     greatest,
@@ -37,11 +36,10 @@ from slhcat_kg.ranking.network import Network
 from slhcat_kg.ranking.queries import Queries
 from slhcat_kg.ranking.query import Problem
 from slhcat_kg.ranking.retrieval import KEPT, shortlisted, shortlisted_again
-from slhcat_kg.ranking.shortlist import Shortlist, examples_of
+from slhcat_kg.ranking.shortlist import Shortlist
 
 _MODULES = wording, names, meaning, shape, evidence
 _SWITCHES = {names: "exact", meaning: "similarity"}  # for `--without`
-_FEWEST_LABELS, _MOST_LABELS = 20, 3000
 
 
 class Ranking(NamedTuple):
@@ -62,48 +60,35 @@ class Ranker:
         allowed: Dense,
         without: Collection[str],
     ) -> None:
-        self._problem, self._allowed, self._without = problem, np.append(allowed, False), without
+        self.problem, self.allowed, self.without = problem, np.append(allowed, False), without
         self.hierarchy, self.asked = index.hierarchy, np.array(list(problem.queries))
         distinct, self.query_of = numbered(problem.queries.values())
         self.queries = Queries(distinct, index, encoder, "learning" not in without)
-        self._around = Neighbourhood(problem, self.queries, self.asked, self.query_of)
+        self.around = Neighbourhood(problem, self.queries, self.asked, self.query_of)
 
     def by_name(self, network: Network, shortlists: Iterable[Shortlist]) -> Ranking:
-        found = self._ranked(shortlists, network)
+        found = self.ranked(shortlists, network)
         return Ranking(
             found.probabilities[self.query_of], [found.reasons[q] for q in self.query_of]
         )
 
-    def in_context(
-        self, network: Network, shortlists: Iterable[Shortlist], by_name: Ranking
-    ) -> Ranking:
-        ranking = self._ranked(shortlists, network)
+    def again(self, network: Network, shortlists: Iterable[Shortlist], before: Ranking) -> Ranking:
+        """A later round. Where it keeps the first class, the reasons from `before` still hold."""
+        ranking = self.ranked(shortlists, network)
         reasons = []
-        is_same = self._first(ranking) == self._first(by_name)
-        for own, earlier, holds in zip(ranking.reasons, by_name.reasons, is_same, strict=True):
-            in_place = {first_round.REASON: earlier if holds else ()}
+        is_same = self._first(ranking) == self._first(before)
+        for own, former, holds in zip(ranking.reasons, before.reasons, is_same, strict=True):
+            in_place = {earlier.REASON: former if holds else ()}
             reasons.append(tuple(said for one in own for said in in_place.get(one, [one])))
         return ranking._replace(reasons=reasons)
-
-    def taught(self, network: Network, seed: int) -> Network:
-        """Fitted further on the run's labels. The more there are, the further it goes."""
-        answers, numbers = self._problem.answers, self.hierarchy.numbers
-        rows = self._around.rows_with_labels
-        rows = rows[evenly(len(rows), _MOST_LABELS)]
-        if len(rows) < _FEWEST_LABELS or {"labels", "learning"}.intersection(self._without):
-            return network
-        right = [[numbers.get(answers[number].target, -1)] for number in self.asked[rows].tolist()]
-        shortlists = self.shortlists(self.query_of[rows])
-        examples = examples_of(shortlists, np.arange(len(rows)), network.features, right)
-        return network.fitted([(examples, 32)], min(len(rows) // 2, 400), 2e-3, seed)
 
     def shortlists(self, queries: Dense | None = None) -> Iterator[Shortlist]:
         """For the first round, with a row for each distinct query."""
         queries = np.arange(len(self.queries.items)) if queries is None else queries
-        modules = [module for module in _MODULES if _SWITCHES.get(module) not in self._without]
+        modules = [module for module in _MODULES if _SWITCHES.get(module) not in self.without]
         for rows in track(list(in_batches(queries, self.hierarchy.width)), "Ranking names"):
             features = (f for module in modules for f in module.features(self.queries, rows))
-            yield shortlisted(features, self.hierarchy, self._allowed)
+            yield shortlisted(features, self.hierarchy, self.allowed)
 
     def context_shortlists(
         self, by_name: Ranking, found: Sequence[Sequence[Evidence]]
@@ -111,19 +96,19 @@ class Ranker:
         """`found` is the evidence that rests on other classes, for the first ones asked about."""
         hierarchy = self.hierarchy
         of_classes = dict(zip(self.asked.tolist(), found, strict=False))
-        every = [of_classes.get(number, ()) for number in range(self._around.size)]
+        every = [of_classes.get(number, ()) for number in range(self.around.size)]
         proposed = evidence.by_source(every, hierarchy)
-        beliefs = Beliefs(self._around, self._beliefs(by_name), proposed)
+        beliefs = Beliefs(self.around, self._beliefs(by_name), proposed)
         parts = {"inheritance": beliefs.of_parents, "siblings": beliefs.of_siblings}
         parts |= {"learning": beliefs.of_alike, "labels": beliefs.of_labels}
         for rows in in_batches(np.arange(len(self.asked)), 0):
             own = by_name.probabilities[rows]
-            features = list(first_round.features(own, self.queries))
+            features = list(earlier.by_name(own, self.queries))
             for name, part in parts.items():
-                features += () if name in self._without else part(rows)
+                features += () if name in self.without else part(rows)
             for source, on in proposed.items():
                 features += with_descendants(source, source, on[self.asked[rows]], hierarchy)
-            yield shortlisted_again(own, features, self._allowed)
+            yield shortlisted_again(own, features, self.allowed)
 
     def candidates(
         self, ranking: Ranking, most: int = MAX_CANDIDATES
@@ -136,7 +121,7 @@ class Ranker:
             pairs = zip(row, chances, strict=True)
             yield tuple(Candidate(classes[column], p) for column, p in pairs if column >= 0)
 
-    def _ranked(self, shortlists: Iterable[Shortlist], network: Network) -> Ranking:
+    def ranked(self, shortlists: Iterable[Shortlist], network: Network) -> Ranking:
         parts, reasons = [], []
         for shortlist in shortlists:
             found, why = shortlist.ranked(network)
@@ -149,12 +134,12 @@ class Ranker:
 
     def _beliefs(self, ranking: Ranking) -> Sparse:
         """A row for each class of the source. A given answer holds in place of a ranked one."""
-        is_open = [[number not in self._problem.answers] for number in self.asked.tolist()]
-        places = from_columns(np.array(is_open), self.asked[:, None], self._around.size)
+        is_open = [[number not in self.problem.answers] for number in self.asked.tolist()]
+        places = from_columns(np.array(is_open), self.asked[:, None], self.around.size)
         return places.T.tocsr() @ pruned(ranking.probabilities, MAX_CANDIDATES) + self._answers
 
     @cached_property
     def _answers(self) -> Sparse:
-        numbers, answers = self.hierarchy.numbers, self._problem.answers.items()
+        numbers, answers = self.hierarchy.numbers, self.problem.answers.items()
         cells = ((n, numbers[a.target], a.probability) for n, a in answers if a.target in numbers)
-        return from_cells(cells, (self._around.size, self.hierarchy.width))
+        return from_cells(cells, (self.around.size, self.hierarchy.width))

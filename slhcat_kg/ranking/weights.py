@@ -11,6 +11,7 @@ from slhcat_kg.model.bundled import ONTOLOGIES
 from slhcat_kg.ranking.network import Network
 
 SHIPPED = ONTOLOGIES / "ranker.json"
+_NETWORKS = "by_name", "in_context", "from_labels"
 _NEARLY_0 = 0.002
 
 
@@ -30,18 +31,19 @@ class Calibration(NamedTuple):
 class Weights(NamedTuple):
     by_name: Network
     in_context: Network
+    from_labels: Network
     calibration: Calibration
     across_languages: Calibration  # a multilingual encoder is wrong far more often
 
     @classmethod
     def read(cls, path: Path) -> "Weights":
         data = json.loads(path.read_text("utf-8"))
-        networks = Network.from_data(data["by_name"]), Network.from_data(data["in_context"])
-        return cls(*networks, *(Calibration(**data[name]) for name in cls._fields[2:]))
+        parts: dict[str, Any] = {name: Network.from_data(data.pop(name)) for name in _NETWORKS}
+        return cls(**parts, **{name: Calibration(**values) for name, values in data.items()})
 
     def write(self, path: Path) -> None:
-        data = {name: getattr(self, name)._asdict() for name in self._fields[2:]}
-        data |= {"by_name": self.by_name.as_data(), "in_context": self.in_context.as_data()}
+        data = {name: getattr(self, name)._asdict() for name in self._fields[len(_NETWORKS) :]}
+        data |= {name: getattr(self, name).as_data() for name in _NETWORKS}
         write_json(path, data)
 
 

@@ -13,14 +13,14 @@ RESIDUAL = "it takes what its siblings leave"
 
 def features(queries: Queries, rows: Dense) -> Iterator[Feature]:
     hierarchy = queries.index.hierarchy
-    yield from of_both_rounds(queries, len(rows))
+    yield from of_every_round(queries, len(rows))
     yield Feature("leaf", "", hierarchy.is_leaf)
     yield Feature("residual", RESIDUAL, hierarchy.is_residual)
     yield Feature("has a residual child", "", hierarchy.has_residual_child)
     yield Feature("leaf where answers are inner", "", hierarchy.is_leaf * queries.innerness)
 
 
-def of_both_rounds(queries: Queries, count: int) -> Iterator[Feature]:
+def of_every_round(queries: Queries, count: int) -> Iterator[Feature]:
     hierarchy = queries.index.hierarchy
     yield Feature("no class", "", np.arange(hierarchy.width) == hierarchy.none)
     yield Feature("answers are inner", "", np.full((count, 1), queries.innerness))

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
+from scipy.sparse import eye_array
 
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.ranking.matrices import Dense, Sparse, incidence, normalised
@@ -58,6 +59,11 @@ class Hierarchy:
     @cached_property
     def descendants(self) -> Sparse:
         return self.ancestors.T.tocsr()
+
+    @cached_property
+    def branches(self) -> Sparse:
+        """Each class with its ancestors, at length 1."""
+        return normalised(self.ancestors + eye_array(self.width, dtype="f4", format="csr"), 2)
 
     @cached_property
     def is_leaf(self) -> Dense:
