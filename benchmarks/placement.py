@@ -49,11 +49,18 @@ json.dump(dict(zip(found["Source Term ID"], found["Mapped Term IRI"])), open(sys
 """
 
 
+def left_out_weights(task):
+    if not WEIGHTS.is_dir():
+        script = ROOT / "scripts/fit_ranker.py"
+        subprocess.run([sys.executable, script, "--each-left-out", WEIGHTS], check=True)
+    return WEIGHTS / f"{task.name}.json"
+
+
 def aligned(task, store, source="source.csv", *options):
     """The scores, and each written mapping's confidence with its truth."""
     out, table = store.with_name("mappings.sssom.tsv"), store.with_name("candidates.tsv")
     files = [task / source, "--target", task / "target.ttl.gz", "--out", out, "--candidates", table]
-    command = [sys.executable, "-c", WITH_WEIGHTS, WEIGHTS / f"{task.name}.json", "align", *files]
+    command = [sys.executable, "-c", WITH_WEIGHTS, left_out_weights(task), "align", *files]
     cost = timed([*command, "--store", store, *options])
 
     ranked = defaultdict(list)
@@ -145,9 +152,6 @@ def main():
     parser.add_argument("--text2term", metavar="PYTHON")
     parser.add_argument("--suggest", action="store_true")
     options, results, truths = parser.parse_args(), [], {}
-    if not WEIGHTS.is_dir():
-        script = ROOT / "scripts/fit_ranker.py"
-        subprocess.run([sys.executable, script, "--each-left-out", WEIGHTS], check=True)
 
     for task in TASKS:
         with tempfile.TemporaryDirectory() as name:

@@ -2,7 +2,7 @@
 
 Usage: python scripts/fit_ranker.py [--each-left-out FOLDER]
 
-With the option, it also writes weights for each placement task to FOLDER, which are fitted
+With the option, it writes to FOLDER instead: weights for each placement task, which are fitted
 with nothing of that task.
 """
 
@@ -138,7 +138,8 @@ def main():
     with tempfile.TemporaryDirectory() as scratch, threadpool_limits(1):
         tasks = Tasks(Path(scratch), work)
         runs, labelled = ([Run(task, work) for task in some] for some in (tasks, tasks.labelled()))
-        fit(runs, labelled).write(SHIPPED)
+        if not folder:
+            fit(runs, labelled).write(SHIPPED)
         for name in tasks.real if folder else ():
             folder.mkdir(parents=True, exist_ok=True)
             others = ([r for r in some if r.task.origin != name] for some in (runs, labelled))

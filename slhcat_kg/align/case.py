@@ -13,7 +13,6 @@ from slhcat_kg.language.encoder import Encoder
 from slhcat_kg.language.parser import Parser
 from slhcat_kg.language.titles import Title, read_title
 from slhcat_kg.language.work import Work
-from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import local_name
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.prediction import Candidate, Decision, Evidence, Example
@@ -75,18 +74,7 @@ class Tools:
 
 
 def answers_in(target: Ontology, under: Iterable[str]) -> Set[str]:
-    roots = set()
-    for name in sorted(under):
-        if (root := target.find(name)) is None:
-            labelled = (
-                iri
-                for iri, label in target.labels.items()
-                if label.text.casefold() == name.casefold()
-            )
-            root = next(labelled, None)
-        if root is None:
-            raise InputError(f"the target has no class {name}", hint="give its IRI, id or label")
-        roots.add(root)
+    roots = set(map(target.named, sorted(under)))
     own = target.labels.keys() - target.stubs
     return {iri for iri in own if iri in roots or roots & target.ancestors[iri]} if roots else own
 

@@ -38,10 +38,12 @@ class OwnLabels:
                 )
 
     def _class_of(self, row: LabelRow, target: Ontology) -> str | None:
-        iri = target.find(row.answer)
-        if iri is None and row.answer.lower() not in NO_CLASS:
-            raise self._fault(row, f"the target has no class {row.answer}")
-        return iri
+        if row.answer.lower() in NO_CLASS:
+            return target.find(row.answer)
+        try:
+            return target.named(row.answer)
+        except InputError as error:
+            raise self._fault(row, error.problem, error.hint) from None
 
-    def _fault(self, row: LabelRow, problem: str) -> InputError:
-        return InputError(problem, path=self._path, line=row.line)
+    def _fault(self, row: LabelRow, problem: str, hint: str = "") -> InputError:
+        return InputError(problem, hint=hint, path=self._path, line=row.line)

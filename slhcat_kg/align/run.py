@@ -12,11 +12,11 @@ from slhcat_kg.align.predictor import Predictor
 from slhcat_kg.align.request import Request
 from slhcat_kg.align.rerun import request_without_source
 from slhcat_kg.align.settings import check_settings, deciding, recorded
+from slhcat_kg.align.tables import TableFiles
 from slhcat_kg.align.verdicts import Curation
 from slhcat_kg.formats.mappings.alignment import Alignment
 from slhcat_kg.formats.mappings.decisions import Decisions
 from slhcat_kg.formats.mappings.files import check_mapping_outputs
-from slhcat_kg.formats.tables.candidates import check_candidates_file
 from slhcat_kg.language.cluster import Cluster
 from slhcat_kg.language.work import Work
 from slhcat_kg.model.fingerprints import fingerprint
@@ -50,6 +50,7 @@ def align(
     scheduler: str | None = None,
     decisions: FileName | None = None,
     candidates: FileName | None = None,
+    queue: FileName | None = None,
     judge: Judge | None = None,
 ) -> Alignment:
     """Map each class of `sources`, and of the loaded `graphs`, to at most one class of `target`.
@@ -59,7 +60,8 @@ def align(
     is the bundled DBpedia classes. If anything fails, the store's graphs and the files in `out`
     stay as they were. `scheduler` is the address of a Dask cluster for the language work, and
     `decisions` an SSSOM file of a curator's verdicts. `candidates` is a table to write, with the
-    likeliest classes of every source class. `judge` is a language model to ask.
+    likeliest classes of every source class, and `queue` one with the review queue.
+    `judge` is a language model to ask.
     """
     store, outputs = store or Store(), [Path(path) for path in one_or_many(out)]
     with tempfile.TemporaryDirectory() as scratch:
@@ -81,11 +83,10 @@ def align(
             request = request_without_source(store, given, outputs)
         check_settings(request.settings, saves=bool(save_model))
         request = replace(request, store=store)
-        table = Path(candidates) if candidates else None
-        if table:
-            check_candidates_file(table, [*request.paths(), *outputs])
+        tables = TableFiles(*(Path(name) if name else None for name in (candidates, queue)))
+        tables.check([*request.paths(), *outputs])
         return _run(
-            request, store, outputs, table, Path(save_model) if save_model else None, scheduler
+            request, store, outputs, tables, Path(save_model) if save_model else None, scheduler
         )
 
 
@@ -93,7 +94,7 @@ def _run(
     request: Request,
     store: Store,
     outputs: Sequence[Path],
-    candidates: Path | None,
+    tables: TableFiles,
     save_model: Path | None,
     scheduler: str | None,
 ) -> Alignment:
@@ -103,7 +104,7 @@ def _run(
         catalog = transaction.catalog
         run = request.run_in(store.folder, catalog)
         Origins(store, catalog).protect(
-            [*outputs, *filter(None, [candidates])], request.stored_in(run), ["decisions"]
+            [*outputs, *tables.paths], request.stored_in(run), ["decisions"]
         )
         key = fingerprint(Predictor.__module__, request.contents(run, catalog), deciding(settings))
         verdicts = decisions and (decisions.sha256, decisions.prefixes)
@@ -146,7 +147,7 @@ def _run(
         alignment = Alignment(predictions, target.labels, run.annotations, unused)
         if is_new:
             add_results(transaction, run, alignment, target, revision)
-        with alignment.writing(outputs, request.skos, candidates=candidates):
+        with alignment.writing(outputs, request.skos, tables=tables.contents(alignment)):
             transaction.publish(run)
     return alignment
 

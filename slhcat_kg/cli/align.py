@@ -54,6 +54,10 @@ def align(
             metavar="FILE", help="Write the ten likeliest classes of each class, as .tsv."
         ),
     ] = None,
+    queue: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write the review queue as .tsv, for a spreadsheet."),
+    ] = None,
     decisions: DecisionsFile = None,
     judge: JudgeUrl = None,
     judge_model: JudgeModel = None,
@@ -167,6 +171,7 @@ def align(
             decisions=decisions,
             judge=asked,
             candidates=candidates,
+            queue=queue,
         )
     write_report(alignment)
     mention_unused_decisions(decisions or earlier.decisions, store, *out)

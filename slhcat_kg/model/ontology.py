@@ -126,6 +126,25 @@ class Ontology:
         found = (self._by_local_name.get(spelling.casefold()) for spelling in spellings)
         return None if "://" in name else next(filter(None, found), None)
 
+    def named(self, name: str) -> str:
+        """The class that a user means by an IRI, a local name or a label."""
+        if iri := self.find(name):
+            return iri
+        found = self._by_label.get(name.casefold(), ())
+        if len(found) == 1:
+            return found[0]
+        if found:
+            problem = f"the target has {len(found)} classes called {name}"
+            raise InputError(problem, hint=f"give its IRI, such as {found[0]}")
+        raise InputError(f"the target has no class {name}", hint="give its IRI, id or label")
+
+    @cached_property
+    def _by_label(self) -> Table:
+        found = defaultdict(list)
+        for iri, label in self.labels.items():
+            found[label.text.casefold()].append(iri)
+        return dict(found)
+
     # The hierarchy
 
     @cached_property

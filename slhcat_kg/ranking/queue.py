@@ -41,6 +41,11 @@ def doubt_of(one: Prediction) -> float:
     return 1 - min(chances[0] if chances else 1, decision.confidence)
 
 
+def first_of(one: Prediction) -> str:
+    """The IRI of its first candidate, or nothing."""
+    return one.candidates[0].target if one.candidates else ""
+
+
 def root_word_of(one: Prediction) -> str:
     """A class without one stands alone."""
     return one.root_phrases[-1] if one.root_phrases else one.iri
@@ -64,13 +69,20 @@ class Queue:
         traits = _traits_of([*(group.entries for group in groups), *answered])
         order = _ordered(traits[: len(groups)], doubts, traits[len(groups) :])
         self.groups = [groups[number] for number in order]
+        self._places = {group[:2]: place for place, group in enumerate(self.groups)}
         self._traits, self._doubts = traits[order], np.array([doubts[n][0] for n in order])
 
-    def like(self, place: int, most: int) -> list[Group]:
+    def find(self, key: str, target: str | None) -> Group | None:
+        place = self._places.get((key, target))
+        return None if place is None else self.groups[place]
+
+    def like(self, group: Group, most: int) -> list[Group]:
         """The doubtful items that an answer to this one is likeliest to move."""
+        place = self._places[group[:2]]
         rarity = 1 / np.sqrt(np.bincount(self._traits.indices, minlength=self._traits.shape[1]) + 1)
         own = self._traits[[place]].toarray()[0] * rarity
-        shared = self._traits @ own / (self._traits @ own)[place]
+        shared = self._traits @ own
+        shared /= shared[place] or 1
         worth = shared * self._doubts * (shared > _LEAST_SHARED) * (self._doubts > _SURE)
         worth[place] = 0
         return [self.groups[n] for n in np.argsort(-worth, kind="stable")[:most] if worth[n]]
@@ -80,8 +92,8 @@ def _groups_of(asked: Iterable[Prediction]) -> tuple[list[Group], list[list[floa
     """With the doubts of each group's entries. The order does not depend on that of `asked`."""
     alike = defaultdict(list)
     for one in asked:
-        doubt, first = doubt_of(one), one.candidates[0].target if one.candidates else ""
-        key = root_word_of(one), one.decision.target or "", doubt > _SURE, first
+        doubt = doubt_of(one)
+        key = root_word_of(one), one.decision.target or "", doubt > _SURE, first_of(one)
         alike[key].append((-doubt, one.label, one.iri, one))
     groups, doubts, seen = [], [], Counter[tuple[str, str]]()
     for (word, target, *_), rows in sorted(alike.items()):
@@ -109,7 +121,7 @@ def _traits(entries: Sequence[Prediction]) -> Iterator[tuple[Hashable, float]]:
     words = [word for one in entries[:_NAMES_OF_AN_ITEM] for word in words_of(one.label)]
     for word in words:
         yield (word, None), 1 / len(words)
-        yield (word, first[0].target if first else ""), 1 / len(words)
+        yield (word, first_of(entries[0])), 1 / len(words)
 
 
 def _ordered(traits: Sparse, doubts: Sequence[Sequence[float]], answered: Sparse) -> list[int]:
@@ -138,4 +150,4 @@ def _ordered(traits: Sparse, doubts: Sequence[Sequence[float]], answered: Sparse
         span = slice(*traits.indptr[item : item + 2])
         untaught[traits.indices[span]] *= 1 - _TAUGHT_AT_ONCE * np.sqrt(traits.data[span])
     rest = np.argsort(-own * (1 + reach @ untaught), kind="stable")
-    return order + rest[~np.isin(rest, order)].tolist()
+    return [*order, *rest[~np.isin(rest, order)].tolist()]

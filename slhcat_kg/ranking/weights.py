@@ -5,7 +5,7 @@ import re
 from functools import cache
 from math import exp, log
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from slhcat_kg.model.bundled import ONTOLOGIES
 from slhcat_kg.ranking.network import Network
@@ -39,7 +39,8 @@ class Weights(NamedTuple):
     def read(cls, path: Path) -> "Weights":
         data = json.loads(path.read_text("utf-8"))
         parts: dict[str, Any] = {name: Network.from_data(data.pop(name)) for name in _NETWORKS}
-        return cls(**parts, **{name: Calibration(**values) for name, values in data.items()})
+        parts |= {name: Calibration(**values) for name, values in data.items()}
+        return cls(**parts)
 
     def write(self, path: Path) -> None:
         data = {name: getattr(self, name)._asdict() for name in self._fields[len(_NETWORKS) :]}

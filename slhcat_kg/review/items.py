@@ -1,13 +1,15 @@
 """The items of the review queue."""
 
 from collections.abc import Iterable, Sequence
+from enum import StrEnum
 from itertools import chain, islice
 from typing import NamedTuple
 
 from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
 from slhcat_kg.model.prediction import Prediction
 from slhcat_kg.model.verdicts import forbids
-from slhcat_kg.review.run_index import Group, RunIndex
+from slhcat_kg.ranking.queue import Group, doubt_of, first_of, root_word_of
+from slhcat_kg.review.run_index import RunIndex
 
 _SAMPLE, _LEAST_CERTAIN = 12, 4
 
@@ -65,7 +67,7 @@ class Item(NamedTuple):
     @property
     def word(self) -> str:
         """The root word as its classes spell it, which is mostly in the plural."""
-        root = self.group.key
+        root = root_word_of(self.group.entries[0])
         spellings = {root, root + "s", root + "es", root[:-1] + "ies"}
         words = (word for entry in self.group.entries[:20] for word in entry.label.lower().split())
         return next((word for word in words if word in spellings), root)
@@ -75,16 +77,22 @@ def _first(count: int, entries: Iterable[Prediction]) -> set[str]:
     return {entry.iri for entry in islice(entries, count)}
 
 
-def queue(run_index: RunIndex, sheet: VerdictSheet) -> list[Item]:
-    """The most that one verdict would settle comes first; among equals, the least certain."""
-    items = (
-        Item(group, open_entries(run_index, group, sheet)) for group in run_index.groups.values()
-    )
-    return sorted(
-        (item for item in items if item.entries),
-        key=lambda item: (
-            -len(item.entries),
-            not item.group.target,
-            item.entries[0].decision.confidence,
-        ),
-    )
+class Order(StrEnum):
+    USEFUL = "most useful"
+    LARGEST = "largest"
+    DOUBTFUL = "least certain"
+
+
+def queue(
+    run_index: RunIndex, sheet: VerdictSheet, order: Order = Order.USEFUL, under: str | None = None
+) -> list[Item]:
+    """With `under`, only the items whose class or first candidate lies in that branch."""
+    groups, is_under = run_index.queue.groups, run_index.targets.hierarchy.is_under
+    if under:
+        groups = [g for g in groups if is_under(g.target or first_of(g.entries[0]), under)]
+    items = [Item(g, entries) for g in groups if (entries := open_entries(run_index, g, sheet))]
+    if order is Order.LARGEST:
+        items.sort(key=lambda item: -len(item.entries))
+    elif order is Order.DOUBTFUL:
+        items.sort(key=lambda item: -doubt_of(item.entries[0]))
+    return items

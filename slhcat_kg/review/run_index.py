@@ -5,29 +5,20 @@ from collections.abc import Iterator, Sequence
 from collections.abc import Mapping as Map
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from slhcat_kg.model.iris import name_from_iri
 from slhcat_kg.model.mapping import Mapping
-from slhcat_kg.model.prediction import Prediction, Status
+from slhcat_kg.model.prediction import Prediction
 from slhcat_kg.model.progress import stage
+from slhcat_kg.model.settings import Method
 from slhcat_kg.model.verdicts import NO_TERM, version_of
+from slhcat_kg.ranking.queue import Queue
 from slhcat_kg.review.names import bare, folded
 from slhcat_kg.review.tally import Tally
 from slhcat_kg.review.targets import Targets
 from slhcat_kg.store.catalog import INPUT_ROLES
 from slhcat_kg.store.reader import Reader
 from slhcat_kg.store.results import stored_predictions
-
-_WORTH_ASKING = Status.NO_EVIDENCE, Status.LOW_CONFIDENCE, Status.REJECTED
-
-
-class Group(NamedTuple):
-    """Classes with one root word and one result. A class without a root word stands alone."""
-
-    key: str
-    target: str | None
-    entries: Sequence[Prediction]  # the least certain first
 
 
 @dataclass(frozen=True)
@@ -36,12 +27,13 @@ class RunIndex:
     entries: Sequence[Prediction]  # by label
     names: Sequence[str]  # for each of them, to search in
     by_iri: Map[str, Sequence[Prediction]]
-    groups: Map[tuple[str, str | None], Group]
+    queue: Queue
     targets: Targets
     tally: Tally
     annotations: Sequence[tuple[str, str]]
     versions: tuple[str, ...]
     is_matching: bool
+    is_ranked: bool  # by `auto`, which learns from verdicts
 
     @staticmethod
     def key_of(reader: Reader) -> str:
@@ -55,13 +47,9 @@ class RunIndex:
         with stage("Read the latest run"):
             named = sorted(((folded(e.label), e) for e in _entries(reader)), key=_by_name)
         entries = [entry for _, entry in named]
-        by_iri, groups = defaultdict(list), defaultdict(list)
+        by_iri = defaultdict(list)
         for entry in entries:
             by_iri[entry.iri].append(entry)
-        for entry in sorted(entries, key=lambda entry: entry.decision.confidence):
-            target, (root_word,) = entry.decision.target, entry.root_phrases or [entry.iri]
-            if (target and entry.status is not Status.LABELLED) or entry.status in _WORTH_ASKING:
-                groups[root_word, target].append(entry)
         decisions = [entry.decision for entry in entries]
         tally = Tally.of(
             len(by_iri),
@@ -74,7 +62,7 @@ class RunIndex:
             entries,
             [name for name, _ in named],
             dict(by_iri),
-            {key: Group(*key, alike) for key, alike in groups.items()},
+            Queue(entries),
             Targets(reader.ontology("target").in_use, tally.targets),
             tally,
             run.annotations,
@@ -83,6 +71,7 @@ class RunIndex:
                 for role in INPUT_ROLES
             ),
             run.is_matching,
+            run.settings.get("method") == Method.AUTO,
         )
 
     @cached_property

@@ -91,7 +91,7 @@ class PredictionsFile:
             raise damaged(path, error) from error
 
     def all(self, with_reasons: bool = False) -> list[Prediction]:
-        """In the order of IRIs. The reasons are the evidence and the candidates."""
+        """In the order of IRIs. The reasons are the evidence and all root phrases but the last."""
         rows = self._file.execute("SELECT * FROM classes ORDER BY iri")
         return [self._prediction(row, with_reasons) for row in rows]
 
@@ -108,12 +108,12 @@ class PredictionsFile:
         iri, _, label, language, phrases, decided, reasons, ranking = row
         decision, *also = map(self._decision, decided.split())
         roots = tuple(phrases.split("\n")) if phrases else ()
+        rest = language, tuple(also), None, self._candidates(ranking)
         if not with_reasons:
-            return Prediction(iri, label, decision, (), roots[-1:], language, tuple(also))
+            return Prediction(iri, label, decision, (), roots[-1:], *rest)
         evidence = map(self._evidence, dict.fromkeys(reasons.split()))
         in_order = sorted(evidence, key=lambda e: (e.source, -e.score, e.target or ""))
-        candidates = self._candidates(ranking)
-        return Prediction(iri, label, decision, in_order, roots, language, also, None, candidates)
+        return Prediction(iri, label, decision, in_order, roots, *rest)
 
     def _unpacked(self, packed: bytes) -> tuple[Candidate, ...]:
         return tuple(Candidate(self._target(n), p) for n, p in _CANDIDATE.iter_unpack(packed))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
+from types import MappingProxyType
 from typing import IO, TYPE_CHECKING
 
 from pyoxigraph import Triple
@@ -17,7 +18,7 @@ from slhcat_kg.formats.mappings import owl
 from slhcat_kg.formats.mappings.files import check_mapping_outputs, output_kind, write_mappings
 from slhcat_kg.formats.ontologies.rdf_writer import to_rdflib, triples_in, write_turtle
 from slhcat_kg.formats.tables.candidates import COLUMNS, candidate_rows
-from slhcat_kg.formats.tables.writer import write_table
+from slhcat_kg.formats.tables.writer import Rows, write_table
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.extras import pip_install
 from slhcat_kg.model.labels import Label, best_label
@@ -145,7 +146,7 @@ class Alignment:
         paths: Sequence[Path],
         skos: bool,
         as_rdf: Callable[[], Iterable[str]] | None = None,
-        candidates: Path | None = None,
+        tables: Map[Path, Rows] = MappingProxyType({}),
     ) -> Iterator[None]:
         """The files are complete before the block, and take their places if it succeeds."""
         check_mapping_outputs(paths)
@@ -158,13 +159,12 @@ class Alignment:
                 has_judge = any(one.status is Status.JUDGED for one in self.predictions)
                 write_mappings(file, path, self.rows(skos), None, self._metadata(), has_judge)
 
-        with replacing([*paths, *filter(None, [candidates])]) as write:
+        with replacing([*paths, *tables]) as write:
             with stage(f"Wrote {', '.join(map(str, paths))}") if paths else nullcontext():
                 for path in paths:
                     write(path, partial(fill, path=path))
-            if candidates:
-                rows = candidate_rows(self.predictions, self.target_labels)
-                write(candidates, partial(write_table, path=candidates, columns=COLUMNS, rows=rows))
+            for path, (columns, rows) in tables.items():
+                write(path, partial(write_table, path=path, columns=columns, rows=rows))
             yield
 
     def _metadata(self) -> dict[str, str]:

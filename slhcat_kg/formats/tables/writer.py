@@ -10,6 +10,7 @@ from typing import IO, Any
 from slhcat_kg.formats.display import inert
 from slhcat_kg.model.errors import InputError
 
+Rows = tuple[Sequence[str], Iterator[Sequence[Any]]]  # with the names of their columns
 _SUFFIXES = (".tsv", ".csv", ".json")
 
 

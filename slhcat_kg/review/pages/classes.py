@@ -29,7 +29,7 @@ def search() -> str | Response:
     with server_state().alignment() as (_, run_index):
         entries = run_index.search(text)
         if "group" in asked:
-            group = run_index.groups.get((asked["group"], asked.get("target") or None))
+            group = run_index.queue.find(asked["group"], asked.get("target") or None)
             entries = group.entries if group else []
         if method := asked.get("method"):
             entries = [entry for entry in entries if entry.decision.method == method]

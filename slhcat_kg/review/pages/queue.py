@@ -2,31 +2,46 @@
 
 import re
 import secrets
+from functools import partial
+from typing import Any
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
 from slhcat_kg.model.progress import counted
+from slhcat_kg.ranking.queue import Group
 from slhcat_kg.review.edits import ConflictError, Wanted
-from slhcat_kg.review.items import Item, open_entries, queue
+from slhcat_kg.review.items import Item, Order, open_entries, queue
 from slhcat_kg.review.judging import Judging, Sample, runners_up
 from slhcat_kg.review.pages.common import chosen, place_in, require_current, save, server_state
-from slhcat_kg.review.run_index import Group, RunIndex, explained_from
+from slhcat_kg.review.run_index import RunIndex, explained_from
+from slhcat_kg.review.surroundings import Surroundings
 
 pages = Blueprint("queue", __name__)
-_COMING = 10
+_COMING, _MOVED, _BRANCHES = 10, 6, 8
 
 
 @pages.get("/queue")
 def item() -> str | Response:
     with server_state().alignment() as (reader, run_index):
         sheet = server_state().journal.sheet()
-        items = queue(run_index, sheet)
+        order, under = _order(), _branch(run_index)
+        items = queue(run_index, sheet, order, under)
+        render = partial(
+            render_template,
+            "queue.html",
+            run_index=run_index,
+            address=_address,
+            orders=Order,
+            order=order,
+            under=under,
+            branches=run_index.targets.children(under or "")[:_BRANCHES],
+        )
         if "group" not in request.args:
             if items:
                 return redirect(_address(items[place_in(items, "at")]))
-            return render_template("queue.html", run_index=run_index, item=None)
+            return render(item=None)
         group = _group(run_index)
         at = next((n for n, one in enumerate(items) if one.group is group), None)
         shown = Item(group, []) if at is None else items[at]
@@ -34,20 +49,19 @@ def item() -> str | Response:
         sample = shown.sample()
         explained = [explained_from(reader, entry) for entry in sample]
         above = run_index.targets.path(group.target)[-2:-1] if group.target else []
-        return render_template(
-            "queue.html",
-            run_index=run_index,
+        return render(
             sheet=sheet,
             judging=Judging(run_index, sheet),
             item=shown,
             at=at,
-            address=_address,
             earlier=items[at - 1] if at else None,
             sample=sample,
             unseen=len({e.iri for e in shown.entries} - {e.iri for e in sample}),
             groups={v.group: 1 for e in sample for v in sheet.on(e.iri) if v.group},
             runners_up=list(dict.fromkeys([*runners_up(explained), *above])),
             coming=coming,
+            alike=_alike(run_index, group, sheet),
+            below=Surroundings.of(reader.ontology("source"), group.entries[0].iri).children,
             left=len(items),
             waiting=sum(len(entries) for group, entries in items if group.target),
             unmapped=sum(len(entries) for group, entries in items if not group.target),
@@ -86,10 +100,33 @@ def _sample(shown: Item, still_open: set[str]) -> Sample:
     return Sample(f"{word}-{secrets.token_hex(4)}", iris, confidence)
 
 
-def _address(one: Item) -> str:
-    return url_for("queue.item", group=one.group.key, target=one.group.target)
+def _alike(run_index: RunIndex, group: Group, sheet: VerdictSheet) -> list[Item]:
+    """Only the ranker learns from a verdict what to do with similar names."""
+    if not run_index.is_ranked:
+        return []
+    groups = run_index.queue.like(group, 3 * _MOVED)
+    return [Item(g, some) for g in groups if (some := open_entries(run_index, g, sheet))][:_MOVED]
+
+
+def _address(one: Item | None = None, **changes: str | None) -> str:
+    """It keeps the order and the branch. Without an item, it leads to the first."""
+    values: dict[str, Any] = {name: request.args.get(name) for name in ("order", "under")}
+    values |= {"group": one.group.key, "target": one.group.target} if one else {}
+    values |= changes
+    return url_for("queue.item", **values)
+
+
+def _order() -> Order:
+    name = request.args.get("order", Order.USEFUL.name).upper()
+    return Order.__members__.get(name) or abort(404, "the queue has no such order")
+
+
+def _branch(run_index: RunIndex) -> str | None:
+    under = request.args.get("under")
+    is_known = not under or under in run_index.targets.hierarchy
+    return under if is_known else abort(404, "the target has no such class")
 
 
 def _group(run_index: RunIndex) -> Group:
-    group = run_index.groups.get((request.values["group"], request.values.get("target") or None))
+    group = run_index.queue.find(request.values["group"], request.values.get("target") or None)
     return group or abort(404, "the latest run has no such item; the queue has the present ones")
