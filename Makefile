@@ -38,6 +38,7 @@ lint: .venv/installed
 bench: install
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/review.py
+	$(BIN)/python benchmarks/curation.py
 	$(BIN)/python benchmarks/corpora.py
 	$(BIN)/python benchmarks/enrichment.py
 	$(BIN)/python benchmarks/evolution.py

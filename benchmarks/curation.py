@@ -48,7 +48,9 @@ class Curator:
             answered += self._asked(answered)
         figures["written, queue"] = self._right(found, is_written=True)
         for number in range(1, ROUNDS + 1):
-            found = self._align(settings=Settings(labels=self._labels(drawn[: number * IN_A_ROUND])))
+            found = self._align(
+                settings=Settings(labels=self._labels(drawn[: number * IN_A_ROUND]))
+            )
             curves["random"].append(self._right(found))
         others = self._gold.keys() - drawn
         return curves, figures | {
@@ -104,7 +106,9 @@ class Curator:
             right = [a for a in self._answers(iri) if a in options] if iri in self._gold else []
             chance = random.Random(f"{self._seed} {iri}")
             if chance.random() < JUDGE_ERRS:
-                return chance.choice([option for option in options if option not in right] or [None])
+                return chance.choice(
+                    [option for option in options if option not in right] or [None]
+                )
             return next(iter(right), None)
 
         return Judge("simulated", choose, round(classes * JUDGED_SHARE))

@@ -1,4 +1,4 @@
-"""The figures of docs/review.md: how quickly pages answer, and how much the queue settles."""
+"""The figures of docs/review.md: how quickly pages answer, and how many errors the queue finds."""
 
 import random
 import re
@@ -8,15 +8,17 @@ import tempfile
 import time
 from contextlib import contextmanager
 from html import unescape
+from itertools import chain
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 from urllib.parse import urlencode
 from urllib.request import urlopen
 
-from common import CORPORA, DATA, ROOT, TARGET, WORK, show, timed_command
+from common import CORPORA, DATA, DEV, ROOT, TARGET, WORK, show, timed_command
 
-from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
-from slhcat_kg.review.items import queue
+from slhcat_kg.evaluate.run import judge
+from slhcat_kg.formats.tables.gold import read_gold
 from slhcat_kg.review.run_index import RunIndex
 from slhcat_kg.store import Store
 
@@ -79,22 +81,29 @@ def time_pages(address, run_index, when):
 
 
 def accept_items(address):
-    page, seconds = fetch(address + "/queue")[0], []
+    page, seconds = fetch(address + "/queue?order=largest")[0], []
     for _ in range(ITEMS):
         page, taken = fetch(address + "/queue", form_in(page) | {"verdict": "accept"})
         seconds.append(taken)
     show(verdicts=ITEMS, slowest=max(seconds), median=sorted(seconds)[ITEMS // 2])
 
 
-def coverage(run_index, sheet):
-    """A random class settles itself or, at best, its whole item."""
-    total, items = run_index.tally.mapped, [i for i in queue(run_index, sheet) if i.group.target]
-    first = sum(len(item.entries) for item in queue(run_index, sheet)[:ITEMS] if item.group.target)
-    drawn = {entry.iri for entry in random.Random(0).sample(run_index.entries, ITEMS)}
-    alone = sum(bool(run_index.by_iri[iri][0].decision.target) for iri in drawn)
-    whole = sum(len(i.entries) for i in items if any(entry.iri in drawn for entry in i.entries))
-    counts = {"first_items": first, "random_classes": alone, "their_whole_items": whole}
-    show(mappings=total, **{name: [n, round(n / total, 4)] for name, n in counts.items()})
+def errors_found(run_index):
+    """How often the benchmark's rows are wrong, early in the queue and in all."""
+    links = {e.iri: [e.decision.target] * bool(e.decision.target) for e in run_index.entries}
+    rows = [row for row in read_gold(DEV) if row.iris.get("caligraph_iri") in links]
+    judged = judge(rows, links, run_index.targets.hierarchy, DEV)
+    is_wrong = {r.iris["caligraph_iri"]: not j.is_right for r, j in zip(rows, judged, strict=True)}
+    items = [group.entries for group in run_index.queue.groups]
+    classes = list(chain.from_iterable(items))
+    parts = {
+        "all": run_index.entries,
+        "first tenth of the classes": classes[: len(classes) // 10],
+        "first tenth of the items": chain.from_iterable(items[: len(items) // 10]),
+    }
+    for name, entries in parts.items():
+        known = [is_wrong[entry.iri] for entry in entries if entry.iri in is_wrong]
+        show(part=name, rows=len(known), wrong=round(fmean(known), 3))
 
 
 def main(folder):
@@ -113,7 +122,7 @@ def main(folder):
     )
     with Store(folder / "store").reading() as reader:
         run_index = RunIndex.read(reader)
-    coverage(run_index, VerdictSheet.read(decisions))
+    errors_found(run_index)
 
     with serving(*store, "--decisions", decisions) as address:
         time_pages(address, run_index, "without verdicts")

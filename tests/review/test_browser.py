@@ -41,7 +41,7 @@ def test_a_correction_reaches_the_output(server, tab, cli):
 
 
 def test_the_queue_by_keyboard(server, tab, verdicts):
-    page = tab(f"{server.url}/queue?token={server.token}")
+    page = tab(f"{server.url}/queue?order=largest&token={server.token}")
     first = page.locator("h1").inner_text()
     press(page, "a")
     accepted, second = verdicts(), page.locator("h1").inner_text()

@@ -16,6 +16,7 @@ from slhcat_kg.match import match
 from slhcat_kg.model.iris import local_name
 from slhcat_kg.review import write_report
 from slhcat_kg.store import Store
+from tests.align.targets import shop
 from tests.evolve.test_impact import REPLACED, files, pairs_in
 from tests.evolve.test_patches import GONE
 from tests.evolve.worlds import sssom, table
@@ -24,6 +25,7 @@ from tests.review.pages import app_for, press
 
 FILE, PATCHED = Path("decisions.sssom.tsv"), Path("patched.sssom.tsv")
 LAKES = [f"Lakes of Land {number}" for number in range(20)]
+LARGEST = "/queue?order=largest"
 OTHERS = ["Jazz albums", "Pop albums", "Zoos", "Łódź–Tromsø cafés"]
 SPLIT = {"T:2": GONE + "T:8; replaced_by: T:9", "T:8": "bellows", "T:9": "lung", "T:7": "Lüfte"}
 
@@ -85,7 +87,7 @@ def saved():
 
 
 def test_a_group_says_what_was_seen_and_goes_as_one_after_a_restart(start, lakes, verdicts):
-    page = start("/queue", lakes)
+    page = start(LARGEST, lakes)
     shown = shown_in(page)
     press(page, "a")
     expect(page.get_by_role("status")).to_contain_text("8 of them unseen")
@@ -103,8 +105,39 @@ def test_a_group_says_what_was_seen_and_goes_as_one_after_a_restart(start, lakes
     assert verdicts() == [(LAKES[1], "not Lake")]
 
 
+def test_the_order_and_the_branch_last_through_verdicts_and_back(start, lakes, verdicts):
+    def follow(name, within):
+        with page.expect_navigation():
+            page.get_by_role("navigation", name=within).get_by_role("link", name=name).click()
+
+    page = start("/queue", lakes)
+    follow("largest", "Order")
+    expect(page.locator("h1")).to_contain_text("20 classes")
+    follow("Work", "Branch")
+    expect(page.locator("h1")).to_contain_text("albums")
+    press(page, "a")
+    expect(page.locator("h1")).to_have_text("Nothing is left to review in Work")
+    assert sorted(verdicts()) == [("Jazz albums", "Album"), ("Pop albums", "Album")]
+    page.go_back()
+    expect(page.locator(".choices [aria-current]")).to_have_text(["largest", "Work"])
+    follow("all classes", "Branch")
+    expect(page.locator("h1")).to_contain_text("20 classes")
+
+
+def test_an_item_says_what_else_its_verdict_may_move(start, store):
+    edges = [("Pocket qzxv gadgets", "Qzxv gadgets")]
+    align(hierarchy(Path("s.ttl"), ["Qzxv widgets", "Zoos"], edges), shop(), store=store)
+    page = start("/queue")
+    while "Qzxv gadgets" not in shown_in(page):
+        press(page, "j")
+    similar, below = page.locator("#moves p").all_inner_texts()
+    assert "Qzxv widgets" in similar
+    assert "Zoos" not in similar
+    assert below.endswith("Pocket qzxv gadgets.")
+
+
 def test_back_and_reload_keep_the_item_and_undo_the_last_verdict(start, lakes, verdicts):
-    page = start("/queue?at=1", lakes)
+    page = start(f"{LARGEST}&at=1", lakes)
     except_for(page, "Jazz albums", "Song")  # the item shrinks, and so moves in the queue
     assert shown_in(page) == ["Jazz albums", "Pop albums"]
     page.go_back()
@@ -126,7 +159,7 @@ def test_back_and_reload_keep_the_item_and_undo_the_last_verdict(start, lakes, v
 
 
 def test_a_stale_tab_judges_only_what_it_showed(start, tab, lakes, verdicts):
-    one = start("/queue", lakes)
+    one = start(LARGEST, lakes)
     before = shown_in(one)
     except_for(one, before[0], "River")
     assert shown_in(one)[:12] == before
@@ -144,7 +177,7 @@ def test_a_stale_tab_judges_only_what_it_showed(start, tab, lakes, verdicts):
 
 
 def test_keys_typed_during_a_load_give_no_verdict(start, lakes, verdicts):
-    page = start("/queue", lakes)
+    page = start(LARGEST, lakes)
     key = "key => document.body.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}))"
     with page.expect_navigation():  # on the page that is leaving
         page.evaluate(f"['j', 'a'].forEach({key})")

@@ -44,7 +44,7 @@ def test_the_counts(aligned, store):
     assert "62 classes in the source 98% mapped: 61" in text("/")
     assert "Lake 60 Stream &nbsp; › 1" in text(f"/target?iri={DBO}BodyOfWater")  # noqa: RUF001
     assert "51–60 of 60" in text("/search?q=LAND+lakes&start=50")
-    assert "… lakes → Lake , 60 classes" in text("/queue")
+    assert "… lakes → Lake , 60 classes" in text("/queue?order=largest")
 
 
 @pytest.mark.parametrize(
@@ -56,6 +56,9 @@ def test_the_counts(aligned, store):
         ("/queue?at=-5", 200),
         ("/queue?at=x", 200),
         ("/queue?group=nothing", 404),
+        ("/queue?order=nothing", 404),
+        ("/queue?under=nothing", 404),
+        ("/queue?order=doubtful", 200),
         ("/search?start=99999&q=%00&group=x", 200),
         ("/impact", 400),
     ],
