@@ -20,6 +20,7 @@ from slhcat_kg.align import Judge, align
 from slhcat_kg.formats.tables.gold import read_gold
 from slhcat_kg.model.settings import Settings
 from slhcat_kg.ranking import weights
+from slhcat_kg.ranking.queue import first_of
 from slhcat_kg.store import Store
 
 ROUNDS, IN_A_ROUND = 4, 50
@@ -58,7 +59,7 @@ class Curator:
             "written, at first": self._right(start, is_written=True),
             "others, at first": self._right(start, others),
             "others, with labels": self._right(found, others),
-            "judged": self._right(self._align(judge=self._judge(len(start)))),
+            "judged": self._right(self._align(judge=self._judge(start))),
         }
 
     def _align(self, **options):
@@ -98,12 +99,16 @@ class Curator:
         (path := self._folder / name).write_text("".join("\t".join(row) + "\n" for row in rows))
         return path
 
-    def _judge(self, classes):
-        """It takes a right option if there is one, and else none. Its errors are random."""
+    def _judge(self, start):
+        """It takes a right option if there is one, and else none. Its errors are random.
+
+        Where the gold table has no row, the ranker's first candidate stands in for the answer.
+        """
 
         def choose(question):
             iri, options = question.subject.iri, [term.iri for term in question.options]
-            right = [a for a in self._answers(iri) if a in options] if iri in self._gold else []
+            answers = self._answers(iri) if iri in self._gold else [first_of(start[iri])]
+            right = [answer for answer in answers if answer in options]
             chance = random.Random(f"{self._seed} {iri}")
             if chance.random() < JUDGE_ERRS:
                 return chance.choice(
@@ -111,7 +116,7 @@ class Curator:
                 )
             return next(iter(right), None)
 
-        return Judge("simulated", choose, round(classes * JUDGED_SHARE))
+        return Judge("simulated", choose, round(len(start) * JUDGED_SHARE))
 
 
 def plot(curves, path):

@@ -16,8 +16,14 @@ from slhcat_kg.language.normal_form import words_of
 from slhcat_kg.model.prediction import Prediction, Status
 from slhcat_kg.ranking.matrices import Sparse, numbered
 
-_OPEN = Status.NO_EVIDENCE, Status.LOW_CONFIDENCE, Status.REJECTED, Status.CLASH
-_BY_RULE = Status.PREDICTED, Status.CORRECTED
+_UNMAPPED = (
+    Status.NO_EVIDENCE,
+    Status.LOW_CONFIDENCE,
+    Status.REJECTED,
+    Status.CLASH,
+    Status.DECLINED,
+)
+_MAPPED = Status.PREDICTED, Status.CORRECTED, Status.JUDGED
 _SURE, _DOUBT_IF_UNMAPPED = 0.15, 0.1
 _FIRST_CANDIDATES, _NAMES_OF_AN_ITEM = 3, 3
 _TAUGHT_AT_ONCE = 0.7  # of what can be learned about a trait, by one answer
@@ -56,14 +62,14 @@ def queue_of(predictions: Iterable[Prediction]) -> list[Group]:
 
 
 class Queue:
-    """Classes that somebody has answered for are not in it, but make their like less urgent."""
+    """It lacks what a person has answered. Any answer makes similar classes less urgent."""
 
     def __init__(self, predictions: Iterable[Prediction]) -> None:
         asked, answered = [], []
         for one in predictions:
-            if one.status in (_BY_RULE if one.decision.target else _OPEN):
+            if one.status in (_MAPPED if one.decision.target else _UNMAPPED):
                 asked.append(one)
-            elif one.decision.teaches:
+            if one.decision.teaches:
                 answered.append([one])
         groups, doubts = _groups_of(asked)
         traits = _traits_of([*(group.entries for group in groups), *answered])

@@ -130,6 +130,7 @@ def test_an_item_says_what_else_its_verdict_may_move(start, store):
     page = start("/queue")
     while "Qzxv gadgets" not in shown_in(page):
         press(page, "j")
+    print(page.locator("main").inner_text())
     similar, below = page.locator("#moves p").all_inner_texts()
     assert "Qzxv widgets" in similar
     assert "Zoos" not in similar

@@ -81,7 +81,7 @@ def test_an_item_leaves_exceptions_alone(serve, cli, verdicts):
     names = ["Lakes of Peru", "Lakes of Chile", "Alpine lakes", "Jazz albums", "Pop albums", "Zoos"]
     cli("align", hierarchy(Path("a.ttl"), names), "--out", "m.ttl")
     server = serve()
-    page = server.request("/queue")
+    page = server.request("/queue", order="largest")
     assert re.findall(r"(\d) class", page.text) == ["3", "2", "1"]
     exception = server.request("/class", iri=EX + "Alpine_lakes").form
     server.request("/class", exception | {"typed": "Glacier"})

@@ -1,13 +1,14 @@
 """A curator's verdicts and a language model's answers, laid over what a method found."""
 
 from collections.abc import Callable, Collection, Sequence, Set
+from functools import partial
 from pathlib import Path
 
 from slhcat_kg.align.faults import without_new_faults
 from slhcat_kg.align.relations import implies_nothing_new
 from slhcat_kg.align.verdicts.flow import flow
 from slhcat_kg.align.verdicts.revision import Revision
-from slhcat_kg.align.verdicts.teaching import MOST_CLASSES, Teach, taught_by
+from slhcat_kg.align.verdicts.teaching import Teach, taught_by
 from slhcat_kg.formats.mappings.decisions import Decisions
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Mapping, Relation, Scope
@@ -19,6 +20,10 @@ from slhcat_kg.model.verdicts import NO_TERM, Ruling, report_unused
 from slhcat_kg.ranking.judge.question import Questions
 from slhcat_kg.ranking.judge.rounds import Task
 from slhcat_kg.ranking.judge.weighing import Opinion
+from slhcat_kg.ranking.teaching import FEWEST_LABELS
+
+# A larger source takes minutes to predict again, so it waits until the answers can teach much.
+_LARGE = 50_000
 
 
 class Curation:
@@ -35,7 +40,7 @@ class Curation:
     ) -> None:
         self._source, self._target, self._source_edges = source, target, source_edges
         self._found = {one.iri: one for one in predictions}
-        self._teach = teach if len(predictions) <= MOST_CLASSES else None
+        self._teach, self._is_large = teach, len(predictions) > _LARGE
         self._verdicts = decisions.verdicts if decisions else ()
         self._path = decisions.path if decisions else Path()
         self.ruling = ruling = Ruling.of(self._verdicts, self._found, target)
@@ -48,12 +53,14 @@ class Curation:
         """What is left for a judge."""
         questions = Questions(self._source, self._target, wants_equivalent=False)
         predictions = list(self._found.values())
-        return Task(questions, allowed, predictions, self.ruling.judged, self.revised, seed)
+        revised = partial(self.revised, teaches=not self._is_large)
+        return Task(questions, allowed, predictions, self.ruling.judged, revised, seed)
 
-    def revised(self, opinions: Sequence[Opinion] = ()) -> list[Prediction]:
+    def revised(self, opinions: Sequence[Opinion] = (), teaches: bool = True) -> list[Prediction]:
         """A verdict outranks what follows from one, that a model's answer, and that the ranker."""
         found, ruling, source, target = self._found, self.ruling, self._source, self._target
-        taught = taught_by(ruling, opinions, target, self._teach) if self._teach else ()
+        teach, fewest = teaches and self._teach, FEWEST_LABELS if self._is_large else 1
+        taught = taught_by(ruling, opinions, target, teach, fewest) if teach else ()
         applied = [counted(len(self._verdicts), "verdict")] * bool(self._verdicts or not opinions)
         applied += [counted(len(opinions), "answer")] * bool(opinions)
         with stage(f"Applied {' and '.join(applied)}"):

@@ -7,15 +7,13 @@ from slhcat_kg.model.prediction import Decision, Prediction
 from slhcat_kg.model.verdicts import NO_TERM, Ruling
 from slhcat_kg.ranking.judge.weighing import Opinion
 
-MOST_CLASSES = 50_000  # a larger source takes minutes to predict again
-
 Teach = Callable[[Mapping[str, str | None], Mapping[str, Decision]], Sequence[Prediction]]
 
 
 def taught_by(
-    ruling: Ruling, opinions: Sequence[Opinion], target: Ontology, predict: Teach
+    ruling: Ruling, opinions: Sequence[Opinion], target: Ontology, predict: Teach, fewest: int
 ) -> Sequence[Prediction]:
-    """The predictions of a second run that knows the accepted classes, if there are any.
+    """The predictions of a second run that knows the accepted classes, if there are `fewest`.
 
     A model's "none" teaches nothing, as the right class may not have been among its options.
     """
@@ -25,5 +23,5 @@ def taught_by(
         if (seen := [verdict for verdict in accepted if not verdict.is_unseen])
     }
     judged = {one.iri: one.decision for one in opinions if one.is_followed and one.choice}
-    taught = predict(verdicts, judged) if verdicts or judged else ()
+    taught = predict(verdicts, judged) if len(verdicts) + len(judged) >= fewest else ()
     return [one for one in taught if one.iri not in judged]
