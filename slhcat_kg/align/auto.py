@@ -44,7 +44,8 @@ def open_placement(context: Context) -> Placement | None:
         settle_by_lexicon(context)
     for iri, target in context.verdicts.items():
         context.cases[iri].decision = Decision.of(Status.ACCEPTED, target, 1.0, "")
-        context.own_examples.append(Example(context.cases[iri].name, target))
+        if target:  # "no class" says nothing of its namesakes
+            context.own_examples.append(Example(context.cases[iri].name, target))
     for iri, decision in context.judged.items():
         context.cases[iri].decision = decision
     return Placement(context, fits) if context.undecided() else None

@@ -125,16 +125,15 @@ def test_the_order_and_the_branch_last_through_verdicts_and_back(start, lakes, v
 
 
 def test_an_item_says_what_else_its_verdict_may_move(start, store):
-    edges = [("Pocket qzxv gadgets", "Qzxv gadgets")]
+    edges = [("Pocket gizmos", "Qzxv gadgets")]
     align(hierarchy(Path("s.ttl"), ["Qzxv widgets", "Zoos"], edges), shop(), store=store)
     page = start("/queue")
     while "Qzxv gadgets" not in shown_in(page):
         press(page, "j")
-    print(page.locator("main").inner_text())
     similar, below = page.locator("#moves p").all_inner_texts()
     assert "Qzxv widgets" in similar
     assert "Zoos" not in similar
-    assert below.endswith("Pocket qzxv gadgets.")
+    assert below.endswith("Pocket gizmos.")
 
 
 def test_back_and_reload_keep_the_item_and_undo_the_last_verdict(start, lakes, verdicts):

@@ -78,18 +78,25 @@ def test_a_correction_lifts_the_rejections_that_would_deny_it(server, verdicts):
 
 
 def test_an_item_leaves_exceptions_alone(serve, cli, verdicts):
-    names = ["Lakes of Peru", "Lakes of Chile", "Alpine lakes", "Jazz albums", "Pop albums", "Zoos"]
+    names = [
+        "Lakes of Peru",
+        "Lakes of Chile",
+        "Lakes of Fiji",
+        "Jazz albums",
+        "Pop albums",
+        "Zoos",
+    ]
     cli("align", hierarchy(Path("a.ttl"), names), "--out", "m.ttl")
     server = serve()
     page = server.request("/queue", order="largest")
     assert re.findall(r"(\d) class", page.text) == ["3", "2", "1"]
-    exception = server.request("/class", iri=EX + "Alpine_lakes").form
+    exception = server.request("/class", iri=EX + "Lakes_of_Fiji").form
     server.request("/class", exception | {"typed": "Glacier"})
     assert "for 2 classes" in server.request("/queue", page.form | {"verdict": "accept"}).text
     assert server.request("/queue", page.form | {"verdict": "reject"}).status == 409
-    assert dict(verdicts()) == dict.fromkeys(names[:2], "Lake") | {"Alpine lakes": "Glacier"}
+    assert dict(verdicts()) == dict.fromkeys(names[:2], "Lake") | {"Lakes of Fiji": "Glacier"}
 
-    page = server.request("/queue")
+    page = server.request("/queue", order="largest")
     cli("align", hierarchy(Path("a.ttl"), names[1:]), "--out", "m.ttl")
     assert server.request("/queue", page.form | {"verdict": "accept"}).status in (409, 503)
     assert "Lakes of Peru" in server.request("/verdicts", vanished=1).text

@@ -16,7 +16,7 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
     def label_of(case: Case) -> str | None:
         return case.target if case.decision and case.decision.is_given else None
 
-    if context.own_examples:
+    if context.own_examples or context.verdicts:
         yield from _by_phrase(context, cases)
         found = from_ancestors(
             context, cases, "inherited-label", label_of, partial(may_subsume, context)
