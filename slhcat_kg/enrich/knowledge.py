@@ -102,7 +102,7 @@ def read_knowledge(
     with stage("Read the members, and counted their facts"), ThreadPoolExecutor(1) as pool:
         properties = _properties(inputs)
         counting = pool.submit(_counts, inputs, properties)  # the store needs no lock of Python's
-        predictions = read_predictions()
+        predictions = [one for one in read_predictions() if not one.is_of_property]
         categories = {intern(p.iri): _category(p) for p in predictions if _is_a_set(p)}
         classes = {prediction.iri for prediction in predictions}
         del predictions

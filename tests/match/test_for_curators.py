@@ -57,6 +57,13 @@ def test_properties_match_by_name_domain_and_range(libraries, store):
         assert check(name, source=libraries[0], target=libraries[1], store=store) == []
 
 
+def test_the_summary_and_the_report_take_properties(libraries, cli):
+    done = cli("match", *libraries, "--out", "m.ttl", "--report", "report.html")
+    assert "Mapped 3 of 3 classes" in done.err and "Mapped 2 properties" in done.err
+    assert "wrote" in Path("report.html").read_text()
+    assert "owl:equivalentProperty" in cli("explain", "writes book").out
+
+
 def test_verdicts_on_properties_are_obeyed(libraries):
     s, t = "http://example.org/s/", "http://example.org/t/"
     verdicts = decisions(
