@@ -176,12 +176,20 @@ def test_a_store_of_format_2_gives_the_same(store):
     assert sorted(select(store, METHODS)) == BOTH
 
 
+def test_predictions_of_format_1_are_read(store):
+    matched()
+    [before], [path] = explain("lake"), parts(store, "predictions")
+    with closing(sqlite3.connect(path)) as file:
+        file.executescript("ALTER TABLE decisions DROP COLUMN slots; PRAGMA user_version = 1")
+    assert explain("lake") == [before.deciding(slots=())] != [before]
+
+
 def test_predictions_that_are_damaged_or_of_a_later_format_are_named(store):
     matched()
     [path] = parts(store, "predictions")
     with closing(sqlite3.connect(path)) as file:
-        file.execute("PRAGMA user_version = 2")
-    with pytest.raises(InputError, match="format 2"):
+        file.execute("PRAGMA user_version = 3")
+    with pytest.raises(InputError, match="format 3"):
         explain("lake")
     for damage in (lambda: path.write_bytes(b"x" * 5000), path.unlink):
         damage()
