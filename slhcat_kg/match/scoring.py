@@ -33,12 +33,8 @@ def score(problem: Problem, weights: Weights, known: Mapping[Pair, float]) -> Sc
     second = np.where(first > HOPELESS, probabilities(weights.in_context, columns), first)
     second = np.minimum(second, ceilings)
     shifts = prior_shifts(problem, context, second)
-    by_name, final = (
-        dict(
-            zip(problem.pairs, expit(logit(p.clip(1e-6, 1 - 1e-6)) + shifts).tolist(), strict=True)
-        )
-        for p in (first, second)
-    )
+    shifted = (expit(logit(p.clip(1e-6, 1 - 1e-6)) + shifts) for p in (first, second))
+    by_name, final = (dict(zip(problem.pairs, p.tolist(), strict=True)) for p in shifted)
     return Scores(by_name, final, context)
 
 

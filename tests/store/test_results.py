@@ -56,7 +56,7 @@ def test_predictions_come_back_as_they_were_written():
 
     def prediction(number):
         evidence = [Evidence(s, None, chance.random(), text(), text()) for s in "abc"[: number % 4]]
-        said = evidence, tuple(some(text)), chance.choice([None, "en"]), some(decision), None
+        said = evidence, tuple(some(text)), chance.choice([None, "en"]), tuple(some(decision)), None
         candidates = tuple(some(lambda: Candidate(text(), chance.random())))
         return Prediction(f"{text()}{number}", text(), decision(), *said, candidates)
 
