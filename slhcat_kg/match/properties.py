@@ -86,6 +86,9 @@ class PropertyMatcher:
         }
         pairs = [pair for pair in found if {one.kind for one in self._of(pair)} != {OBJECT, DATA}]
         rows = [dict(self._features(pair, by_name)) for pair in pairs]
+        for pair, row in zip(pairs, rows, strict=True):
+            if _is_shortened(found[pair], (ours[pair[0]], theirs[pair[1]])):
+                row["shortened"] = 1 - max(row.get(f"{end}s agree", 0) for end in _ENDS)
         model = LogisticModel.prior("properties", "match-weights.toml")
         scored = zip(pairs, rows, model.probabilities(rows).tolist(), strict=True)
         candidates = [_explained(found[pair], self._of(pair), row, p) for pair, row, p in scored]
@@ -161,6 +164,16 @@ def _renamed(one: Property, classes: Entities) -> Entity:
         for implied in set(), domain, range_, domain | range_:
             names.add(" ".join(wordnet.verb_base(word) for word in words if word not in implied))
     return replace(one.entity, labels=frozenset(names - {""}), axioms=frozenset())
+
+
+def _is_shortened(candidate: Candidate, renamed: Sequence[Entity]) -> bool:
+    """Whether a name that matched lacks words of its ends. An end must then agree."""
+    assert candidate.names
+    whole = [max(sorted(entity.labels), key=len, default="") for entity in renamed]
+    return whole[0] != whole[1] and any(
+        name.text in entity.labels and name.text != label
+        for name, entity, label in zip(candidate.names.names, renamed, whole, strict=True)
+    )
 
 
 def _explained(

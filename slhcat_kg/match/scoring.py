@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from slhcat_kg.match.features.context import Context
+from slhcat_kg.match.features.wording import adds_a_head
 from slhcat_kg.match.prior import prior_shifts
 from slhcat_kg.match.problem import Problem
 from slhcat_kg.match.retrieval import Pair
@@ -16,6 +17,7 @@ from slhcat_kg.ranking.matrices import Dense
 Columns = dict[str, Dense]  # by feature, with a row for each pair
 
 HOPELESS = 0.004  # no context brings a pair back from this
+_OTHER_HEAD = 0.4
 
 
 class Scores(NamedTuple):
@@ -31,7 +33,7 @@ def score(problem: Problem, weights: Weights, known: Mapping[Pair, float]) -> Sc
     context = problem.context(dict(zip(problem.pairs, first.tolist(), strict=True)), known)
     columns |= in_context(problem, context, first)
     second = np.where(first > HOPELESS, probabilities(weights.in_context, columns), first)
-    second = np.minimum(second, ceilings)
+    second = np.minimum(second, ceilings.clip(0, np.where(adds_a_head(columns), _OTHER_HEAD, 1)))
     shifts = prior_shifts(problem, context, second)
     shifted = (expit(logit(p.clip(1e-6, 1 - 1e-6)) + shifts) for p in (first, second))
     by_name, final = (dict(zip(problem.pairs, p.tolist(), strict=True)) for p in shifted)

@@ -67,6 +67,12 @@ def test_the_only_children_of_one_parent_are_not_thereby_the_same(parent, one, o
     assert probability(source, target) < 0.5 < probability(source, target, ("s:p", "t:p"))
 
 
+def test_a_head_that_only_one_hierarchy_has_makes_another_thing():
+    source = {"s:r": named("place"), "s:a": named("mobile phone", "s:r")}
+    target = {"t:r": named("place"), "t:p": named("store", "t:r")}
+    assert probability(source, target | {"t:a": named("mobile phone store", "t:p")}) < 0.5
+
+
 def test_a_note_that_tells_two_classes_apart_is_kept():
     source = {"s:p": named("Asthma"), "s:a": named("Asthma, NOS", "s:p")}
     assert probability(source, {"t:a": named("asthma")}) < 0.5

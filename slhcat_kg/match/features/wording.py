@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Mapping, Set
 from functools import lru_cache
 from math import log1p, sqrt
+
+import numpy as np
 
 from slhcat_kg.language.normal_form import Words, conflict, words_of
 from slhcat_kg.match.comparison import Comparison, Vocabulary
@@ -12,6 +14,8 @@ from slhcat_kg.match.features import Features, both
 from slhcat_kg.match.names import Kind
 from slhcat_kg.match.side import Side
 from slhcat_kg.match.thesaurus import are_opposites
+from slhcat_kg.match.weights import matrix_of
+from slhcat_kg.ranking.matrices import Dense
 
 _KINDS = {
     Kind.BARE: "synonyms",
@@ -73,6 +77,13 @@ def contradict(best: Comparison, ends: tuple[End, End]) -> bool:
         for word in words
     )
     return all(left) or not any(said)
+
+
+def adds_a_head(columns: Mapping[str, Dense]) -> Dense:
+    """Where a name is the other and a new head that nothing explains, as "garden store" is."""
+    features = "head unsaid", "words left, least", "unsaid, and dropped between synonyms"
+    is_unsaid, on_both_sides, is_dropped = matrix_of(columns, features).T
+    return np.asarray((is_unsaid > 0) & (on_both_sides == 0) & (is_dropped < 0.1))
 
 
 def _of_all_names(ends: tuple[End, End], vocabulary: Vocabulary) -> Features:
