@@ -128,7 +128,7 @@ def dealt_leaves(name, path):
     ]
     mapped = {iri for _, *ends in pairs for iri in ends}
     equated = {iri for is_equivalence, *ends in pairs if is_equivalence for iri in ends}
-    found = sum(is_equivalence and a == b for is_equivalence, a, b in pairs)
+    found = sum(a == b for is_equivalence, a, b in pairs if is_equivalence)
     shares = [len(some - inner) / len(side_of) for some in (equated, mapped)]
     print(
         f"{name}: of {len(side_of):,} leaves, {shares[0]:.2%} get an equivalent and "
