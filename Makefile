@@ -42,6 +42,7 @@ bench: install
 	$(BIN)/python benchmarks/corpora.py
 	$(BIN)/python benchmarks/enrichment.py
 	$(BIN)/python benchmarks/evolution.py
+	$(BIN)/python benchmarks/audit.py
 	$(BIN)/python benchmarks/matching.py
 
 clean:

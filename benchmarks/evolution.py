@@ -48,13 +48,15 @@ def files_of(old, new):
 def ranking():
     for folder, old, new in measured_steps():
         kept = {mapping.statement for mapping in read_mappings(new.alignment).asserted}
-        for history in (None, folder):
-            rows = impact(
-                old.alignment, **files_of(old, new), history=history, store=STORE
-            ).mappings
+        both = files_of(old, new)
+        ways = {"both sides": both, "with history": both | {"history": folder}}
+        for side in ("source", "target"):
+            ways[f"{side} only"] = {key: both[key] for key in both if key.startswith(side)}
+        for way, files in ways.items():
+            rows = impact(old.alignment, **files, store=STORE).mappings
             removed = [row.mapping.statement not in kept for row in rows]
             scores = Scores.of(removed, [row.risk for row in rows], seed=0)
-            print("impact", folder.name, new.name, f"history={bool(history)}", scores, flush=True)
+            print("impact", folder.name, new.name, way, scores, flush=True)
 
 
 def backtests():

@@ -33,12 +33,16 @@ def backtest(
         Path,
         typer.Argument(
             metavar="SERIES",
-            help="A folder of releases, each a folder with source.*, target.* and alignment.*.",
+            help="A folder with a subfolder for each release, which holds the files "
+            "source.*, target.* and alignment.*.",
         ),
     ],
     method: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="Only these, the baselines and auto. Repeatable."),
+        typer.Option(
+            metavar="NAME",
+            help="Try only this method, beside auto and the two baselines. Repeatable.",
+        ),
     ] = None,
     as_json: AsJson = False,
     report: ReportFile = None,
@@ -56,7 +60,10 @@ def backtest(
     skip_bad_lines: SkipBadLines = False,
     store: StoreFolder = DEFAULT_STORE,
 ) -> None:
-    """Score each method on past releases: it learns from one step, and is tested on the next."""
+    """Measure how well impact would have done on past releases.
+
+    Each method learns from what happened between two releases, and predicts the following step.
+    """
     from slhcat_kg.evolve import backtest
     from slhcat_kg.store import Store
 

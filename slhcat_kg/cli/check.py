@@ -22,13 +22,37 @@ from slhcat_kg.model import bundled
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import DEFAULT_STORE
 
+_DUE_TO = {"new": "mappings", "warning": "names", "accepted": "verdicts", "inherited": "ontologies"}
+_HEADINGS = {
+    "new": "New faults",
+    "warning": "Warnings",
+    "accepted": "Accepted by a curator",
+    "inherited": "Faults that the ontologies had already",
+}
+
 
 def check(
-    mappings: Annotated[Path, typer.Argument(metavar="MAPPINGS", help="In any format.")],
-    source: Annotated[Path, typer.Option(metavar="FILE", help="One of their ontologies.")],
+    mappings: Annotated[
+        Path,
+        typer.Argument(metavar="MAPPINGS", help="The file of mappings to check, in any format."),
+    ],
+    source: Annotated[Path, typer.Option(metavar="FILE", help="One of the two mapped ontologies.")],
     target: Targets = None,
+    decisions: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="A curator's verdicts, as SSSOM. A fault passes if all the mappings that "
+            "bring it are accepted there.",
+        ),
+    ] = None,
+    audit: Annotated[
+        bool,
+        typer.Option(help="Warn of stale labels, and of equivalences whose names do not fit."),
+    ] = True,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 on a warning too.")] = False,
     reasoner: Annotated[
-        bool, typer.Option("--reasoner", help="Also run HermiT, which needs Java.")
+        bool, typer.Option("--reasoner", help="Also run the HermiT reasoner, which needs Java.")
     ] = False,
     as_json: AsJson = False,
     base: Base = Reading.base,
@@ -37,9 +61,10 @@ def check(
     skip_bad_lines: SkipBadLines = False,
     store: StoreFolder = DEFAULT_STORE,
 ) -> None:
-    """Find dangling ends, clashes and collapsed classes.
+    """Find the faults in a set of mappings, and warn of those that look wrong.
 
-    The exit status is 1 if the mappings bring a fault that the ontologies alone do not have.
+    A fault is an end that is retired or missing, a class under two disjoint classes, or two classes
+    of one ontology that become one. The exit status is 1 if the mappings bring such a fault.
     """
     from slhcat_kg.match import check
     from slhcat_kg.store import Store
@@ -49,17 +74,19 @@ def check(
         source=source,
         target=target or bundled.DBPEDIA,
         reasoner=reasoner,
+        audit=audit,
+        decisions=decisions,
         store=Store(store),
         reading=Reading(skip_bad_lines, prefix_map(prefix), umls or (), base=base),
     )
     if as_json:
         print(json.dumps(list(map(asdict, faults)), indent=2, ensure_ascii=False))
     elif faults:
-        rows = ((f.kind, "mappings" if f.is_new else "ontologies", f.reason) for f in faults)
+        rows = ((fault.kind, _DUE_TO[fault.status], fault.reason) for fault in faults)
         print(*table_lines(("fault", "due to", "what"), rows), sep="\n")
-    for is_new, heading in (True, "New faults"), (False, "Faults that the ontologies had already"):
-        counts = Counter(fault.kind for fault in faults if fault.is_new == is_new)
-        if counts or is_new:
+    for status, heading in _HEADINGS.items():
+        counts = Counter(fault.kind for fault in faults if fault.status == status)
+        if counts or status == "new":
             tell(f"{heading}: {', '.join(f'{n:,} {kind}' for kind, n in counts.items()) or 'none'}")
-    if any(fault.is_new for fault in faults):
+    if any(fault.is_new or (strict and fault.status == "warning") for fault in faults):
         raise typer.Exit(1)

@@ -8,21 +8,44 @@ import typer
 from slhcat_kg.cli.options import names_in
 from slhcat_kg.model.settings import Embedding, Forecasting, Link, Walker
 
-Radius = Annotated[int, typer.Option(metavar="N", help="How many edges away still counts as near.")]
+Radius = Annotated[
+    int,
+    typer.Option(
+        metavar="N", help="How many edges from a mapping a change still counts as near it."
+    ),
+]
 Edges = Annotated[
     list[str] | None,
     typer.Option(
-        metavar="KINDS", help=f"The edges that make neighbours. Default: {','.join(Link)}."
+        metavar="KINDS",
+        help=f"The kinds of edge that the radius counts. Default: {','.join(Link)}.",
     ),
 ]
 AlignmentName = Annotated[
     str,
-    typer.Option("--alignment", metavar="NAME", help="The alignment's file name in a series."),
+    typer.Option(
+        "--alignment",
+        metavar="NAME",
+        help="What the alignment's file is called in each release of a series.",
+    ),
 ]
-Dimensions = Annotated[int, typer.Option(min=1, max=4096, help="RDF2Vec: the size of a vector.")]
-WalkLength = Annotated[int, typer.Option(min=1, max=64, help="RDF2Vec: the edges in a walk.")]
-Walks = Annotated[int, typer.Option(min=1, max=1000, help="RDF2Vec: the walks from each entity.")]
-WalkerName = Annotated[Walker, typer.Option(case_sensitive=False, help="RDF2Vec: what walks.")]
+Dimensions = Annotated[
+    int, typer.Option(min=1, max=4096, help="How many numbers each RDF2Vec vector has.")
+]
+WalkLength = Annotated[
+    int, typer.Option(min=1, max=64, help="How many edges each random walk of RDF2Vec follows.")
+]
+Walks = Annotated[
+    int,
+    typer.Option(min=1, max=1000, help="How many random walks RDF2Vec starts from each entity."),
+]
+WalkerName = Annotated[
+    Walker,
+    typer.Option(
+        case_sensitive=False,
+        help="Which library makes the random walks of RDF2Vec. numpy is faster.",
+    ),
+]
 
 
 def forecasting(

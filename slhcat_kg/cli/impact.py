@@ -1,6 +1,6 @@
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -24,7 +24,7 @@ from slhcat_kg.model import bundled
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import counted
 from slhcat_kg.model.reading import Reading
-from slhcat_kg.model.risk import Action
+from slhcat_kg.model.risk import LIKELY, Action
 from slhcat_kg.model.settings import DEFAULT_STORE, Embedding, Forecasting
 
 if TYPE_CHECKING:
@@ -32,44 +32,61 @@ if TYPE_CHECKING:
 
 _SHOWN = 5
 
-_Old = Annotated[Path | None, typer.Option(metavar="FILE", help="That side, as it was aligned.")]
-_New = Annotated[Path | None, typer.Option(metavar="FILE", help="Its new release, if it has one.")]
+
+def _file(meaning: str) -> Any:
+    return typer.Option(metavar="FILE", help=meaning)
 
 
 def impact(
     alignment: Annotated[
         Path | None,
-        typer.Argument(metavar="ALIGNMENT", help="The mappings. Without any, a bundled example."),
-    ] = None,
-    source_old: _Old = None,
-    source_new: _New = None,
-    target_old: _Old = None,
-    target_new: _New = None,
-    out: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FILE", help="The ranking, as .tsv, .csv or .json. Default: print it."
+        typer.Argument(
+            metavar="ALIGNMENT",
+            help="The file of mappings. With no files at all, an example is run.",
         ),
     ] = None,
+    source_old: Annotated[
+        Path | None, _file("The release of the source ontology that was mapped.")
+    ] = None,
+    source_new: Annotated[
+        Path | None, _file("The new release of the source, if there is one.")
+    ] = None,
+    target_old: Annotated[
+        Path | None, _file("The release of the target ontology that was mapped.")
+    ] = None,
+    target_new: Annotated[
+        Path | None, _file("The new release of the target, if there is one.")
+    ] = None,
+    out: Annotated[
+        Path | None, _file("Write the ranking here, as .tsv, .csv or .json, rather than print it.")
+    ] = None,
     changes_out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The changes, and which need attention.")
+        Path | None, _file("Write a table of the changed entities, and of which need attention.")
     ] = None,
     patched: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A copy of the alignment, safely repaired.")
+        Path | None, _file("Write a copy of the mappings, with the safe repairs and your verdicts.")
     ] = None,
     decisions: DecisionsFile = None,
     report: ReportFile = None,
     fail_above: Annotated[
         float | None,
         typer.Option(
-            metavar="RISK", help="Exit with 1 if a risk is above this, or an end is dead."
+            metavar="RISK",
+            help="Exit with 1 if a mapping has a higher risk, or a retired or missing end.",
         ),
     ] = None,
     history: Annotated[
-        Path | None, typer.Option(metavar="SERIES", help="Earlier releases, to learn from.")
+        Path | None,
+        typer.Option(
+            metavar="SERIES", help="A folder of earlier releases to learn from, as for backtest."
+        ),
     ] = None,
     method: Annotated[
-        str, typer.Option(metavar="NAME", help="auto, rule, or a classifier such as rdf2vec-lr.")
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="How to estimate the risks: auto, rule, or a classifier such as rdf2vec-lr.",
+        ),
     ] = "auto",
     radius: shared.Radius = Forecasting.radius,
     edges: shared.Edges = None,
@@ -85,7 +102,11 @@ def impact(
     skip_bad_lines: SkipBadLines = False,
     store: StoreFolder = DEFAULT_STORE,
 ) -> None:
-    """Rank mappings by the risk that new releases break them, with reasons and repairs."""
+    """Rank mappings by the risk that new releases break them, with reasons and repairs.
+
+    Give the old and the new release of one of the mapped ontologies, or of both. With only the old
+    releases of both, it looks for mappings that are wrong already.
+    """
     from slhcat_kg.evolve import impact
     from slhcat_kg.formats.tables.risks import write_mapping_risks
     from slhcat_kg.store import Store
@@ -143,6 +164,8 @@ def _summarise(result: "Impact", patched: Path | None) -> None:
     tell(f"Mappings likely to break:    {len(result.above()):,} of {len(result.mappings):,}")
     if result.stale:
         tell(f"Mappings broken already:     {result.stale:,}, on which `slhcat-kg check` fails")
+    if others := sum(r.action is not Action.KEEP and r.risk <= LIKELY for r in result.mappings):
+        tell(f"Others to look at:           {others:,}")
     where = f"made in {patched}" if patched else "which --patched FILE would make"
     safe = len(result.repairs) - result.overruled
     tell(f"Safe repairs:                {safe:,}" + f", {where}" * bool(safe))

@@ -74,23 +74,16 @@ class Adviser:
         for signal in signals:
             if signal.others:
                 [end] = (end for end in ends if end.role == signal.role)
-                if (
-                    mapping.scope is not Scope.EQUAL or self._is_matched(mapping, end, signal)
-                ) and (
-                    advice := self._offer(Action.CONSIDER, _CONSIDER, mapping, end, signal.others)
-                ):
+                if advice := self._offer(Action.CONSIDER, _CONSIDER, mapping, end, signal.others):
                     return advice
-            if signal.name == "outmatched":
-                return Advice(Action.REMOVE, "the mapping, or make it a broader or narrower one")
-        if any(signal.name not in ("several", "unlike") for signal in signals):
+        if any(signal.name == "rival" and not signal.others for signal in signals):
+            return Advice(Action.REMOVE, "the mapping, or make it a broader or narrower one")
+        if any(signal.name != "several" for signal in signals):
             return Advice(Action.CHECK, "that the mapping still holds")
         return Advice(Action.KEEP)
 
     def _allows(self, old: Mapping, new: Mapping) -> bool:
         return not (new.claim in self._step.negated or self._curation.refuses(old.statement, new))
-
-    def _is_matched(self, mapping: Mapping, end: End, rival: Signal) -> bool:
-        return replacement(self._step, self._signals.partners, mapping, end) in rival.others
 
     def _weightiest(self, number: int, least: float) -> list[Signal]:
         def weight(signal: Signal) -> float:

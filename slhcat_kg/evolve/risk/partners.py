@@ -30,7 +30,6 @@ class Partners:
         self._step = step
         self._indexes: dict[Side, NameIndex] = {}
         self._candidates: dict[tuple[Side, str], list[Candidate]] = {}
-        self._best_equals: dict[tuple[str, str], Candidate] = {}
         self.mapped: dict[str, set[str]] = {}
         self.equal: dict[str, set[str]] = {}
         for mapping in step.mappings:
@@ -63,14 +62,6 @@ class Partners:
         if end.side.is_given:
             return others
         return [iri for iri in others if vocabulary_of(iri) == end.ontology]
-
-    def best_equal(self, kept: End, end: End) -> Candidate:
-        """The most alike of those."""
-        if (key := (kept.iri, end.ontology)) not in self._best_equals:
-            others = sorted(iri for iri in self.equals_beside(kept, end) if iri in end.side.live)
-            compared = (self.compare(kept.side, kept.iri, end.side, other) for other in others)
-            self._best_equals[key] = max(compared, key=lambda candidate: candidate.similarity)
-        return self._best_equals[key]
 
     def candidates(self, side: Side, iri: str) -> list[Candidate]:
         """The entities of the other side with the most similar names, the best first."""

@@ -3,16 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from math import log
 
 from slhcat_kg.evolve.risk.partners import NAMING, Candidate, Partners
 from slhcat_kg.evolve.step import End, Side, Step
 from slhcat_kg.evolve.wording import listed, named
+from slhcat_kg.match.audit import Audit
 from slhcat_kg.model.change import Kind
 from slhcat_kg.model.mapping import Mapping, Scope
 from slhcat_kg.model.progress import track
 
 ALIKE = 0.6  # below this, names that match better are no reason to change partners
 _CLEAR_LEAD = 0.1
+_HOPELESS = 1e-4  # the probability at which the signal `improbable` has its full strength
+_TAKEN = 0.7
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +53,15 @@ class Signals:
             if side is fewer or not NAMING.isdisjoint(side.changed.get(iri, ()))
         }
 
+    @cached_property
+    def _audit(self) -> Audit:
+        source, target = (
+            {iri: entity for iri, entity in side.live.items() if side.is_given or entity.labels}
+            for side in self._step.sides
+        )
+        equals = (m for m in self._step.mappings if m.scope is Scope.EQUAL)
+        return Audit(source, target, ((m.subject, m.object) for m in equals))
+
     def _assess(self, mapping: Mapping) -> Iterator[Signal]:
         ends = self._step.ends(mapping)
         if retired := [end for end in ends if end.is_dead]:
@@ -61,48 +74,53 @@ class Signals:
             yield from _edits(end)
         if any(end.is_literal or end.is_nameless for end in ends):
             return
-        if mapping.scope is Scope.EQUAL:
+        if mapping.is_equivalence:
             yield from self._of_equals(*ends)
+        elif mapping.scope is Scope.EQUAL:  # a close match may have had a closer one all along
+            yield from (s for s in self._of_equals(*ends) if s.name in ("drift", "new rival"))
         elif mapping.scope is not Scope.RELATED:
             yield from self._of_subsumption(*ends[:: 1 if mapping.scope is Scope.NARROWER else -1])
 
     def _of_equals(self, subject: End, value: End) -> Iterator[Signal]:
         pair = self.partners.compare(subject.side, subject.iri, value.side, value.iri)
-        unlike = f"the names of the ends are unlike ({pair.similarity:.2f})"
-        best_ever = max(pair.similarity, pair.before)  # if it was higher, the drift is the news
-        yield Signal("unlike", 1 - pair.similarity, unlike if best_ever < ALIKE else "")
+        chance = self._audit.probability(subject.iri, value.iri)
+        yield Signal("improbable", log(max(chance, _HOPELESS), _HOPELESS))
+        # If the names were alike before, the drift is the news.
+        is_unlike = self._audit.is_unlike(subject.iri, value.iri)
+        is_unlike &= max(pair.similarity, pair.before) < ALIKE
+        yield Signal("unlike", 1 - pair.similarity, "the names of the ends are unlike" * is_unlike)
         scores = f"{pair.before:.2f}, now {pair.similarity:.2f}"
         drift = f"the ends drifted apart: their names matched {scores}"
         yield Signal("drift", min(1, 2 * (pair.before - pair.similarity)), drift)
+        rivals: list[Signal] = []
         for kept, end in (subject, value), (value, subject):
-            yield from self._competition(kept, end, pair)
-            if pair.similarity < 1:
-                yield from self._rivalry(kept, end, pair)
+            if len(others := self.partners.equals_beside(kept, end)) > 1:
+                yield Signal("several", 1, f"{kept.role} has {len(others)} equivalents", end.role)
+            rivals += filter(None, [self._rival(kept, end, pair)])
+        yield from rivals
+        if rivals[1:]:
+            yield Signal("rivals at both ends", min(rival.strength for rival in rivals))
 
-    def _competition(self, kept: End, end: End, pair: Candidate) -> Iterator[Signal]:
-        others = self.partners.equals_beside(kept, end)
-        if len(others) < 2:
-            return
-        yield Signal("several", 1, f"{kept.role} has {len(others)} equivalents", end.role)
-        best = self.partners.best_equal(kept, end)
-        reason = f"{kept.role} matches its other equivalent {named(end.side, best.iri)} better"
-        yield Signal("outmatched", _lead(best, pair), reason, end.role)
-
-    def _rivalry(self, kept: End, end: End, pair: Candidate) -> Iterator[Signal]:
-        for rival in self.partners.candidates(kept.side, kept.iri):
-            if rival.iri in self.partners.mapped[kept.iri] or rival.iri not in end.side.live:
+    def _rival(self, kept: End, end: End, pair: Candidate) -> Signal | None:
+        """The best other partner of `kept`, of those that it is not related to in another way."""
+        for iri, lead in self._audit.rivals(kept.iri, end.iri):
+            # A narrow lead says little, and so does a rival that has an equivalent already.
+            strength = lead**2 * (_TAKEN if iri in self.partners.equal else 1)
+            name = named(end.side, iri)
+            if end._replace(iri=iri).ontology != end.ontology:
                 continue
-            # A rival that has an equivalent of its own is seldom free to take this one.
-            strength = _quality(rival) * _lead(rival, pair)
-            strength *= 0.4 if self.partners.equal.get(rival.iri) else 1
-            is_new = rival.before <= pair.before
-            verb = "now matches" if is_new else "matches"
-            name = named(end.side, rival.iri)
-            reason = f"{name} {verb} the {kept.role} better than the {end.role} does"
-            yield Signal(
-                "new rival" if is_new else "rival", strength, reason, end.role, (rival.iri,)
-            )
-            return
+            if iri in self.partners.equal[kept.iri]:
+                reason = f"{kept.role} matches its other equivalent {name} better"
+                return Signal("rival", strength, reason, end.role)
+            if iri not in self.partners.mapped[kept.iri]:
+                rival = self.partners.compare(kept.side, kept.iri, end.side, iri)
+                is_new = rival.before <= pair.before and rival.similarity > pair.similarity
+                reason = f"{name} {'now ' * is_new}matches the {kept.role} better"
+                kind = "new rival" if is_new else "rival"
+                return Signal(
+                    kind, strength, f"{reason} than the {end.role} does", end.role, (iri,)
+                )
+        return None
 
     def _of_subsumption(self, narrow: End, broad: End) -> Iterator[Signal]:
         live, entity = broad.side.live, narrow.side.live[narrow.iri]
@@ -174,7 +192,3 @@ def _two_levels_above(side: Side, iri: str) -> frozenset[str]:
 
 def _quality(candidate: Candidate) -> float:
     return max(0.0, (candidate.similarity - ALIKE) / (1 - ALIKE))
-
-
-def _lead(one: Candidate, other: Candidate) -> float:
-    return min(1.0, (one.similarity - other.similarity) / _CLEAR_LEAD)
