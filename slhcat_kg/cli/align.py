@@ -41,8 +41,9 @@ def align(
         list[Path] | None,
         typer.Argument(
             metavar="SOURCE",
-            help="RDF, OBO, tables or lists. Default: the latest alignment again, with its "
-            "options, or else an example.",
+            help="The hierarchy to align, as RDF, OBO, tables or lists. Without it, the latest "
+            "alignment is repeated with its options. If there is none, an example is "
+            "aligned.",
         ),
     ] = None,
     target: Targets = None,
@@ -51,12 +52,18 @@ def align(
     candidates: Annotated[
         Path | None,
         typer.Option(
-            metavar="FILE", help="Write the ten likeliest classes of each class, as .tsv."
+            metavar="FILE",
+            help="Write the ten likeliest target classes for each source class, as .tsv, .csv or "
+            ".json.",
         ),
     ] = None,
     queue: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Write the review queue as .tsv, for a spreadsheet."),
+        typer.Option(
+            metavar="FILE",
+            help="Write the review queue as .tsv, .csv or .json. Answer it in a spreadsheet, and "
+            "pass it back as --labels.",
+        ),
     ] = None,
     decisions: DecisionsFile = None,
     judge: JudgeUrl = None,
@@ -65,12 +72,23 @@ def align(
     judge_timeout: JudgeTimeout = None,
     report: ReportFile = None,
     graph: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Align a graph that is already loaded.")
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="Align a graph that is already in the store. Repeatable."
+        ),
     ] = None,
-    method: Annotated[Method, typer.Option(help="How to decide.")] = Settings.method,
+    method: Annotated[
+        Method,
+        typer.Option(
+            help="The method. auto ranks candidates with a fitted model, and the others follow "
+            "the SLHCat paper."
+        ),
+    ] = Settings.method,
     paper: Annotated[
         Configuration | None,
-        typer.Option(help="A configuration of the SLHCat paper, in place of --method and --hint."),
+        typer.Option(
+            help="Use one of the SLHCat paper's configurations. This sets --method and --hint."
+        ),
     ] = None,
     without: Annotated[
         list[str] | None,
@@ -82,52 +100,111 @@ def align(
         ),
     ] = None,
     wikipedia: Annotated[
-        bool, typer.Option(help="The names are Wikipedia's categories, so some are topics.")
+        bool,
+        typer.Option(
+            help="Treat the names as Wikipedia's categories, whose topics and housekeeping get "
+            "no mapping."
+        ),
     ] = Settings.wikipedia,
     lexicon: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A lexicon in place of the bundled one.")
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Use this table of phrases and their target classes instead of the bundled "
+            "lexicon.",
+        ),
     ] = None,
     labels: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Your own right answers, to learn from.")
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="A table of names and their right target classes, to apply and to learn from.",
+        ),
     ] = None,
     encoder: Annotated[
-        str, typer.Option(metavar="NAME", help="The sentence encoder: a hub name or a folder.")
+        str,
+        typer.Option(
+            metavar="NAME", help="The sentence encoder, as a name on Hugging Face or a folder."
+        ),
     ] = Settings.encoder,
     near_exact: Annotated[
-        float, typer.Option(help="rules: the similarity that decides alone.")
+        float,
+        typer.Option(
+            help="For the paper's methods: a similarity this high decides a mapping alone."
+        ),
     ] = Settings.near_exact,
     similar: Annotated[
-        float, typer.Option(help="rules: the least similarity that counts as evidence.")
+        float,
+        typer.Option(
+            help="For the paper's methods: a lower similarity does not count as evidence."
+        ),
     ] = Settings.similar,
     min_confidence: Annotated[
-        float, typer.Option(help="Leave out mappings that are less certain.")
+        float, typer.Option(help="Leave out mappings whose confidence is lower than this.")
     ] = Settings.min_confidence,
     model: Annotated[
         str,
-        typer.Option(metavar="NAME", help="bert, prompt: a hub name, a folder or a saved model."),
+        typer.Option(
+            metavar="NAME",
+            help="For bert and prompt: the model to train, as a name on Hugging Face or a "
+            "folder, or a saved classifier to apply.",
+        ),
     ] = Training.model,
     save_model: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="bert, prompt: where to keep the model.")
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="For bert and prompt: save the trained classifier in this folder."
+        ),
     ] = None,
     hint: Annotated[
-        bool, typer.Option("--hint", help="prompt: descend the target, level by level.")
+        bool,
+        typer.Option(
+            "--hint",
+            help="For prompt: go down the target one level at a time, with the class chosen so "
+            "far as a hint.",
+        ),
     ] = False,
     sample: Annotated[
-        int, typer.Option(min=1, help="bert, prompt: how many rule results to learn from.")
+        int,
+        typer.Option(
+            min=1, help="For bert and prompt: how many of the rules' mappings to train on."
+        ),
     ] = Training.sample,
     learning_rate: Annotated[
-        float | None, typer.Option(min=0, max=1, help="bert, prompt. Default: to suit the model.")
+        float | None,
+        typer.Option(
+            min=0,
+            max=1,
+            help="For bert and prompt: the learning rate. The default depends on the model.",
+        ),
     ] = None,
-    batch_size: Annotated[int, typer.Option(min=1, help="bert, prompt.")] = Training.batch_size,
+    batch_size: Annotated[
+        int,
+        typer.Option(
+            min=1, help="For bert and prompt: the number of examples in each training step."
+        ),
+    ] = Training.batch_size,
     patience: Annotated[
-        int, typer.Option(min=1, help="bert, prompt: validations without progress.")
+        int,
+        typer.Option(
+            min=1,
+            help="For bert and prompt: stop training after this many validations without progress.",
+        ),
     ] = Training.patience,
     max_steps: Annotated[
-        int | None, typer.Option(min=1, help="bert, prompt. Default: to suit the model.")
+        int | None,
+        typer.Option(
+            min=1,
+            help="For bert and prompt: stop training after this many steps. The default depends "
+            "on the model.",
+        ),
     ] = None,
     scheduler: Annotated[
         str | None,
-        typer.Option(metavar="ADDRESS", help="Do the language work on this Dask cluster."),
+        typer.Option(
+            metavar="ADDRESS",
+            help="Run the parser and the encoder on the Dask cluster with this scheduler.",
+        ),
     ] = None,
     seed: Seed = Settings.seed,
     skos: Skos = False,
@@ -135,7 +212,7 @@ def align(
     skip_bad_lines: SkipBadLines = False,
     store: StoreFolder = DEFAULT_STORE,
 ) -> None:
-    """Map each source class to the most specific target class that holds it."""
+    """Map each source class to the most specific target class that contains it."""
     from slhcat_kg.align import align
     from slhcat_kg.align.request import Request
     from slhcat_kg.align.rerun import latest_request

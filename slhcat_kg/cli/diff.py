@@ -16,8 +16,8 @@ from slhcat_kg.model.settings import DEFAULT_STORE
 
 
 def diff(
-    old: Annotated[Path, typer.Argument(metavar="OLD", help="A release, as RDF or OBO.")],
-    new: Annotated[Path, typer.Argument(metavar="NEW", help="A later one.")],
+    old: Annotated[Path, typer.Argument(metavar="OLD", help="The earlier release, as RDF or OBO.")],
+    new: Annotated[Path, typer.Argument(metavar="NEW", help="The later release.")],
     namespace: Namespaces = None,
     as_json: AsJson = False,
     skip_bad_lines: SkipBadLines = False,

@@ -12,15 +12,15 @@ def drop(
         list[str] | None,
         typer.Argument(
             metavar="GRAPH",
-            help="A loaded file or graph, or a run: its key, or one of its graphs, such as "
-            "mappings. Without any, they are listed.",
+            help="A loaded file or graph, or a run. Name a run by its key, or by one of its "
+            "graphs, such as mappings. Without an argument, the graphs and runs are listed.",
         ),
     ] = None,
     store: StoreFolder = DEFAULT_STORE,
 ) -> None:
-    """Remove graphs and runs from the store, and give their disk space back.
+    """Remove graphs and runs from the store, and free their disk space.
 
-    The runs that read a graph go with it. No file outside the store is touched.
+    Removing a graph also removes the runs that read it. No file outside the store is touched.
     """
     from slhcat_kg.store import Store
     from slhcat_kg.store.dropping import contents

@@ -21,22 +21,37 @@ def enrich(
         list[Path],
         typer.Option(
             metavar="FILE",
-            help="For the new triples: .nt or .ttl, or .tsv or .csv with the reasons. Repeatable.",
+            help="Write the new triples to this file, as .nt or .ttl. A .tsv or .csv also has "
+            "the reasons. Repeatable.",
         ),
     ],
     facts: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[FACTS]...", help="RDF files with facts about the members."),
+        typer.Argument(
+            metavar="[FACTS]...",
+            help="RDF files with known facts about some of the members. Without any, only types "
+            "are added.",
+        ),
     ] = None,
     axioms: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="For the axioms: .ttl, .nt or .owl.")
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Write the learned axioms to this file, as .ttl, .nt or .owl."
+        ),
     ] = None,
     min_confidence: Annotated[
-        float, typer.Option(min=0, max=1, help="Leave out what is less likely.")
+        float,
+        typer.Option(
+            min=0, max=1, help="Leave out types and facts whose confidence is lower than this."
+        ),
     ] = MIN_FACT_CONFIDENCE,
     reject: Annotated[
         list[str] | None,
-        typer.Option(metavar="PATTERN=PROPERTY", help="Reject a pattern, for good. Repeatable."),
+        typer.Option(
+            metavar="PATTERN=PROPERTY",
+            help="Reject a pattern in this run and later ones, by adding it to the table of "
+            "rejected patterns. Repeatable.",
+        ),
     ] = None,
     rejected: Annotated[
         Path | None,
@@ -45,7 +60,11 @@ def enrich(
         ),
     ] = None,
     graph: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="A loaded graph of facts. Repeatable.")
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="Read known facts from a graph that is already in the store. Repeatable.",
+        ),
     ] = None,
     skip_bad_lines: SkipBadLines = False,
     store: StoreFolder = DEFAULT_STORE,

@@ -16,21 +16,29 @@ if TYPE_CHECKING:
 
 def evaluate(
     mappings: Annotated[
-        Path, typer.Argument(metavar="MAPPINGS", help="Anyone's mappings, in any format.")
+        Path,
+        typer.Argument(metavar="MAPPINGS", help="The file of mappings to score, in any format."),
     ],
     gold: Annotated[
-        Path, typer.Option(metavar="FILE", help="Right mappings, or a table of answers.")
+        Path,
+        typer.Option(
+            metavar="FILE", help="The right answers, as a file of mappings or as a table."
+        ),
     ],
     target: Annotated[
         list[Path] | None,
         typer.Option(
-            metavar="FILE", help="Repeatable. Default: the latest run's, or else the bundled one."
+            metavar="FILE",
+            help="The target ontology. Repeatable. Default: that of the latest run, or else the "
+            "bundled DBpedia classes.",
         ),
     ] = None,
     inherit: Annotated[
         list[Path] | None,
         typer.Option(
-            metavar="FILE", help="The source's hierarchy, to pass links down, as CaLiGraph's need."
+            metavar="FILE",
+            help="The source's hierarchy. Each class then inherits the mappings of its "
+            "ancestors, as CaLiGraph's links require. Repeatable.",
         ),
     ] = None,
     as_json: AsJson = False,

@@ -14,11 +14,16 @@ if TYPE_CHECKING:
 
 
 def explain(
-    name: Annotated[str, typer.Argument(metavar="NAME|IRI", help="A class of the latest run.")],
+    name: Annotated[
+        str,
+        typer.Argument(
+            metavar="NAME|IRI", help="The name or IRI of a source class in the latest run."
+        ),
+    ],
     as_json: AsJson = False,
     store: StoreFolder = DEFAULT_STORE,
 ) -> None:
-    """Show the evidence about a class, and the rule that decided."""
+    """Show why a class got its mapping, with the evidence and the other candidates."""
     from slhcat_kg.store import Store
     from slhcat_kg.store.explain import explain
 

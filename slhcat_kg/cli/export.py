@@ -9,7 +9,12 @@ from slhcat_kg.model.settings import DEFAULT_STORE
 def export(
     out: Outputs,
     types: Annotated[
-        bool, typer.Option("--types", help="Add each member, with the rdf:type that it gains.")
+        bool,
+        typer.Option(
+            "--types",
+            help="Add the members of the source's classes, each with its target classes as "
+            "rdf:type.",
+        ),
     ] = False,
     skos: Skos = False,
     store: StoreFolder = DEFAULT_STORE,

@@ -27,12 +27,16 @@ def load(
         list[Path] | None,
         typer.Argument(
             metavar="FILE",
-            help="Ontologies, tables, lists or mappings, plain or compressed.",
+            help="The ontologies, tables, lists or mappings to load. They may be compressed.",
         ),
     ] = None,
     graph: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="One graph for all the files. Default: one for each."),
+        typer.Option(
+            metavar="NAME",
+            help="Load all the files into the graph of this name. Default: each file gets its "
+            "own graph.",
+        ),
     ] = None,
     endpoint: EndpointUrl = None,
     root: Annotated[
@@ -40,7 +44,7 @@ def load(
         typer.Option(metavar="IRI", help="Load only what lies under this class or category."),
     ] = None,
     depth: Annotated[
-        int, typer.Option(min=0, metavar="N", help="How many levels under the root.")
+        int, typer.Option(min=0, metavar="N", help="How many levels to load under --root.")
     ] = DEFAULT_DEPTH,
     timeout: Timeout = DEFAULT_TIMEOUT,
     user_agent: UserAgent = USER_AGENT,
@@ -50,7 +54,7 @@ def load(
     skip_bad_lines: SkipBadLines = False,
     store: StoreFolder = DEFAULT_STORE,
 ) -> None:
-    """Load ontologies and mappings into the store, in place of what their graphs held."""
+    """Load ontologies and mappings into the store, replacing any earlier copy."""
     from slhcat_kg.store import Endpoint, Store
 
     if bool(files) == bool(endpoint):

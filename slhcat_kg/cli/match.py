@@ -26,8 +26,19 @@ from slhcat_kg.model.settings import DEFAULT_STORE, Matching
 
 
 def match(
-    source: Annotated[Path, typer.Argument(metavar="SOURCE", help="RDF, OBO, a table or a list.")],
-    target: Annotated[Path, typer.Argument(metavar="TARGET", help="Another, of like detail.")],
+    source: Annotated[
+        Path,
+        typer.Argument(
+            metavar="SOURCE", help="The first ontology, as RDF, OBO, a table or a list."
+        ),
+    ],
+    target: Annotated[
+        Path,
+        typer.Argument(
+            metavar="TARGET",
+            help="The second ontology, which should be about as detailed as the first.",
+        ),
+    ],
     out: Outputs,
     decisions: DecisionsFile = None,
     judge: JudgeUrl = None,
@@ -36,10 +47,14 @@ def match(
     judge_timeout: JudgeTimeout = None,
     report: ReportFile = None,
     one_to_one: Annotated[
-        bool, typer.Option("--one-to-one", help="Give no class a second, nearly tied partner.")
+        bool,
+        typer.Option(
+            "--one-to-one",
+            help="Give each class at most one partner, even if a second is nearly as likely.",
+        ),
     ] = False,
     min_confidence: Annotated[
-        float, typer.Option(help="Leave out pairs that are less likely.")
+        float, typer.Option(help="Leave out pairs whose confidence is lower than this.")
     ] = Matching.threshold,
     namespace: Namespaces = None,
     with_imports: Annotated[

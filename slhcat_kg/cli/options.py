@@ -14,26 +14,34 @@ from slhcat_kg.model.settings import JUDGE_BUDGET, JUDGE_TIMEOUT
 if TYPE_CHECKING:
     from slhcat_kg.ranking.judge import Judge
 
-StoreFolder = Annotated[Path, typer.Option("--store", metavar="DIR", help="The store's folder.")]
+StoreFolder = Annotated[
+    Path,
+    typer.Option(
+        "--store", metavar="DIR", help="The folder that keeps the loaded files and the results."
+    ),
+]
 Outputs = Annotated[
     list[Path],
     typer.Option(
         "--out",
         metavar="FILE",
-        help="A file to write: .ttl, .nt, .owl, .sssom.tsv or .rdf (Alignment format). Repeatable.",
+        help="Write the result to this file, as .ttl, .nt, .owl, .sssom.tsv or .rdf (the "
+        "Alignment format). Repeatable.",
     ),
 ]
 Targets = Annotated[
     list[Path] | None,
     typer.Option(
         metavar="FILE",
-        help="The reference ontology. Repeatable, for one in several files. "
-        "Default: DBpedia's classes.",
+        help="The target ontology. Repeat the option if it is in several files. Default: the "
+        "bundled DBpedia classes.",
     ),
 ]
 Under = Annotated[
     list[str] | None,
-    typer.Option(metavar="CLASS", help="Give only this class and those under it. Repeatable."),
+    typer.Option(
+        metavar="CLASS", help="Map only to this target class and its subclasses. Repeatable."
+    ),
 ]
 Language = Annotated[
     str | None,
@@ -44,86 +52,115 @@ Namespaces = Annotated[
     typer.Option(
         "--namespace",
         metavar="PREFIX",
-        help="Only the entities in it: a prefix such as CL, or the start of an IRI. Repeatable.",
+        help="Use only the entities in this namespace. Give a prefix such as CL, or the "
+        "start of an IRI. Repeatable.",
     ),
 ]
 Skos = Annotated[
     bool,
     typer.Option(
-        "--skos/--no-skos", help="Write skos:broadMatch and skos:exactMatch, not OWL's terms."
+        "--skos/--no-skos",
+        help="Write skos:broadMatch and skos:exactMatch instead of OWL's relations.",
     ),
 ]
 Base = Annotated[
-    str, typer.Option(metavar="IRI", help="What the IRIs for a list or table of names start with.")
+    str,
+    typer.Option(
+        metavar="IRI", help="The start of the IRIs that the classes of a list or table get."
+    ),
 ]
 SkipBadLines = Annotated[
     bool,
     typer.Option(
-        "--skip-bad-lines", help="Go on past bad lines of a dump or OBO, and bad rows of mappings."
+        "--skip-bad-lines",
+        help="Report and skip malformed lines of an RDF dump or OBO file, and malformed rows "
+        "of mappings, instead of stopping.",
     ),
 ]
 Prefixes = Annotated[
     list[str] | None,
-    typer.Option("--prefix", metavar="NAME=IRI", help="One that an SSSOM file lacks. Repeatable."),
+    typer.Option(
+        "--prefix",
+        metavar="NAME=IRI",
+        help="Declare a prefix that an SSSOM file uses but does not declare. Repeatable.",
+    ),
 ]
 UmlsSources = Annotated[
     list[str] | None,
     typer.Option(
         "--umls",
         metavar="SOURCE[=HOW]",
-        help="Give it twice, for the two sources to align in MRCONSO.RRF. HOW is an IRI with "
-        "{code} in it, or an ontology to join by label.",
+        help="A UMLS source to read from MRCONSO.RRF. Give the option twice, once for each "
+        "side. HOW turns codes into classes: it is an IRI with {code} in it, or an "
+        "ontology file whose labels are compared with the codes' names.",
     ),
 ]
-Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="For all that is random.")]
+Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The seed for all random choices.")]
 EndpointUrl = Annotated[
-    str | None, typer.Option("--endpoint", metavar="URL", help="A remote SPARQL endpoint.")
+    str | None, typer.Option("--endpoint", metavar="URL", help="Use this remote SPARQL endpoint.")
 ]
 Timeout = Annotated[
     float,
-    typer.Option(min=0.1, max=86400, metavar="SECONDS", help="For each request to the endpoint."),
+    typer.Option(
+        min=0.1,
+        max=86400,
+        metavar="SECONDS",
+        help="The time limit for each request to the endpoint.",
+    ),
 ]
 UserAgent = Annotated[
     str,
     typer.Option(
         metavar="TEXT",
         envvar="SLHCAT_KG_USER_AGENT",
-        help="How to introduce yourself to the endpoint. Some ask for an address to write to.",
+        help="The User-Agent to send to the endpoint. Some servers want a contact address in it.",
     ),
 ]
 DecisionsFile = Annotated[
     Path | None,
-    typer.Option("--decisions", metavar="FILE", help="A curator's verdicts to obey, as SSSOM."),
+    typer.Option(
+        "--decisions",
+        metavar="FILE",
+        help="Apply the verdicts in this SSSOM file, such as the one that serve writes.",
+    ),
 ]
 JudgeUrl = Annotated[
     str | None,
     typer.Option(
         metavar="URL",
-        help="Send the review queue's names to a language model on this OpenAI-compatible "
-        "server. A key is taken from SLHCAT_KG_JUDGE_KEY.",
+        help="Ask a language model on this OpenAI-compatible server about the names in the "
+        "review queue. The API key is read from SLHCAT_KG_JUDGE_KEY.",
     ),
 ]
 JudgeModel = Annotated[
     str | None,
     typer.Option(
-        metavar="NAME", help="The model to ask. Without --judge, its stored answers are used."
+        metavar="NAME",
+        help="The language model to ask. Without --judge, only its stored answers are used.",
     ),
 ]
 JudgeBudget = Annotated[
     int | None,
-    typer.Option(min=0, help=f"The most answers, stored ones included. Default: {JUDGE_BUDGET}."),
+    typer.Option(
+        min=0,
+        help="The largest number of the model's answers to use, stored ones included. "
+        f"Default: {JUDGE_BUDGET}.",
+    ),
 ]
 JudgeTimeout = Annotated[
     float | None,
     typer.Option(
-        min=0.1, max=86400, metavar="SECONDS", help=f"For each answer. Default: {JUDGE_TIMEOUT:g}."
+        min=0.1,
+        max=86400,
+        metavar="SECONDS",
+        help=f"The time limit for each of the model's answers. Default: {JUDGE_TIMEOUT:g}.",
     ),
 ]
 ReportFile = Annotated[
     Path | None,
     typer.Option("--report", metavar="FILE", help="Write a report with plots, as one .html file."),
 ]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 
 def is_given(context: typer.Context, parameter: str) -> bool:

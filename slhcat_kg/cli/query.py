@@ -14,30 +14,37 @@ def query(
         str | None,
         typer.Argument(
             metavar="TEXT|FILE|NAME",
-            help="SPARQL, a file of it, or a named query. Without any, the names are listed.",
+            help="The text of a SPARQL query, a file that holds one, or the name of a bundled "
+            "query. Without an argument, the bundled queries are listed.",
         ),
     ] = None,
     graph: Annotated[
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="Query this in place of the latest run: source, target, mappings, evidence, or a "
-            "loaded file or graph. Repeatable.",
+            help="Query this graph instead of the latest run: source, target, mappings, "
+            "evidence, or a loaded file or graph. Repeatable.",
         ),
     ] = None,
     bind: Annotated[
         list[str] | None,
-        typer.Option(metavar="VARIABLE=VALUE", help="For example class=dbo:Lake. Repeatable."),
+        typer.Option(
+            metavar="VARIABLE=VALUE",
+            help="Give a variable of the query a value, as in class=dbo:Lake. Repeatable.",
+        ),
     ] = None,
     form: Annotated[
-        ResultFormat, typer.Option("--format", help="Triples come as Turtle by default.")
+        ResultFormat,
+        typer.Option(
+            "--format", help="The output format. With table, triples are printed as Turtle."
+        ),
     ] = ResultFormat.TABLE,
     endpoint: EndpointUrl = None,
     timeout: Timeout = DEFAULT_TIMEOUT,
     user_agent: UserAgent = USER_AGENT,
     store: StoreFolder = DEFAULT_STORE,
 ) -> None:
-    """Run a SELECT, ASK, CONSTRUCT or DESCRIBE query."""
+    """Run a SPARQL query on the store, or on a remote endpoint."""
     from slhcat_kg.store import Endpoint, Store, query_endpoint
     from slhcat_kg.store.queries import named_queries, question_of
 

@@ -11,10 +11,12 @@ if TYPE_CHECKING:
 
 
 def suggest(
-    names: Annotated[list[str], typer.Argument(metavar="NAME...", help="The names to place.")],
+    names: Annotated[
+        list[str], typer.Argument(metavar="NAME...", help="The names to find target classes for.")
+    ],
     target: Targets = None,
     top: Annotated[
-        int, typer.Option(metavar="N", help="How many classes to show for each, up to 10.")
+        int, typer.Option(metavar="N", help="How many candidates to show for each name, up to 10.")
     ] = DEFAULT_TOP,
     under: Under = None,
     language: Language = None,
