@@ -63,8 +63,8 @@ def check(
 ) -> None:
     """Find the faults in a set of mappings, and warn of those that look wrong.
 
-    A fault is an end that is retired or missing, a class under two disjoint classes, or two classes
-    of one ontology that become one. The exit status is 1 if the mappings bring such a fault.
+    A fault is a mapped class that is retired or missing, a class under two disjoint classes, or two
+    classes of one ontology that become equivalent. The exit status is 1 if the mappings cause one.
     """
     from slhcat_kg.match import check
     from slhcat_kg.store import Store

@@ -72,7 +72,7 @@ def impact(
         float | None,
         typer.Option(
             metavar="RISK",
-            help="Exit with 1 if a mapping has a higher risk, or a retired or missing end.",
+            help="Exit with 1 if a mapping has a higher risk, or a retired or missing class.",
         ),
     ] = None,
     history: Annotated[
