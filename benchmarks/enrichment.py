@@ -95,7 +95,7 @@ def types(store):
     """The types are hidden from `enrich`. The mappings were made with them."""
     with Store(store).reading() as reader, stored_predictions(reader) as stored:
         source, target = reader.ontology("source"), reader.ontology("target").in_use
-        whole = read_knowledge(reader.graphs("source"), source, target, stored.all)
+        whole = read_knowledge(reader.graphs("source"), source, target, stored.all())
         gone = {iri: some for iri, some in whole.types.items() if is_hidden(iri)}
         rest = replace(whole, types={i: t for i, t in whole.types.items() if i not in gone})
         found = inferred(rest, target, {}, lambda *_: False, MIN_FACT_CONFIDENCE).types

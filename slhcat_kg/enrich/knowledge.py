@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Mapping, Sequence, Set
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import chain
@@ -22,6 +21,7 @@ from slhcat_kg.model.structure import Edge, Table
 from slhcat_kg.model.vocabulary import BUILT_IN, PREFIXES, iri_of
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.ontology.facts import graphs_of, terms_for
+from slhcat_kg.store.threads import in_background
 
 _Counts = dict[str, dict[str, dict[str, int]]]
 _NO_SETS = Status.TOPIC, Status.HOUSEKEEPING, Status.OBSOLETE
@@ -56,12 +56,17 @@ class Knowledge:
     types: Table  # each thing's classes in the target
     labels: Mapping[str, str]  # of the things that have one
     facts: Mapping[str, Table]  # by property, each subject's values
-    counts: Mapping[
-        str, Mapping[str, Mapping[str, int]]
-    ]  # of members, by category, property, value
+    counting: Callable[[], _Counts]  # waits until the store has counted
     stated: Sequence[Claim]  # the source's own restrictions
     edges: Mapping[Edge, bool]  # between categories, and whether each is rdfs:subClassOf
     same: Mapping[str, str]  # for each alias, the IRI that stands for it in all of the above
+
+    @cached_property
+    def counts(self) -> Mapping[str, Mapping[str, Mapping[str, int]]]:
+        """Of members, by category, property and value."""
+        return {
+            iri: some for iri, some in sorted(self.counting().items()) if iri in self.categories
+        }
 
     @cached_property
     def uses(self) -> Counter[str]:
@@ -93,20 +98,14 @@ class Knowledge:
 
 
 def read_knowledge(
-    inputs: Graphs,
-    source: Ontology,
-    target: Ontology,
-    read_predictions: Callable[[], Sequence[Prediction]],
+    inputs: Graphs, source: Ontology, target: Ontology, predictions: Sequence[Prediction]
 ) -> Knowledge:
-    """`inputs` are the source and the facts."""
-    with stage("Read the members, and counted their facts"), ThreadPoolExecutor(1) as pool:
-        properties = _properties(inputs)
-        counting = pool.submit(_counts, inputs, properties)  # the store needs no lock of Python's
-        predictions = [one for one in read_predictions() if not one.is_of_property]
+    """`inputs` are the source and the facts. The store goes on counting after this returns."""
+    with stage("Read the members and their facts"):
+        listing = in_background(_properties, inputs)
+        counting = in_background(lambda: _counts(inputs, listing.result()))
         categories = {intern(p.iri): _category(p) for p in predictions if _is_a_set(p)}
         classes = {prediction.iri for prediction in predictions}
-        del predictions
-        facts = {iri: _facts(inputs, iri) for iri in properties}
         written = {
             intern(node.value): list(map(intern, some.value.split(" ")))
             for node, some in inputs.terms("enrich/memberships")
@@ -114,6 +113,7 @@ def read_knowledge(
         }
         for iri in classes.intersection(written):  # a class is no member
             written[iri] = [one for one in written[iri] if one not in categories]
+        facts = {iri: _facts(inputs, iri) for iri in listing.result()}
         rows = graphs_of(source).rows("enrich/restrictions")
         claims = [Claim(*row) for row in rows if row[0] in categories]
         links = _links(inputs, target, {*facts, *(claim.property for claim in claims)})
@@ -128,8 +128,10 @@ def read_knowledge(
         labels = {same[iri]: text for iri, text in labels.items() if iri in same} | labels
         stated = sorted({Claim(iri, same.get(p, p), same.get(v, v)) for iri, p, v in claims})
         edges = _edges(source, target, categories) if facts or stated else {}
-        found = counting.result() | _recounted(changed, memberships, facts)
-        counts = {iri: some for iri, some in sorted(found.items()) if iri in categories}
+
+    def counts() -> _Counts:
+        return counting.result() | _recounted(changed, memberships, facts)
+
     return Knowledge(categories, memberships, types, labels, facts, counts, stated, edges, same)
 
 

@@ -28,6 +28,7 @@ from slhcat_kg.formats.kinds import FileKind, kind_of
 from slhcat_kg.formats.ontologies.rdf_writer import write_turtle
 from slhcat_kg.formats.own_files import require_replaceable
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.prediction import Prediction
 from slhcat_kg.model.progress import stage
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import MIN_FACT_CONFIDENCE
@@ -35,8 +36,9 @@ from slhcat_kg.store import Store
 from slhcat_kg.store.catalog import Run
 from slhcat_kg.store.inputs.origins import Origins
 from slhcat_kg.store.inputs.plan import FileName, Input, RdfInput, as_file, one_or_many, plan_inputs
-from slhcat_kg.store.reader import Reader, find_graphs
+from slhcat_kg.store.reader import find_graphs
 from slhcat_kg.store.results import stored_predictions
+from slhcat_kg.store.threads import in_background
 from slhcat_kg.store.transaction import Transaction
 
 _Pair = tuple[str, str]  # a pattern and a property
@@ -166,6 +168,11 @@ def _named_graphs(transaction: Transaction, run: Run, names: Sequence[str]) -> l
     return found
 
 
+def _predictions(store: Store) -> Sequence[Prediction]:
+    with store.reading() as reader, stored_predictions(reader) as stored:
+        return stored.all()
+
+
 @contextmanager
 def _collecting_afterwards() -> Iterator[None]:
     """Millions of objects stay to the end. Then they are in cycles, and storing needs the room."""
@@ -187,14 +194,13 @@ def _enriched(
     rejections: Sequence[Rejection],
     min_confidence: float,
 ) -> tuple[Mapping[str, Category], Enrichment]:
-    reader = Reader(
-        transaction.graphs(*of_facts).database, transaction.catalog, store.folder, store.completions
-    )
-    run = reader.latest_run()
-    source, target = transaction.ontology(*run.sources), transaction.ontology(run.target).in_use
+    reading = in_background(_predictions, store)
+    run = transaction.catalog.latest_run
+    assert run
     inputs = transaction.graphs(*run.sources, *of_facts)
-    with stored_predictions(reader) as stored:
-        knowledge = read_knowledge(inputs, source, target, stored.all)
+    source, target = transaction.ontology(*run.sources), transaction.ontology(run.target).in_use
+    knowledge = read_knowledge(inputs, source, target, reading.result())
+    del reading  # with the predictions
     everything = transaction.graphs(run.target, *inputs.iris)
     used = sorted({*knowledge.facts, *(claim.property for claim in knowledge.stated)})
     declarations = declared(everything, used, knowledge.same)

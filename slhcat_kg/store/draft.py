@@ -7,7 +7,7 @@ were added. Replacing those graphs, as every rerun does, deletes nothing.
 
 import uuid
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 from pathlib import Path
 
 import pyoxigraph
@@ -17,6 +17,7 @@ from slhcat_kg.model.reading import LoadedFile
 from slhcat_kg.store.catalog import GraphRecord, Snapshot
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs.loading import add_statements
+from slhcat_kg.store.threads import in_background
 
 SNAPSHOT_PREFIX = "snapshot-"
 _DELETE_COST = 8  # of a triple, where copying one costs 1
@@ -80,9 +81,7 @@ class Draft:
     def snapshot_in_background(self, then: Callable[[Snapshot], None]) -> None:
         """After a large load it waits minutes for RocksDB's compaction, and reading need not."""
         self.settle()
-        pool = ThreadPoolExecutor(1)
-        self._saving = pool.submit(lambda: then(self._snapshot()))
-        pool.shutdown(wait=False)
+        self._saving = in_background(lambda: then(self._snapshot()))
 
     def settle(self) -> None:
         """Must come before any write."""

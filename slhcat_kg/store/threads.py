@@ -12,6 +12,14 @@ _READERS = min(4, os.cpu_count() or 1)  # more would only wait for Python
 _ITEMS_PER_JOB = 100
 
 
+def in_background(job: Callable[..., T], *arguments: object) -> Future[T]:
+    """Python goes on meanwhile."""
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(job, *arguments)
+    pool.shutdown(wait=False)
+    return future
+
+
 def load_in_parallel(jobs: Iterable[Callable[[], None]]) -> None:
     """For loads, which take one core each below a million triples.
 

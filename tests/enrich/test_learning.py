@@ -395,7 +395,7 @@ def test_the_store_counts_as_a_plain_loop_does(world, has_aliases):
     with world.store.reading() as reader, stored_predictions(reader) as stored:
         inputs = Graphs(reader.database, [*reader.latest_run().sources, record.iri])
         ontologies = reader.ontology("source"), reader.ontology("target")
-        counts = read_knowledge(inputs, *ontologies, stored.all).counts
+        counts = read_knowledge(inputs, *ontologies, stored.all()).counts
     for name, link in {key[:2] for key in expected}:
         found = counts[iri(name)][EX + link]
         assert found[ANY] == expected[name, link, ANY]
