@@ -10,6 +10,8 @@ import argparse
 import logging
 import random
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from itertools import repeat
 from pathlib import Path
 from statistics import fmean
 
@@ -132,21 +134,26 @@ def plot(curves, path):
     figure.savefig(path, dpi=110, metadata={"Software": None})
 
 
+def measured(task, seed):
+    logging.getLogger("slhcat_kg").setLevel(logging.ERROR)
+    weights.SHIPPED = left_out_weights(task)
+    weights.shipped.cache_clear()
+    with tempfile.TemporaryDirectory() as folder:
+        curves, figures = Curator(task, Path(folder), seed).figures()
+    figures |= {name: values[-1] for name, values in curves.items()}
+    show(task=task.name, **{key: round(value, 3) for key, value in figures.items()})
+    return curves, figures
+
+
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("--only", action="append", metavar="TASK")
     parser.add_argument("--seed", type=int, default=0)
-    options, curves, figures = parser.parse_args(), [], []
-    logging.getLogger("slhcat_kg").setLevel(logging.ERROR)
-
-    for task in (task for task in TASKS if task.name in (options.only or [task.name])):
-        weights.SHIPPED = left_out_weights(task)
-        weights.shipped.cache_clear()
-        with tempfile.TemporaryDirectory() as folder:
-            own_curves, own = Curator(task, Path(folder), options.seed).figures()
-        curves.append(own_curves)
-        figures.append(own | {name: values[-1] for name, values in own_curves.items()})
-        show(task=task.name, **{key: round(value, 3) for key, value in figures[-1].items()})
+    options = parser.parse_args()
+    tasks = [task for task in TASKS if task.name in (options.only or [task.name])]
+    left_out_weights(tasks[0])  # fitted once, if they are not there
+    with ProcessPoolExecutor(2) as pool:
+        curves, figures = zip(*pool.map(measured, tasks, repeat(options.seed)), strict=True)
     show(task="mean", **{key: round(fmean(some[key] for some in figures), 3) for key in figures[0]})
     if not options.only:
         points = {name: zip(*(some[name] for some in curves), strict=True) for name in curves[0]}
