@@ -67,6 +67,7 @@ class Curator:
     def _align(self, **options):
         files = self._task / "source.csv", self._task / "target.ttl.gz"
         store, queue = Store(self._folder / "store"), self._folder / "queue.tsv"
+        queue.unlink(missing_ok=True)  # it may hold another run's labels
         found = align(*files, store=store, queue=queue, **options)
         return {one.iri: one for one in found.predictions}
 

@@ -67,7 +67,7 @@ def _mend(
     own = found.keys() | set(filter(source.facts.describes, target.labels))
 
     def name(iri: str) -> str:
-        return f'"{found[iri].label}"' if iri in found else names_of([iri])
+        return f'"{found[iri].label}"' if iri in found else names_of([iri], target)
 
     for one, is_converse, fault in _faults(suspects, axioms, children, own, target):
         was, why = one.decision, fault.describe(name)
@@ -84,7 +84,7 @@ def _mend(
                 "%s", printable(f"The class given to {name(one.iri)} is kept, although {why}")
             )
         else:
-            reason = f"{names_of([was.target])} at {was.confidence:.2f}, but {why}"
+            reason = f"{names_of([was.target], target)} at {was.confidence:.2f}, but {why}"
             withheld = was._replace(relation=Relation.SUBCLASS)
             found[one.iri] = one._replace(
                 decision=Decision.unmapped(Status.CLASH, reason), withheld=withheld

@@ -12,6 +12,8 @@ from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.prediction import Decision, Example, Status
 
 _REASON = "given in the user's labels"
+_NONE = "none", "no class"
+_NO_REJECTION = "give the right class, or none if no class fits, or leave the cell empty"
 
 
 class OwnLabels:
@@ -38,12 +40,15 @@ class OwnLabels:
                 )
 
     def _class_of(self, row: LabelRow, target: Ontology) -> str | None:
-        if row.answer.lower() in NO_CLASS:
+        """Of the words that stand for no class, "Topic" or "Admin" may well be a class's label."""
+        word = row.answer.lower()
+        if word in _NONE or (word in NO_CLASS and not target.with_label(word)):
             return target.find(row.answer)
         try:
             return target.named(row.answer)
         except InputError as error:
-            raise self._fault(row, error.problem, error.hint) from None
+            hint = _NO_REJECTION if word == "no" else error.hint
+            raise self._fault(row, error.problem, hint) from None
 
     def _fault(self, row: LabelRow, problem: str, hint: str = "") -> InputError:
         return InputError(problem, hint=hint, path=self._path, line=row.line)

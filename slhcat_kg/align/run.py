@@ -20,6 +20,7 @@ from slhcat_kg.formats.mappings.files import check_mapping_outputs
 from slhcat_kg.language.cluster import Cluster
 from slhcat_kg.language.work import Work
 from slhcat_kg.model.fingerprints import fingerprint
+from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.prediction import Decision, Prediction, Status
 from slhcat_kg.model.settings import Method, Settings
 from slhcat_kg.model.structure import Edge
@@ -83,7 +84,7 @@ def align(
             request = request_without_source(store, given, outputs)
         check_settings(request.settings, saves=bool(save_model))
         request = replace(request, store=store)
-        tables = TableFiles(*(Path(name) if name else None for name in (candidates, queue)))
+        tables = TableFiles.of(candidates, queue, request.settings.labels)
         tables.check([*request.paths(), *outputs])
         return _run(
             request, store, outputs, tables, Path(save_model) if save_model else None, scheduler
@@ -139,7 +140,7 @@ def _run(
                 else []
             )
             predictions, unused = curation.revised(opinions), curation.ruling.unused
-        predictions = [_at_least(one, settings.min_confidence) for one in predictions]
+        predictions = [_at_least(one, settings.min_confidence, target) for one in predictions]
 
         run = described(
             transaction, run, recorded(settings), decisions, judge.model if judge else None
@@ -147,7 +148,8 @@ def _run(
         alignment = Alignment(predictions, target.labels, run.annotations, unused)
         if is_new:
             add_results(transaction, run, alignment, target, revision)
-        with alignment.writing(outputs, request.skos, tables=tables.contents(alignment)):
+        contents = tables.contents(predictions, target)
+        with alignment.writing(outputs, request.skos, tables=contents):
             transaction.publish(run)
     return alignment
 
@@ -178,9 +180,9 @@ def _edges(transaction: Transaction, run: Run, key: str) -> set[Edge]:
     return transaction.cache.remembered(f"{key}:edges", "the source's edges", read)
 
 
-def _at_least(prediction: Prediction, confidence: float) -> Prediction:
+def _at_least(prediction: Prediction, confidence: float, target: Ontology) -> Prediction:
     was = prediction.decision
     if was.target is None or was.confidence >= confidence:
         return prediction
-    reason = f"{names_of([was.target])} at {was.confidence:.2f}: {was.reason}"
+    reason = f"{names_of([was.target], target)} at {was.confidence:.2f}: {was.reason}"
     return prediction._replace(decision=Decision.unmapped(Status.LOW_CONFIDENCE, reason))

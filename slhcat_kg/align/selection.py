@@ -31,13 +31,13 @@ def select(
         and (iri == first or not (iri in too_broad or iri in target.stubs))
     }
     if not likely:
-        said = f"nothing is likely enough; the best candidate is {names_of([first])}"
+        said = f"nothing is likely enough; the best candidate is {names_of([first], target)}"
         return Decision.unmapped(Status.NO_EVIDENCE, said)
     above = {a for iri in likely for a in target.ancestors[iri] if not target.is_under(a, iri)}
     best = max(sorted(likely.keys() - above), key=lambda iri: (likely[iri], iri == first))
     if best != first:
         held = [one.target for one in candidates if target.is_under(one.target, best)]
-        reason = f"it holds the candidates {names_of(held[:3])}"
+        reason = f"it holds the candidates {names_of(held[:3], target)}"
     return Decision(best, round(min(likely[best], _HIGHEST), 2), RANKER, reason)
 
 

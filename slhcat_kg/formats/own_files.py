@@ -1,15 +1,19 @@
 """Telling the files that this tool wrote by their first lines."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from slhcat_kg.formats.files import require_writable
 from slhcat_kg.formats.kinds import FileKind, kind_of
 from slhcat_kg.formats.mappings.decisions import FORMAT_NOTE
+from slhcat_kg.formats.tables.labels import LabelRow
+from slhcat_kg.formats.tables.queue import require_no_answers
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.settings import DEFAULT_DECISIONS
 
-_HEAD_BYTES = 2**16
+_HEAD_BYTES, _HEADER_LENGTH = 2**16, 300
+_OF_A_QUEUE = {"subject_id", "subject_label", "class"}
 
 
 def head_of(path: Path) -> str:
@@ -30,8 +34,12 @@ def is_result(path: Path) -> bool:
     return "sourceFile" in head and "mapping_tool" in head
 
 
-def require_replaceable(path: Path, inputs: Iterable[Path]) -> None:
+def require_replaceable(
+    path: Path, inputs: Iterable[Path], carried_over: Iterable[LabelRow] = ()
+) -> None:
     require_writable(path, inputs)
+    if path.is_file() and set(re.findall(r"\w+", head_of(path)[:_HEADER_LENGTH])) >= _OF_A_QUEUE:
+        require_no_answers(path, carried_over)
     if is_decisions_file(path):
         raise InputError("holds a curator's verdicts", hint="write to another file", path=path)
 

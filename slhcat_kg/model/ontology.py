@@ -4,7 +4,7 @@ Entities are identified by their IRIs, as strings. Each part is one table, which
 first needed, so a job on a million classes pays only for the parts that it uses.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
@@ -25,6 +25,17 @@ _SYNONYMS = {
     Scope.NARROWER: "narrow_synonym",
     Scope.RELATED: "related_synonym",
 }
+
+
+def _label_key(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def _by_text(texts: Iterable[tuple[str, str]]) -> Table:
+    found = defaultdict(list)
+    for iri, text in texts:
+        found[_label_key(text)].append(iri)
+    return dict(found)
 
 
 class Ontology:
@@ -130,20 +141,45 @@ class Ontology:
         """The class that a user means by an IRI, a local name or a label."""
         if iri := self.find(name):
             return iri
-        found = self._by_label.get(name.casefold(), ())
+        found = self.with_label(name)
         if len(found) == 1:
             return found[0]
         if found:
             problem = f"the target has {len(found)} classes called {name}"
-            raise InputError(problem, hint=f"give its IRI, such as {found[0]}")
+            choices = " or ".join(map(self.distinct_label, found[:3]))
+            raise InputError(problem, hint=f"give its IRI, or a name such as {choices}")
         raise InputError(f"the target has no class {name}", hint="give its IRI, id or label")
+
+    def with_label(self, text: str) -> Sequence[str]:
+        """In any letter case. A `distinct_label` counts too."""
+        key = _label_key(text)
+        return self._by_label.get(key) or self._by_qualified_label.get(key, ())
+
+    def distinct_label(self, iri: str) -> str:
+        """A label that also names another class gets a parent's, or else the id: Other (Toys)."""
+        return self._qualified_labels.get(iri) or self.labels[iri].text
+
+    @cached_property
+    def _qualified_labels(self) -> Mapping[str, str]:
+        labels, found = self.labels, {}
+        for key, iris in self._by_label.items():
+            if iris[1:] or self.find(key) not in (None, iris[0]):
+                above = [
+                    [labels[p].text for p in self.parents.get(i, ()) if p in self] for i in iris
+                ]
+                counts = Counter(_label_key(name) for names in above for name in names)
+                for iri, names in zip(iris, above, strict=True):
+                    own = (name for name in names if counts[_label_key(name)] == 1)
+                    found[iri] = f"{labels[iri].text} ({min(own, default=local_name(iri))})"
+        return found
+
+    @cached_property
+    def _by_qualified_label(self) -> Table:
+        return _by_text(self._qualified_labels.items())
 
     @cached_property
     def _by_label(self) -> Table:
-        found = defaultdict(list)
-        for iri, label in self.labels.items():
-            found[label.text.casefold()].append(iri)
-        return dict(found)
+        return _by_text((iri, label.text) for iri, label in self.labels.items())
 
     # The hierarchy
 

@@ -1,12 +1,14 @@
 """A curator's verdicts on pairs of classes, and which of them bear on two given hierarchies."""
 
 import hashlib
+import re
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Sequence
 from collections.abc import Mapping as Map
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from slhcat_kg.model.iris import local_name
 from slhcat_kg.model.mapping import Mapping, Relation, Scope
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.prediction import Decision, Status
@@ -90,6 +92,18 @@ class Ruling:
         """A class with an accepted partner gets no other equivalent, unless that one is close."""
         is_settled = any(v.predicate != Relation.CLOSE for v in self.accepted.get(subject, ()))
         return is_settled or self.forbids(subject, value)
+
+
+def class_name(iri: str, label: str) -> str:
+    """DBpedia's classes are known by their local names, and OBO's by their labels.
+
+    >>> class_name("x:SoccerPlayer", "soccer player"), class_name("x:DOID_4", "disease")
+    ('SoccerPlayer', 'disease')
+    """
+    if iri == NO_TERM:
+        return "no class"
+    name = local_name(iri)
+    return name if re.fullmatch(r"[A-Z][A-Za-z]+", name) else label
 
 
 def relation_of(verdict: Mapping) -> Relation:

@@ -10,9 +10,8 @@ from slhcat_kg.language.normal_form import without_accents
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import local_name, name_from_iri, obo_iri
 from slhcat_kg.model.ontology import Ontology
-from slhcat_kg.model.verdicts import NO_TERM
+from slhcat_kg.model.verdicts import NO_TERM, class_name
 from slhcat_kg.model.vocabulary import PREFIXES, expanded
-from slhcat_kg.review.wording import class_name
 
 _SUGGESTED = 12
 _DASHES = re.compile(r"[_\u058a\u05be\u2010-\u2015\u2212\u2e3a\u2e3b-]")

@@ -1,7 +1,7 @@
 """The latest run in memory: what lists, counts and the queue need, which no query gives in time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from collections.abc import Mapping as Map
 from dataclasses import dataclass
 from functools import cached_property
@@ -33,6 +33,7 @@ class RunIndex:
     annotations: Sequence[tuple[str, str]]
     versions: tuple[str, ...]
     is_matching: bool
+    properties: Set[str]  # of both sides, if they were matched
     is_ranked: bool  # by `auto`, which learns from verdicts
 
     @staticmethod
@@ -71,7 +72,13 @@ class RunIndex:
                 for role in INPUT_ROLES
             ),
             run.is_matching,
-            run.settings.get("method") == Method.AUTO,
+            {
+                iri
+                for role in (INPUT_ROLES if run.is_matching else ())
+                for iri in reader.ontology(role).properties
+            },
+            run.settings.get("method") == Method.AUTO
+            and "labels" not in run.settings.get("without", ()),
         )
 
     @cached_property
@@ -93,6 +100,8 @@ class RunIndex:
     def lacks(self, verdict: Mapping) -> bool:
         """Whether a class that it is about has vanished. It may be written in either direction."""
         source, target = self.by_iri, self.targets.hierarchy
+        if verdict.subject in self.properties:
+            return verdict.object not in self.properties and verdict.object != NO_TERM
         if verdict.subject in source:
             return verdict.object not in target and verdict.object != NO_TERM
         return verdict.object not in source or verdict.subject not in target

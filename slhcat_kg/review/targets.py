@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.ontology import Ontology
-from slhcat_kg.model.verdicts import NO_TERM
+from slhcat_kg.model.verdicts import NO_TERM, class_name
 from slhcat_kg.review.names import Names, folded
 
 
@@ -20,6 +20,11 @@ class Targets(Names):
         for iri in sorted(hierarchy.labels, key=lambda iri: (-self.below[iri], self.name(iri))):
             for parent in hierarchy.parents.get(iri, [""]):
                 self._children[parent].append(iri)
+
+    def name(self, iri: str | None) -> str:
+        if iri and iri in self.ontology.labels:
+            return class_name(iri, self.ontology.distinct_label(iri))
+        return super().name(iri)
 
     def children(self, iri: str = "") -> list[str]:
         """Those with the most mappings first. Without a class, those at the top."""

@@ -1,15 +1,13 @@
 """How pages and reports put numbers, relations and names."""
 
-import re
-
 from jinja2 import Environment
 
 from slhcat_kg import __version__
 from slhcat_kg.formats.display import abbreviated
-from slhcat_kg.model.iris import local_name, name_from_iri
+from slhcat_kg.model.iris import name_from_iri
 from slhcat_kg.model.mapping import SCOPES, Relation, Scope
 from slhcat_kg.model.progress import counted
-from slhcat_kg.model.verdicts import NO_TERM
+from slhcat_kg.model.verdicts import class_name
 
 _SIGNS = {Scope.EQUAL: "≡", Scope.NARROWER: "→", Scope.BROADER: "←"}
 
@@ -34,18 +32,6 @@ def sign(predicate: str) -> str:
     if predicate == Relation.CLOSE:
         return "≈"
     return _SIGNS.get(SCOPES.get(predicate, Scope.RELATED), "~")
-
-
-def class_name(iri: str, label: str) -> str:
-    """DBpedia's classes are known by their local names, and OBO's by their labels.
-
-    >>> class_name("x:SoccerPlayer", "soccer player"), class_name("x:DOID_4", "disease")
-    ('SoccerPlayer', 'disease')
-    """
-    if iri == NO_TERM:
-        return "no class"
-    name = local_name(iri)
-    return name if re.fullmatch(r"[A-Z][A-Za-z]+", name) else label
 
 
 def share(part: int, whole: int) -> str:

@@ -54,6 +54,16 @@ def shop():
     return tree(SHOP)
 
 
+def with_codes():
+    """Its IRIs say nothing, and two of its classes have one label."""
+    path = target_with(["C5"], [("C3", "C1"), ("C4", "C2")])
+    text = path.read_text("utf-8")
+    for number, label in enumerate(["Tools", "Toys", "Other", "Other", "Admin"], 1):
+        text = text.replace(f'"C{number}"', f'"{label}"')
+    path.write_text(text, "utf-8")
+    return path
+
+
 def diseases():
     return obo("diseases.obo", DISEASES)
 

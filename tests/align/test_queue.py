@@ -1,13 +1,15 @@
 """The review queue as a file, and what its answers teach."""
 
 import csv
+import re
 from pathlib import Path
 
 import pytest
 
 from slhcat_kg.align import Settings, align
+from slhcat_kg.formats.tables.queue import COLUMNS
 from slhcat_kg.model.errors import InputError
-from tests.align.targets import SHOP, by_label, of_target, shop, target_with, tree
+from tests.align.targets import SHOP, by_label, of_target, shop, target_with, tree, with_codes
 from tests.align.test_candidates import SOURCE, names
 from tests.evolve.worlds import table
 from tests.helpers import decisions
@@ -20,7 +22,9 @@ def answer(answers, path="q.tsv", separator="\t"):
     with Path(path).open("w", newline="") as file:
         writer = csv.DictWriter(file, rows[0], delimiter=separator)
         writer.writeheader()
-        writer.writerows(row | {"class": answers.get(row["subject_label"], "")} for row in rows)
+        writer.writerows(
+            row | {"class": answers.get(row["subject_label"], row["class"])} for row in rows
+        )
     return Settings(labels=Path(path))
 
 
@@ -46,17 +50,33 @@ def test_a_queue_with_answers_is_a_table_of_labels():
     assert by_label(found) == dict(
         zip(NAMES, ["Cheese", "Cheese", None, "Musical instruments"], strict=True)
     )
-    assert [row["subject_label"] for row in table("q.tsv")] == ["Blue cheese"]
+    assert [row["subject_label"] for row in table("q.tsv") if row["item"]] == ["Blue cheese"]
+
+
+def test_a_queue_carries_the_earlier_answers_over():
+    Path("own.csv").write_text("name,class\nQzxv,Pianos\nSmoked gizmos,Fruit\n")
+    for _ in range(2):  # the second replaces only answers that it writes again
+        align(names(*NAMES), shop(), settings=Settings(labels=Path("own.csv")), queue="q.tsv")
+    found = align(settings=answer({"Goat cheese": "Bread"}, "second.tsv"), queue="q.tsv")
+    assert (by_label(found)["Qzxv"], by_label(found)["Goat cheese"]) == ("Pianos", "Bread")
+    assert {row["subject_label"]: row["class"] for row in table("q.tsv") if row["class"]} == {
+        "Goat cheese": "Bread",
+        "Qzxv": "Pianos",
+        "Smoked gizmos": "Fruit",
+    }
 
 
 def test_a_new_queue_does_not_replace_answers():
     align(names(*NAMES), shop(), queue="q.tsv")
     answer({"Qzxv": "none"})
     before = Path("q.tsv").read_bytes()
-    for option in "queue", "candidates":
+    for option in "queue", "candidates", "out":
         with pytest.raises(InputError, match=r"q.tsv:\d: has answers"):
             align(**{option: "q.tsv"})
     assert Path("q.tsv").read_bytes() == before
+    Path("typed.csv").write_text(",".join(COLUMNS) + "\n1,x:a,,,Tofu,,,Nuts, seeds and pulses\n")
+    with pytest.raises(InputError, match=r"typed.csv:2: has answers"):
+        align(queue="typed.csv")
     with pytest.raises(InputError, match="another file of this run"):
         align(queue="both.tsv", candidates="both.tsv")
 
@@ -68,6 +88,31 @@ def test_a_label_that_two_classes_have_is_refused():
     Path("labels.csv").write_text("name,class\nQzxv,other\n")
     with pytest.raises(InputError, match=r"labels.csv:2: the target has 2 classes called other"):
         align(names("Qzxv"), target, settings=Settings(labels=Path("labels.csv")))
+
+
+def test_every_name_that_the_queue_offers_can_be_typed_back():
+    source, target = names("Qzxv", "Wvvk", "Invoices", "Zzk"), with_codes()
+    align(source, target, queue="q.tsv")
+    offered = {
+        n for r in table("q.tsv") for n in (r["object_label"], *r["candidates"].split(" | "))
+    }
+    assert {"Other (Tools)", "Other (Toys)"} <= offered
+    assert "Other" not in offered
+    given = {"Qzxv": "Other (Toys)", "Wvvk": "other  (tools)", "Invoices": "Admin"}
+    found = align(settings=answer(given | {"Zzk": "No class"})).predictions
+    assert {one.label: one.decision.target for one in found} == {
+        "Qzxv": of_target("C4"),
+        "Wvvk": of_target("C3"),
+        "Invoices": of_target("C5"),
+        "Zzk": None,
+    }
+
+
+def test_a_reason_names_a_class_by_its_label_and_not_by_a_code():
+    found = align(names("Qzxv", "Wooden toys"), with_codes(), settings=Settings(min_confidence=1))
+    for one in found.predictions:
+        assert re.search("Tools|Toys|Other|Admin", one.decision.reason)
+        assert not re.search(r"C\d", one.decision.reason)
 
 
 @pytest.mark.parametrize("way", ["labels", "verdicts"])

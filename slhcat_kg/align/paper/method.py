@@ -17,6 +17,7 @@ from slhcat_kg.align.paper.training import train
 from slhcat_kg.align.paper.verbalizer import related_words
 from slhcat_kg.language.hub import from_hub
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.prediction import Decision, Evidence, Status
 from slhcat_kg.model.progress import log, stage
 from slhcat_kg.model.settings import Method, Settings
@@ -86,7 +87,7 @@ def classify(classifier: Classifier, cases: Sequence[Case]) -> None:
             pairs = zip(classifier.classes, row.tolist(), strict=True)
             # An old classifier may know a class that is now left out of the target.
             probabilities = {iri: chance for iri, chance in pairs if iri in classifier.target}
-            _decide(cases[index], probabilities, classifier.method)
+            _decide(cases[index], probabilities, classifier.method, classifier.target)
 
 
 def _is_open(decision: Decision | None) -> bool:
@@ -95,7 +96,7 @@ def _is_open(decision: Decision | None) -> bool:
     return decision.target is not None and decision.status != Status.LABELLED
 
 
-def _decide(case: Case, probabilities: dict[str, float], method: str) -> None:
+def _decide(case: Case, probabilities: dict[str, float], method: str, target: Ontology) -> None:
     ranked = sorted(probabilities, key=probabilities.__getitem__, reverse=True)
     for place, iri in enumerate(ranked[:_CANDIDATES_KEPT], 1):
         if place == 1 or probabilities[iri] >= _WORTH_MENTIONING:
@@ -105,7 +106,7 @@ def _decide(case: Case, probabilities: dict[str, float], method: str) -> None:
     inherited = {found.target for found in case.evidence_from("inheritance")}
     contested = [iri for iri in ranked if iri in inherited]
     if len(contested) > 1 and not case.evidence_from("siblings"):
-        best, reason = contested[0], f"the likeliest of the inherited {names_of(contested)}"
+        best, reason = contested[0], f"the likeliest of the inherited {names_of(contested, target)}"
     else:
         best, reason = ranked[0], "the classifier's first choice"
     case.decision = Decision(best, round(probabilities[best], 2), str(method), reason)

@@ -25,7 +25,9 @@ def resolve(evidence: Sequence[Evidence], target: Ontology, tables: Tables) -> D
     lexical_type = next((found for found in evidence if found.source == "wordnet"), None)
     predictions = _predictions(allowed_by_rule_1(evidence, target, tables), target)
     classes = list(predictions.values())
-    said = "; ".join(f"{source} says {names_of([iri])}" for source, iri in predictions.items())
+    said = "; ".join(
+        f"{source} says {names_of([iri], target)}" for source, iri in predictions.items()
+    )
 
     if classes and all(
         target.is_under(a, b) or target.is_under(b, a) for a, b in combinations(classes, 2)

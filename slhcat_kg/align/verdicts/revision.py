@@ -53,7 +53,8 @@ class Revision:
 
     def accept(self, iri: str, verdict: Verdict) -> None:
         former = self.former_class_of(iri)
-        reason = "accepted" if verdict.object == former else f"corrected from {names_of([former])}"
+        was = names_of([former], self.target)
+        reason = "accepted" if verdict.object == former else f"corrected from {was}"
         said = "a curator says so" + f", {WITH_ITS_GROUP}" * verdict.is_unseen
         none = Decision.unmapped(Status.NO_CLASS, said)
         self.revise(iri, none if verdict.object == NO_TERM else decision_of(verdict, reason))
@@ -72,11 +73,11 @@ class Revision:
         too_broad, reason = self._tables.too_broad, "it is the likeliest class that is left"
         decision = select(left, self.target, too_broad, shipped().calibration, reason)
         if is_rejected and (not decision.target or self.ruling.forbids(iri, decision.target)):
-            decision = Decision.unmapped(Status.REJECTED, f"not {names_of([former])}")
+            decision = Decision.unmapped(Status.REJECTED, f"not {names_of([former], self.target)}")
         elif self.ruling.forbids(iri, decision.target):
             decision = Decision.unmapped(Status.NO_EVIDENCE, "a curator rejected what was left")
         elif is_rejected:
-            reason = f"{decision.reason}, as a curator rejected {names_of([former])}"
+            reason = f"{decision.reason}, as a curator rejected {names_of([former], self.target)}"
             decision = decision._replace(reason=reason)
         if decision.target != former:
             self.revise(iri, decision)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from slhcat_kg.formats.tables.reader import read_table
+from slhcat_kg.formats.tables.reader import Row, read_table
 from slhcat_kg.model.errors import InputError
 
 
@@ -13,18 +13,26 @@ class LabelRow(NamedTuple):
     name: str
     answer: str
 
-
-def read_own_labels(path: Path) -> list[LabelRow]:
-    """In a review queue, a row may have no answer, and "yes" accepts its mapping."""
-    rows = []
-    for line, cells, *_ in read_table(path, ["class"]):
+    @classmethod
+    def of(cls, row: Row) -> "LabelRow":
+        """In a review queue, "yes" accepts the row's mapping."""
+        cells = row.cells
         iri = cells.get("iri") or cells.get("subject_id", "")
         name, answer = cells.get("name") or cells.get("label", ""), cells["class"]
-        if is_queue := {"subject_id", "object_id"} <= cells.keys():
-            answer = (cells["object_id"] or "none") if answer.lower() == "yes" else answer
+        if "object_id" in cells and answer.lower() == "yes":
+            answer = cells["object_id"] or "none"
+        name = name or ("" if iri else cells.get("subject_label", ""))
+        return cls(row.line, iri.strip("<>"), name, answer)
+
+
+def read_own_labels(path: Path) -> list[LabelRow]:
+    """In a review queue, a row may have no answer."""
+    rows = []
+    for row in read_table(path, ["class"]):
+        line, iri, name, answer = label = LabelRow.of(row)
         if (iri or name) and answer:
-            rows.append(LabelRow(line, iri.strip("<>"), name, answer))
-        elif answer or not is_queue:
+            rows.append(label)
+        elif answer or not {"subject_id", "subject_label"} & row.cells.keys():
             hint = "write none as the class of a name that should get no mapping"
             problem = "a row needs a name or iri, and a class"
             raise InputError(problem, hint=hint, path=path, line=line)

@@ -8,7 +8,9 @@ from typing import Any
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
+from slhcat_kg.align.selection import RANKER
 from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
+from slhcat_kg.model.prediction import Prediction, Status
 from slhcat_kg.model.progress import counted
 from slhcat_kg.ranking.queue import Group
 from slhcat_kg.review.edits import ConflictError, Wanted
@@ -20,6 +22,7 @@ from slhcat_kg.review.surroundings import Surroundings
 
 pages = Blueprint("queue", __name__)
 _COMING, _MOVED, _BRANCHES = 10, 6, 8
+_NOT_WRITTEN = Status.NO_EVIDENCE, Status.LOW_CONFIDENCE, Status.CLASH
 
 
 @pages.get("/queue")
@@ -36,7 +39,8 @@ def item() -> str | Response:
             orders=Order,
             order=order,
             under=under,
-            branches=run_index.targets.children(under or "")[:_BRANCHES],
+            branches=run_index.targets.children(under or ""),
+            most_branches=_BRANCHES,
         )
         if "group" not in request.args:
             if items:
@@ -61,7 +65,9 @@ def item() -> str | Response:
             runners_up=list(dict.fromkeys([*runners_up(explained), *above])),
             coming=coming,
             alike=_alike(run_index, group, sheet),
-            below=Surroundings.of(reader.ontology("source"), group.entries[0].iri).children,
+            around=Surroundings.of(
+                reader.ontology("source"), (shown.entries or group.entries)[0].iri
+            ),
             left=len(items),
             waiting=sum(len(entries) for group, entries in items if group.target),
             unmapped=sum(len(entries) for group, entries in items if not group.target),
@@ -104,8 +110,16 @@ def _alike(run_index: RunIndex, group: Group, sheet: VerdictSheet) -> list[Item]
     """Only the ranker learns from a verdict what to do with similar names."""
     if not run_index.is_ranked:
         return []
-    groups = run_index.queue.like(group, 3 * _MOVED)
-    return [Item(g, some) for g in groups if (some := open_entries(run_index, g, sheet))][:_MOVED]
+    items = (
+        Item(other, list(filter(_is_up_to_the_ranker, open_entries(run_index, other, sheet))))
+        for other in run_index.queue.like(group, 5 * _MOVED)
+    )
+    return [item for item in items if item.entries][:_MOVED]
+
+
+def _is_up_to_the_ranker(one: Prediction) -> bool:
+    """What the lexicon or a language model has settled is not ranked again."""
+    return one.decision.method == RANKER or one.status in _NOT_WRITTEN
 
 
 def _address(one: Item | None = None, **changes: str | None) -> str:
