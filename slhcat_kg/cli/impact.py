@@ -141,7 +141,7 @@ def impact(
     if out is None:
         write_mapping_risks(sys.stdout.buffer, Path("risks.tsv"), result.mappings)
     mention_unused_decisions(decisions, store, out, patched)
-    _summarise(result, patched)
+    _summarise(result, patched, has_new=bool(source_new or target_new))
     if fail_above is not None and (failed := result.failing(fail_above)):
         if risky := len(result.above(fail_above)):
             tell(f"Failed: the risk of {counted(risky, 'mapping')} is above {fail_above:g}")
@@ -150,7 +150,7 @@ def impact(
         raise typer.Exit(1)
 
 
-def _summarise(result: "Impact", patched: Path | None) -> None:
+def _summarise(result: "Impact", patched: Path | None, has_new: bool) -> None:
     tell("")
     for row in result.mappings[:_SHOWN]:
         if row.action is not Action.KEEP:
@@ -159,7 +159,7 @@ def _summarise(result: "Impact", patched: Path | None) -> None:
     changes, urgent = result.changes, sum(change.needs_attention for change in result.changes)
     if changes:
         tell(f"Changes that need attention: {urgent:,} of {len(changes):,}")
-    else:
+    elif has_new:
         tell("No changes: the new releases have the same classes and properties as the old")
     tell(f"Mappings likely to break:    {len(result.above()):,} of {len(result.mappings):,}")
     if result.stale:

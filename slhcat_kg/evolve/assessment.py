@@ -12,6 +12,7 @@ from slhcat_kg.evolve.risk.methods import Forecast, by_entity
 from slhcat_kg.evolve.risk.situation import Situation
 from slhcat_kg.evolve.step import End
 from slhcat_kg.evolve.wording import named
+from slhcat_kg.model.iris import name_from_iri
 from slhcat_kg.model.logistic import LogisticModel
 from slhcat_kg.model.mapping import Edit
 from slhcat_kg.model.risk import LIKELY, Action, ChangeRisk, MappingRisk
@@ -96,7 +97,9 @@ def _reopened(decided: Advice, unjudged: Advice) -> Advice:
 
 def _label(end: End, in_the_alignment: str) -> str:
     entity = end.side.described(end.iri)
-    return entity.label if entity and (entity.labels or not in_the_alignment) else in_the_alignment
+    if entity and entity.labels:
+        return entity.label
+    return in_the_alignment or (entity.label if entity else name_from_iri(end.iri))
 
 
 def _blamed_changes(situation: Situation, scores: Mapping[str, float]) -> dict[int, str]:

@@ -16,6 +16,7 @@ from slhcat_kg.formats.series import SIDES, Release
 from slhcat_kg.model.entity import Entities
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import MappingSet
+from slhcat_kg.model.namespaces import imported
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.progress import report_repairs, stage
 from slhcat_kg.model.reading import Reading
@@ -117,7 +118,8 @@ class Releases:
             given.get(side) or [ontology.entities] * 2
             for side, ontology in zip(SIDES, self.arrived(old, new), strict=True)
         )
-        step = Step.of(source, target, self.alignment(old), given)
+        foreign = [imported(self.ontology(p)) if p else set() for p in (new.source, new.target)]
+        step = Step.of(source, target, self.alignment(old), given, foreign)
         return Situation(step, Neighbourhood(step, how.radius, how.links))
 
     def labelled_steps(self, series: Sequence[Release], how: Forecasting) -> Iterator[LabelledStep]:

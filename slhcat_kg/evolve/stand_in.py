@@ -35,7 +35,8 @@ def other_ends(alignment: MappingSet, releases: Sequence[Entities], side: str) -
     labels: dict[str, str] = {}
     properties = set()
     for row in _facing(alignment, known, side):
-        labels[row.subject] = labels.get(row.subject) or row.subject_label
+        is_name = row.subject_label not in (row.subject, *(row.spelling or ()))  # and not its id
+        labels[row.subject] = labels.get(row.subject) or row.subject_label * is_name
         if row.object in known and known[row.object].is_property:
             properties.add(row.subject)
     triples: list[Fact] = []

@@ -27,6 +27,7 @@ class Side:
     new: Entities
     prefixes: Map[str, str]  # the alignment's, to name entities as its curators do
     is_given: bool = True  # or else it is a stand-in, which has just the alignment's ends
+    imported: Set[str] = frozenset()  # the terms of other ontologies in the new release
 
     @cached_property
     def changes(self) -> list[Change]:
@@ -133,13 +134,16 @@ class Step:
         target: Sequence[Entities],
         alignment: MappingSet,
         given: Container[str] = SIDES,
+        imported: Sequence[Set[str]] = (frozenset(), frozenset()),
     ) -> "Step":
         """`source` and `target` each give the old release and the new."""
         owners = _owners(source[0], target[0])
 
         def side(name: str, own: Sequence[Entities], other: Sequence[Entities]) -> Side:
             old, new = _own_parts(name, own, other, owners)
-            return Side(name, old, new, alignment.prefixes, name in given)
+            return Side(
+                name, old, new, alignment.prefixes, name in given, imported[SIDES.index(name)]
+            )
 
         step = cls(side("source", source, target), side("target", target, source), [], {})
         mappings = step.mappings_in(alignment)

@@ -1,12 +1,13 @@
 """What the matcher makes of given equivalences, and of the other partners of their ends."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from typing import NamedTuple
 
 from slhcat_kg.language.normal_form import conflict, name_key, words_of
 from slhcat_kg.match.assessment import assess
 from slhcat_kg.match.retrieval import Pair
 from slhcat_kg.model.entity import Entities, Entity
+from slhcat_kg.model.iris import vocabulary_of
 
 PLAINLY_BETTER = 0.8  # the lead of a rival that is worth a warning
 _UNLIKELY = 0.02  # the probability below which a pair is worth one
@@ -61,6 +62,12 @@ class Audit:
         else:
             others = [(s.source, s.probability) for s in self._found.of_target(kept)]
         return [Rival(iri, chance - present) for iri, chance in others if chance > present]
+
+
+def without_imports(entities: Entities, imported: Set[str], pairs: Iterable[Pair]) -> Entities:
+    """As for `match`, an imported term is no partner, unless some of its vocabulary are mapped."""
+    mapped = {vocabulary_of(iri) for pair in pairs for iri in pair if iri in imported}
+    return {i: e for i, e in entities.items() if i not in imported or vocabulary_of(i) in mapped}
 
 
 def _words(entity: Entity) -> set[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from collections.abc import Mapping as Map
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from pyoxigraph import NamedNode
@@ -30,6 +30,7 @@ from slhcat_kg.store.inputs.loading import read_mappings
 from slhcat_kg.store.inputs.plan import FileName, one_or_many, plan_ontology
 from slhcat_kg.store.inputs.table_bases import reading_for
 from slhcat_kg.store.ontology.axioms import Axioms, class_edges
+from slhcat_kg.store.ontology.clashes import clashes
 
 _THING = iri_of("owl:Thing")
 _LISTED = 5
@@ -72,7 +73,7 @@ def check(
             note = "%s: %s given for other releases, and not applied"
             log.warning(note, Path(decisions or "").name, counted(outdated, "acceptance"))
 
-        checker = _Checker(ontologies, both, entities, read.prefixes)
+        checker = _Checker(ontologies, both, entities, read.prefixes, accepted)
         with stage(f"Checked {len(rows):,} mappings"):
             faults = _marked(checker.dangling, rows, accepted)
             faults += _marked(checker.incoherent, rows, accepted)
@@ -133,6 +134,7 @@ class _Checker:
     graphs: Graphs
     entities: Entities
     prefixes: Map[str, str]
+    accepted: Sequence[Mapping]
 
     @cached_property
     def _axioms(self) -> Axioms:
@@ -153,23 +155,29 @@ class _Checker:
         yield from self._collapses(self._axioms, edges)
 
     def _clashes(self, before: Axioms, after: Axioms) -> Iterator[Fault]:
-        contested = after.contested()
-        before, after = Axioms(before.edges, contested), Axioms(after.edges, contested)
-        clash_among, earlier = cache(after.clash_among), before.excluders_above()
-        for iri, above in sorted(after.excluders_above().items()):
-            if pair := clash_among(above):
-                old_pair = clash_among(earlier.get(iri, frozenset()))
-                one, other = map(self.named, old_pair or pair)
-                reason = f"{self.named(iri)} lies under {one} and {other}, which are disjoint"
-                yield Fault(FaultKind.CLASH, iri, old_pair or pair, reason, _status(not old_pair))
+        """A pair that the accepted rows do not bring is named first, or they would hide it."""
+        find = partial(clashes, after.exclusions)
+        if not (pairs := find(after.edges)):
+            return
+        if self.accepted:
+            pairs |= find(after.edges, besides=before.plus(self._edges(self.accepted)).edges)
+        earlier = find(before.edges)
+        for iri, pair in sorted((pairs | earlier).items()):
+            one, other = map(self.named, pair)
+            reason = f"{self.named(iri)} lies under {one} and {other}, which are disjoint"
+            yield Fault(FaultKind.CLASH, iri, pair, reason, _status(iri not in earlier))
 
     def _collapses(self, before: Axioms, edges: Sequence[Edge]) -> Iterator[Fault]:
-        """A cycle that crosses to the other side must come back, so the rarer way finds it."""
+        """A cycle that crosses to the other side must come back, so the rarer way finds it.
+
+        An ontology's own edge crosses too, if it leads to a class that the other has.
+        """
         sides = [ontology.entities for ontology in self.ontologies]
-        forth = {child for child, parent in edges if child in sides[0]}
-        back = {child for child, parent in edges if child not in sides[0]}
-        within = {a for a, b in edges if (a in sides[0]) == (b in sides[0])}
-        cycles = before.plus(edges).cycles(min(forth, back, key=len) | within)
+        after, ours = before.plus(edges), sides[0]
+        forth = {a for a, b in after.edges if a in ours and b not in ours}
+        back = {a for a, b in after.edges if a not in ours and b in ours}
+        within = {a for a, b in edges if (a in ours) == (b in ours)}
+        cycles = after.cycles(min(forth, back, key=len) | within)
         groups = {
             tuple(sorted(group))
             for cycle in cycles

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from sys import intern
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
 from pyoxigraph import NamedNode
@@ -11,6 +11,7 @@ from pyoxigraph import NamedNode
 from slhcat_kg.model.facts import Facts
 from slhcat_kg.model.vocabulary import BUILT_IN, NOT_ENTITIES
 
+Node = TypeVar("Node")
 Edge = tuple[str, str]  # child and parent
 Table = Mapping[str, Sequence[str]]  # by entity; one with no value is absent
 
@@ -56,7 +57,7 @@ class Structure(NamedTuple):
         )
 
 
-def reached(starts: Iterable[str], step: Callable[[str], Iterable[str] | None]) -> set[str]:
+def reached(starts: Iterable[Node], step: Callable[[Node], Iterable[Node] | None]) -> set[Node]:
     """The starts, and all that any number of steps leads to."""
     found = set(starts)
     pending = list(found)

@@ -132,7 +132,7 @@ def test_a_mapping_in_trouble_comes_first_and_only_safe_repairs_are_made(
 def test_of_several_partners_the_worse_is_at_risk():
     result = impact(**files(rows=[*ROWS, ("S:2", "T:7")], before={"T:7": "chest"}))
     assert result.mappings[0].mapping.object == OBO + "T_7"
-    assert "matches its other equivalent T:2 (lung) better" in result.mappings[0].reason
+    assert "matches its other partner T:2 (lung) better" in result.mappings[0].reason
 
 
 def test_a_repair_makes_no_duplicate_and_no_rejected_or_contrary_pair():

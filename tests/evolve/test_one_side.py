@@ -58,6 +58,36 @@ def test_names_come_from_the_labels_of_the_rows(store):
     assert select(store, "SELECT ?l { obo:S_2 rdfs:label ?l }") == [("lung",)]
 
 
+@pytest.mark.parametrize(
+    "labels",
+    ['skos:prefLabel "lung"', 'rdfs:label "Lunge"@de, "lung"@en', 'rdfs:label "lung", "poumon"@fr'],
+)
+def test_rdf_gives_the_english_label_of_either_kind(labels):
+    given = without("source", files())
+    given["alignment"] = turtle(Path("m.ttl"), f":a skos:exactMatch <{OBO}T_1> ; {labels} .")
+    [row] = impact(**given).mappings
+    assert (row.subject_label, row.options[0].object) == ("lung", OBO + "T_2")
+
+
+def test_an_identifier_in_the_place_of_a_label_is_no_name():
+    rows = [("S:1", "S:1", "T:1"), ("S:2", OBO + "S_2", "T:2")]
+    assert verdicts_of(impact(**without("source", files()) | labelled(rows))) == []
+
+
+def test_an_end_that_went_long_ago_is_replaced_by_the_label_that_its_row_has(cli):
+    given = without("source", files())
+    rows = "S:1\tskos:broadMatch\tT:404\tLung\nS:2\tskos:broadMatch\tT:1\t\n"
+    rows += "S:3\tskos:broadMatch\tT:405\t"
+    columns = "subject_id\tpredicate_id\tobject_id\tobject_label\n"
+    given["alignment"].write_text(SSSOM_HEADER + columns + rows)
+    done = cli("impact", given["alignment"], "--target-old", given["target_old"], "--out=risks.tsv")
+    assert [(row["object_label"], row["suggestion"]) for row in table("risks.tsv")[:2]] == [
+        ("Lung", "consider T:2 (lung) as the object, for its name"),
+        ("T 405", "remove the mapping"),
+    ]
+    assert "new releases" not in done.err
+
+
 def test_a_repair_gives_no_second_equivalent_in_one_vocabulary():
     given = without("source", files(REPLACED))
     for other, repairs in ("U:1", 1), ("S:1", 0):

@@ -10,6 +10,7 @@ from slhcat_kg.evolve import Action, impact
 from slhcat_kg.match import check, match
 from slhcat_kg.model.iris import obo_curie
 from tests.evolve.worlds import OBO, SSSOM_HEADER, obo, sssom
+from tests.match.worlds import ontology
 
 NAMES = ["organ", "heart", "lung", "liver", "kidney", "spleen"]
 ROWS = [(f"S:{n}", f"T:{n}") for n in (1, 3, 4)]
@@ -80,6 +81,83 @@ def test_a_partner_that_is_ruled_out_is_not_suggested(sides):
 def test_what_match_writes_gets_no_warning(sides):
     match(*sides.values(), out="m.sssom.tsv")
     assert check("m.sssom.tsv", **sides, audit=True) == []
+
+
+def passes_check(source, target, pair):
+    written = {(m.subject, m.object) for m in match(source, target, out="m.sssom.tsv").mappings}
+    assert any(one.endswith(pair[0]) and other.endswith(pair[1]) for one, other in written)
+    return check("m.sssom.tsv", source=source, target=target, audit=True) == []
+
+
+def test_an_imported_term_is_no_better_partner_unless_its_like_are_mapped():
+    source = obo("s.obo", {"S:1": "cell", "S:2": "nerve cell; is_a: S:1", "S:3": "bone"})
+    own = {"T:1": "cell", "T:2": "neuron; is_a: T:1", "T:3": "thumb"}
+    target = obo("t.obo", own | {"U:1": "nerve cell", "U:2": "bone"})
+    assert passes_check(source, target, ("S_2", "T_2"))
+    rows = impact("m.sssom.tsv", source_old=source, target_old=target).mappings
+    assert {row.action for row in rows} == {Action.KEEP}
+    mixed = sssom("m.tsv", [("S:2", "T:3"), ("S:3", OBO + "U_2")])
+    [fault] = check(mixed, source=source, target=target, audit=True)
+    assert fault.suggestion == OBO + "U_1"
+
+
+def test_members_speak_for_ends_with_unlike_names():
+    names = {"a": "Ada Alan Kurt Emmy Paul Carl Ida Max", "b": "Rex Fido Toto Bo Lad Jet Pip Sky"}
+
+    def side(prefix, labels):
+        members = (
+            f'{prefix}:{name} a {prefix}:{kind} ; rdfs:label "{name}" .'
+            for kind in names
+            for name in names[kind].split()
+        )
+        return ontology(prefix, dict(zip(names, labels, strict=True)), " ".join(members))
+
+    source, target = side("s", ["Gelehrte", "Hunde"]), side("t", ["researcher", "canine"])
+    assert passes_check(source, target, ("s/a", "t/a"))
+    crossed = sssom("m.tsv", [("http://example.org/s/a", "http://example.org/t/b")])
+    assert [f.kind for f in check(crossed, source=source, target=target, audit=True)] == ["unlike"]
+
+
+def test_domains_and_ranges_speak_for_a_property():
+    def side(prefix, *properties):
+        axioms = (
+            f'{prefix}:{name} a owl:ObjectProperty ; rdfs:label "{label}" ; '
+            f"rdfs:domain {prefix}:{domain} ; rdfs:range {prefix}:p ."
+            for name, label, domain in properties
+        )
+        return ontology(prefix, {"r": "review", "b": "book", "p": "person"}, " ".join(axioms))
+
+    source = side("s", ("w", "written by", "r"))
+    target = side(
+        "t", ("x", "review written by", "r"), ("w", "written by", "b"), ("y", "buys", "b")
+    )
+    assert passes_check(source, target, ("s/w", "t/x"))
+    wrong = sssom("m.tsv", [("http://example.org/s/w", "http://example.org/t/y")])
+    assert check(wrong, source=source, target=target, audit=True)
+
+
+@pytest.mark.parametrize("row", [("S:1", "T:2"), ("S:2", "T:1"), ("T:1", "S:2"), ("T:2", "S:1")])
+def test_where_both_ends_have_a_better_partner_the_subject_stays(row):
+    sides = {
+        "source": obo("s.obo", {"S:1": "violins", "S:2": "viola"}),
+        "target": obo("t.obo", {"T:1": "violin", "T:2": "viola"}),
+    }
+    better = OBO + f"{row[1][0]}_{row[0][-1]}"
+    assert check(sssom("m.tsv", [row]), **sides, audit=True)[0].suggestion == better
+    [risk] = impact("m.tsv", source_old=sides["source"], target_old=sides["target"]).mappings
+    assert [option.object for option in risk.options] == [better]
+
+
+@pytest.mark.parametrize("accepted", ["T:1", "T:3"])
+def test_an_accepted_clash_hides_no_other_of_its_class(accepted):
+    terms = {"T:1": "a; disjoint_from: T:2", "T:2": "b", "T:3": "c; disjoint_from: T:4", "T:4": "d"}
+    sides = {"source": obo("s.obo", {"S:1": "e"}), "target": obo("t.obo", terms)}
+    rows = [("S:1", term, "skos:broadMatch") for term in terms]
+    first = list(terms).index(accepted)
+    decisions = sssom("d.tsv", rows[first : first + 2])
+    [fault] = check(sssom("m.tsv", rows), **sides, decisions=decisions)
+    assert fault.is_new
+    assert accepted not in map(obo_curie, fault.others)
 
 
 def test_a_stale_label_is_told_once_and_fails_only_a_strict_check(cli, sides):

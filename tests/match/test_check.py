@@ -64,6 +64,11 @@ def test_collapses():
     assert faults("s:a owl:equivalentClass t:a .", already, is_new=False) == {("collapsed", "s/a")}
 
 
+def test_a_cycle_may_come_back_by_an_edge_of_the_ontologies():
+    bridge = "", "t:d rdfs:subClassOf s:n ."
+    assert faults("s:a skos:broadMatch t:d .", bridge) == {("collapsed", "s/a")}
+
+
 def test_mappings_of_other_ontologies_are_refused():
     with pytest.raises(InputError, match="no subject is in a namespace of either"):
         faults(":a owl:equivalentClass :b .")

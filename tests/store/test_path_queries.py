@@ -3,7 +3,7 @@
 import random
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import pytest
 
@@ -14,6 +14,7 @@ from slhcat_kg.model.mapping import Relation
 from slhcat_kg.model.vocabulary import SUBCLASS_OF
 from slhcat_kg.store.graphs import Graphs, materialise
 from slhcat_kg.store.inputs.loading import load_target
+from slhcat_kg.store.ontology import clashes
 from slhcat_kg.store.ontology.axioms import Axioms
 from slhcat_kg.store.ontology.facts import ontology_in
 from tests.helpers import EX, distances, random_edges, select, turtle
@@ -179,7 +180,7 @@ def test_ancestors(seed):  # which the search for cycles asks
 
 
 @pytest.mark.parametrize("seed", range(30))
-def test_cycles_and_clashes_of_deep_hierarchies(seed):
+def test_cycles_and_clashes_of_deep_hierarchies(monkeypatch, seed):
     chance = random.Random(seed)
     nodes = [f"{EX}{n}" for n in range(90)]
     edges = [(nodes[n], nodes[max(0, n - chance.randint(1, 4))]) for n in range(1, 90)]
@@ -191,11 +192,19 @@ def test_cycles_and_clashes_of_deep_hierarchies(seed):
     cycles = {frozenset(n for n in above[start] if start in above[n]) for start in starts}
     assert Axioms(edges, []).cycles(starts) == {cycle for cycle in cycles if len(cycle) > 1}
 
-    def clashing(groups):
-        return {(n, *both) for g in groups for n in nodes if (both := sorted(above[n] & {*g}))[1:]}
+    def clashing(edges):
+        over = {n: {n, *distances(n, edges)} for n in nodes}
+        return {(n, p) for g in groups for n in nodes for p in combinations(sorted(over[n] & g), 2)}
 
-    groups = [chance.sample(nodes, chance.randint(2, 4)) for _ in range(12)]
-    assert clashing(Axioms(edges, groups).contested()) == clashing(groups)
+    groups = [set(chance.sample(nodes, chance.randint(2, 4))) for _ in range(12)]
+    monkeypatch.setattr(clashes, "_BITS", 1 + seed)
+    everything, known = clashing(edges), clashing(edges[5:])
+    found = clashes.clashes(groups, edges)
+    assert found.items() <= everything
+    assert found.keys() == dict(everything).keys()
+    further = clashes.clashes(groups, edges, besides=edges[5:])
+    assert further.items() <= everything - known
+    assert further.keys() == dict(everything - known).keys()
 
 
 def test_the_paths_walked_grow_with_the_depth_and_not_with_its_square(monkeypatch):
@@ -206,5 +215,6 @@ def test_the_paths_walked_grow_with_the_depth_and_not_with_its_square(monkeypatc
     edges += [*zip(ours, theirs, strict=True), *zip(theirs, ours, strict=True)]
     axioms = Axioms(edges, list(zip(ours[:-1], twigs, strict=False)))
     assert len(axioms.cycles(theirs)) == 600
-    assert axioms.contested() == []
+    assert clashes.clashes(axioms.exclusions, edges) == {}
+    assert len(clashes.clashes(axioms.exclusions, [*edges, (ours[-1], ours[0])])) == 599
     assert len(rows) < 30 * 600

@@ -21,6 +21,7 @@ from slhcat_kg.model.vocabulary import iri_of
 _MOST_REASONS = 2
 _WORTH_SAYING = 0.25  # in log-odds
 _WORTH_ACTING_ON = 0.75
+_AS_GOOD = 0.8  # the share of a new subject's strength at which a new object is offered instead
 _CONSIDER = "{names} as the {role}"
 _LOOSER = {  # what a mapping becomes when this end gives way to its parent
     "object": (Scope.NARROWER, iri_of("skos:broadMatch")),
@@ -71,11 +72,10 @@ class Adviser:
             more = (f"; {a.action.worded(a.details)}" for a in others if a != first)
             return Advice(first.action, first.details + "".join(more)) if others else first
         signals = self._weightiest(number, _WORTH_ACTING_ON)
-        for signal in signals:
-            if signal.others:
-                [end] = (end for end in ends if end.role == signal.role)
-                if advice := self._offer(Action.CONSIDER, _CONSIDER, mapping, end, signal.others):
-                    return advice
+        for signal in (signal for signal in signals if signal.others):
+            [end] = (end for end in ends if end.role == signal.role)
+            if advice := self._offer(Action.CONSIDER, _CONSIDER, mapping, end, signal.others):
+                return advice
         if any(signal.name == "rival" and not signal.others for signal in signals):
             return Advice(Action.REMOVE, "the mapping, or make it a broader or narrower one")
         if any(signal.name != "several" for signal in signals):
@@ -85,12 +85,16 @@ class Adviser:
     def _allows(self, old: Mapping, new: Mapping) -> bool:
         return not (new.claim in self._step.negated or self._curation.refuses(old.statement, new))
 
-    def _weightiest(self, number: int, least: float) -> list[Signal]:
-        def weight(signal: Signal) -> float:
-            return signal.strength * self._weights[signal.name]
+    def _weight(self, signal: Signal) -> float:
+        return signal.strength * self._weights[signal.name]
 
-        signals = self._signals.of_mappings[number]
-        return sorted((s for s in signals if s.reason and weight(s) >= least), key=weight)[::-1]
+    def _object_first(self, signal: Signal) -> float:
+        """A row says what its subject is. Another subject would leave that one unmapped."""
+        return self._weight(signal) * (_AS_GOOD if signal.role == "subject" else 1)
+
+    def _weightiest(self, number: int, least: float) -> list[Signal]:
+        said = (s for s in self._signals.of_mappings[number] if s.reason)
+        return sorted((s for s in said if self._weight(s) >= least), key=self._object_first)[::-1]
 
     def _for_retired(self, mapping: Mapping, end: End) -> Advice:
         side, offer = end.side, partial(self._offer, mapping=mapping, end=end)

@@ -3,7 +3,7 @@
 from slhcat_kg.evolve.risk.partners import Partners
 from slhcat_kg.evolve.step import End, Step
 from slhcat_kg.match.candidates import classes_in, find_candidates
-from slhcat_kg.model.entity import Entities
+from slhcat_kg.model.entity import Entities, Entity
 from slhcat_kg.model.mapping import Mapping, Scope
 from slhcat_kg.model.settings import Matching
 
@@ -19,7 +19,7 @@ def replacement(step: Step, partners: Partners, mapping: Mapping, end: End) -> s
         for model in step.ends(mapping)
         if (is_retired if model == end else mapping.scope is Scope.EQUAL)
         and not model.is_nameless
-        and (entity := model.side.described(model.iri))
+        and (entity := model.side.described(model.iri) or _as_labelled(mapping, model))
         and not entity.is_property
     }
     shortlist = {
@@ -30,6 +30,12 @@ def replacement(step: Step, partners: Partners, mapping: Mapping, end: End) -> s
     candidates = find_candidates(models, _with_parents(shortlist, end.side.live))
     good = (c for c in candidates if c.probability >= Matching.threshold and c.target in shortlist)
     return next((candidate.target for candidate in good), None)
+
+
+def _as_labelled(mapping: Mapping, end: End) -> Entity | None:
+    """Of an end that neither release has, the row may still give the name."""
+    label = getattr(mapping, f"{end.role}_label") if end.is_dead else ""
+    return Entity(label, labels=frozenset([label])) if label else None
 
 
 def _with_parents(iris: set[str], ontology: Entities) -> Entities:

@@ -8,7 +8,7 @@ from math import log
 from slhcat_kg.evolve.risk.partners import NAMING, Candidate, Partners
 from slhcat_kg.evolve.step import End, Side, Step
 from slhcat_kg.evolve.wording import listed, named
-from slhcat_kg.match.audit import Audit
+from slhcat_kg.match.audit import Audit, without_imports
 from slhcat_kg.model.change import Kind
 from slhcat_kg.model.mapping import Mapping, Scope
 from slhcat_kg.model.progress import track
@@ -55,12 +55,14 @@ class Signals:
 
     @cached_property
     def _audit(self) -> Audit:
+        equals = [(m.subject, m.object) for m in self._step.mappings if m.scope is Scope.EQUAL]
         source, target = (
-            {iri: entity for iri, entity in side.live.items() if side.is_given or entity.labels}
+            without_imports(side.live, side.imported, equals)
+            if side.is_given
+            else {iri: entity for iri, entity in side.live.items() if entity.labels}
             for side in self._step.sides
         )
-        equals = (m for m in self._step.mappings if m.scope is Scope.EQUAL)
-        return Audit(source, target, ((m.subject, m.object) for m in equals))
+        return Audit(source, target, equals)
 
     def _assess(self, mapping: Mapping) -> Iterator[Signal]:
         ends = self._step.ends(mapping)
@@ -110,7 +112,7 @@ class Signals:
             if end._replace(iri=iri).ontology != end.ontology:
                 continue
             if iri in self.partners.equal[kept.iri]:
-                reason = f"{kept.role} matches its other equivalent {name} better"
+                reason = f"{kept.role} matches its other partner {name} better"
                 return Signal("rival", strength, reason, end.role)
             if iri not in self.partners.mapped[kept.iri]:
                 rival = self.partners.compare(kept.side, kept.iri, end.side, iri)

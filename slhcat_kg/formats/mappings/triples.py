@@ -20,6 +20,7 @@ from slhcat_kg.formats.mappings.sssom_slots import (
     values_in,
 )
 from slhcat_kg.formats.ontologies.rdf_reader import read_rdf
+from slhcat_kg.model.labels import Text
 from slhcat_kg.model.mapping import SCOPES, Mapping, MappingSet, Statement
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.verdicts import NO_TERM
@@ -33,6 +34,7 @@ _CONFIDENCE = term("sssom:confidence")
 _JUSTIFICATION = term("sssom:mapping_justification")
 _COMMENT = term("rdfs:comment")
 _LABELS = term("sssom:subject_label"), term("sssom:object_label")
+_NAMES = LABEL, term("skos:prefLabel")
 _OF_NODES = {*PARTS, *SLOTS, MODIFIER, _CONFIDENCE, _JUSTIFICATION, _COMMENT, *_LABELS}
 _ONLY_INVERTED = frozenset(map(iri_of, ("sssom:superClassOf", "slhcat:superPropertyOf")))
 _SETS = term("sssom:MappingSet"), term("owl:Ontology")
@@ -93,7 +95,7 @@ def read_mapping_triples(path: Path, reading: Reading) -> MappingSet:
 def mappings_in(triples: Iterator[Triple], all_slots: bool = False) -> list[Mapping]:
     plain: dict[Statement, None] = {}
     nodes: dict[Any, dict[NamedNode, Any]] = defaultdict(dict)
-    labels: dict[str, str] = {}
+    texts_of: dict[str, Text] = {}
     others: dict[Any, list[Note]] = defaultdict(list)
     for subject, predicate, value in triples:
         if predicate in _OF_NODES:
@@ -105,8 +107,10 @@ def mappings_in(triples: Iterator[Triple], all_slots: bool = False) -> list[Mapp
             if predicate.value in SCOPES and isinstance(value, NamedNode):
                 if not value.value.startswith(BUILT_IN):
                     plain[Statement(subject.value, predicate.value, value.value)] = None
-            elif predicate == LABEL and isinstance(value, Literal):
-                labels.setdefault(subject.value, value.value)
+            elif predicate in _NAMES and isinstance(value, Literal) and value.value.strip():
+                text = Text.of(value.value, value.language, predicate != LABEL)
+                texts_of[subject.value] = min(text, texts_of.get(subject.value, text))
+    labels = {iri: text.value for iri, text in texts_of.items()}
 
     found = {(statement, False): Mapping(*statement) for statement in plain}
     annotated = set()

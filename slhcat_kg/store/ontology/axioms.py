@@ -61,23 +61,6 @@ class Axioms:
         """For each class, those over it that are disjoint from something."""
         return _starts_of(_reached("match/below", self.groups_of, self.edges))
 
-    def contested(self) -> list[list[str]]:
-        """The exclusions, but for classes that surely share no subclass with another of theirs.
-
-        To list what lies under the others would take a time that is quadratic in the depth.
-        """
-        spans = _spans(self.edges, self.groups_of) if self.exclusions else {}
-        found = []
-        for group in self.exclusions:
-            overlapping, furthest = set(), None
-            for iri in sorted(group, key=spans.__getitem__):
-                if furthest and spans[iri][0] <= spans[furthest][1]:
-                    overlapping |= {iri, furthest}
-                if not furthest or spans[iri][1] > spans[furthest][1]:
-                    furthest = iri
-            found += [sorted(overlapping)] * bool(overlapping)
-        return found
-
     def cycles(self, starts: Iterable[str]) -> set[frozenset[str]]:
         """The classes that lie both over and under each start.
 
@@ -118,30 +101,3 @@ def _starts_of(reached: dict[str, set[str]]) -> dict[str, frozenset[str]]:
         for iri in classes:
             found[iri].add(start)
     return {iri: frozenset(starts) for iri, starts in found.items()}
-
-
-def _spans(edges: Sequence[Edge], tops: Iterable[str]) -> dict[str, tuple[int, int]]:
-    """The lowest and the highest number under each class, when those under `tops` are numbered.
-
-    Numbering goes depth first, so that classes of different branches get spans that lie apart.
-    """
-    children, parents = defaultdict(list), defaultdict(list)
-    for child, parent in edges:
-        children[parent].append(child)
-        parents[child].append(parent)
-    highest_first = reversed(_first_to_reach(tops, children).values())
-    numbers = {iri: n for n, iri in enumerate(_first_to_reach(highest_first, children))}
-    first, last = _first_to_reach(numbers, parents), _first_to_reach(reversed(numbers), parents)
-    return {iri: (numbers[first[iri]], numbers[last[iri]]) for iri in numbers}
-
-
-def _first_to_reach(starts: Iterable[str], steps: dict[str, list[str]]) -> dict[str, str]:
-    """For each class, in depth-first order, the earliest start that leads to it."""
-    found: dict[str, str] = {}
-    for start in starts:
-        pending = [start]
-        while pending:
-            if (iri := pending.pop()) not in found:
-                found[iri] = start
-                pending += steps.get(iri, ())
-    return found
