@@ -39,7 +39,8 @@ _WORD = re.compile(
 _SKIPPED = re.compile(r"(?<!\d)-(?=,? (?:and|or|to) )| [Tt]he(?= )| (?=[+\u2212-]$)")
 _FUNCTION_WORDS = frozenset({"of", "the", "and", "for", "in"})
 _NEGATIONS = frozenset({"non", "not", "no", "without"})
-_POINTS_FORWARD = {"to": True, "<": True, "<=": True, "from": False, ">": False, ">=": False}
+_POINTS_FORWARD = {"to": True, "into": True, "<": True, "<=": True}
+_POINTS_FORWARD |= {"from": False, ">": False, ">=": False}
 # One or two letters, as in "γδ T cell". More make a Greek word.
 _GREEK = re.compile(r"(?<![\u0370-\u03ff])[\u0391-\u03a9\u03b1-\u03c9]{1,2}(?![\u0370-\u03ff])")
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"

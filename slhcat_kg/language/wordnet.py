@@ -39,6 +39,10 @@ def is_proper_adjective(word: str) -> bool:
     return is_adjective(word) and all(word not in names for names in adjective_synonyms(word))
 
 
+def is_verb(word: str) -> bool:
+    return word in rows("index.verb")
+
+
 def is_adverb(word: str) -> bool:
     return word in rows("index.adv")
 

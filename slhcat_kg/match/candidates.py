@@ -99,10 +99,26 @@ def _candidate(pair: Pair, problem: Problem, scores: Scores) -> Candidate:
             probability = min(probability, _UNBACKED)
         if not is_backed or kinds & _NEVER_ENOUGH:
             why_only_close = f"one {weak[0]} is weak evidence"
+    elif names and not names.is_equal and (scope := _stated_scope(pair, problem)):
+        why_only_close = f"one has the other's label as a {scope}"
+    if pair in scores.doubtful:
+        why_only_close = "such a difference in the names often matters"
     if names and names.score >= _SAME_NAME and (names.is_equal or names.is_reordered):
         as_namesake = scores.by_name[pair]
     method = _method(names, evidence, pair in problem.synonymous)
     return Candidate(*pair, probability, evidence, method, names, as_namesake, why_only_close)
+
+
+def _stated_scope(pair: Pair, problem: Problem) -> str:
+    """What calls itself narrower or broader than a name is not the thing of that name."""
+    ours, theirs = (side.names[iri] for side, iri in zip(problem.sides, pair, strict=True))
+    scoped = (
+        name.kind
+        for names, others in ((ours, theirs), (theirs, ours))
+        for name in names
+        if name.kind in (Kind.BROAD, Kind.NARROW) and not name.keys.isdisjoint(others[0].keys)
+    )
+    return next(scoped, "")
 
 
 def _method(names: Comparison | None, evidence: Mapping[str, Likeness], in_wordnet: bool) -> str:

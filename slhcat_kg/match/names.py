@@ -31,7 +31,7 @@ class Kind(StrEnum):
 EXACT = frozenset({Kind.LABEL, Kind.BARE, Kind.SECOND_LABEL, Kind.SYNONYM, Kind.UNSCOPED})
 # It only orders names and pairs of names. What each kind is worth is learned.
 _TRUST = dict(zip(Kind, (1, 0.98, 0.97, 0.96, 0.95, 0.8, 0.6, 0.6, 0.6, 0.6), strict=True))
-_SECOND_READING = 0.88
+_IN_SYMBOLS, _SECOND_READING = 0.99, 0.88
 _LABEL = "rdfs:label"
 
 _MOST_NAMES, _MOST_WORDS = 40, 30
@@ -39,12 +39,23 @@ _A_HABIT = 20  # synonyms
 _GAPS = re.compile(r"(?<=[^\W\d])[\s_-]+(?=[^\W\d])")
 _CODE = r"[A-Z]{0,2}\d[\dA-Z.]*"
 _EMPTY_NOTE = re.compile(
-    rf"""[\s_,]+[(\[]?(NOS|(?i:not[ _]otherwise[ _]specified|unspecified))[)\]]?$
+    rf"""[\s_,]+[(\[]?(N\.?O\.?S\.?|(?i:not[ _]otherwise[ _]specified|unspecified))[)\]]?
+        (?=$|[\s_]\([^()]+\)$)
+    | ,\s*(?i:nos)$ | ^(?i:unspecified)[\s_]+
     | [\s_]*[(\[](?=[A-Z]|\d{{3}}){_CODE}\s?[-\u2013]\s?{_CODE}[)\]]$
     | ^(?=[A-Z]\d\d|\d{{3}}){_CODE}[-\u2013]{_CODE}:?\s+(?=[A-Z])""",
     re.VERBOSE,
 )
 _TAG = re.compile(r"[\s_]+[(\[]([^\W\d]+(?:[ /]\w+){0,2})[)\]]$")
+_CARDINALS = "one two three four five six seven eight nine ten eleven twelve"
+_SYMBOLS = {word: str(number) for number, word in enumerate(_CARDINALS.split(), 1)}
+_SYMBOLS |= {"positive": "+", "negative": "\u2212"}
+# A sign follows a hyphen or the short name of a marker, as in "Rh negative".
+_SPELT_OUT = re.compile(
+    rf"""(?<![^\W_])(?i:({_CARDINALS.replace(" ", "|")}))(?![^\W_])
+    | (?:(?<=\w)-|(?:(?<=[A-Z\d])|(?<=\b[A-Z][a-z]))[ _])(?i:(positive|negative))(?![^\W_])""",
+    re.VERBOSE,
+)
 _SHORTEST_PART, _LONGEST_COMPOUND = 3, 40
 
 
@@ -87,6 +98,7 @@ def _names_in(ontology: Entities, known_words: Set[str], language: str) -> Names
             if (
                 kind in EXACT
                 and is_abbreviation(text)
+                and text.isascii()  # with a Greek letter it is the name of one thing
                 and not (all_capitals and kind is Kind.LABEL)
             ):
                 kind = Kind.ABBREVIATION
@@ -134,6 +146,8 @@ def _readings(text: str, kind: Kind, uses: Counter[str]) -> Iterator[tuple[str, 
     if kind in EXACT - {Kind.UNSCOPED}:
         if (bare := without_tag(text)) != text and not uses[name_key(bare)]:
             yield bare, Kind.BARE, trust * _TRUST[Kind.BARE]
+        if (short := _SPELT_OUT.sub(lambda m: _SYMBOLS[(m[1] or m[2]).lower()], text)) != text:
+            yield short, kind, trust * _IN_SYMBOLS
         if other := second_reading(text):
             yield other, kind, trust * _SECOND_READING
 

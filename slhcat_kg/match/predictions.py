@@ -87,10 +87,12 @@ def predict_properties(
         for v in ruling.mappings()
         if v.is_equivalence and v.subject in ours and v.object in theirs
     ]
+    judged = {(v.subject, v.object) for v in ruling.mappings()}
     choices += [
         (c, c.decision(relation))
         for c in candidates
         if c.probability >= settings.threshold
+        and (c.source, c.target) not in judged
         and not (c.why_only_close or ruling.overrules(c.source, c.target))
     ]
     found: dict[str, Prediction] = {}

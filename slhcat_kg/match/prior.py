@@ -18,6 +18,7 @@ from slhcat_kg.match.side import Side
 from slhcat_kg.ranking.matrices import Dense
 
 _ASSUMED = 0.2  # each share starts from this, with the weight of one class
+_SURE, _ALIKE_BY_CHANCE = 0.9, 0.1  # a belief, and the share of leaves that may have it wrongly
 _USUAL = 0.1  # with less than this in the two shares together, the odds fall
 
 
@@ -34,7 +35,10 @@ def prior_shifts(problem: Problem, context: Context, beliefs: Dense) -> Dense:
     are_inner = where(a in inner[0] and b in inner[1] for a, b in problem.pairs)
     likely = beliefs * (beliefs > 0.5)
     changed = (likely[are_inner & is_changed].sum() + _ASSUMED) / (likely[are_inner].sum() + 1)
-    evidence = changed + _shared_leaves(ours, theirs)
+    leaves = [{i for i, below in side.children.items() if not below} for side in problem.sides]
+    is_sure = (beliefs > _SURE) & where(a in leaves[0] and b in leaves[1] for a, b in problem.pairs)
+    reworded = is_sure.sum() / (min(map(len, leaves)) + 1) - _ALIKE_BY_CHANCE
+    evidence = changed + max(reworded, _shared_leaves(ours, theirs))
     return np.asarray(is_changed * min(0, 2 * log(evidence / _USUAL)))
 
 

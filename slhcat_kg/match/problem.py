@@ -6,6 +6,7 @@ from typing import TypeAlias
 import numpy as np
 
 from slhcat_kg.match.comparison import Comparison, Vocabulary
+from slhcat_kg.match.doubts import is_doubtful
 from slhcat_kg.match.features import wording
 from slhcat_kg.match.features.context import Context, Rivals
 from slhcat_kg.match.members import MemberNames, alike_in_members
@@ -76,6 +77,15 @@ class Problem:
             if (best := self.comparisons.get(pair)) and wording.contradict(best, ends):
                 found[number] = _CONTRADICTED
         return found
+
+    def is_doubtful(self, pair: Pair) -> bool:
+        ends, best = (
+            ((self.sides[0], pair[0]), (self.sides[1], pair[1])),
+            self.comparisons.get(pair),
+        )
+        return bool(
+            best and pair not in self.by_members and is_doubtful(best, ends, self.vocabulary)
+        )
 
     def context(self, beliefs: Mapping[Pair, float], known: Mapping[Pair, float]) -> Context:
         differences = {

@@ -12,6 +12,7 @@ from slhcat_kg.language.normal_form import words_of
 from slhcat_kg.match.candidates import Candidate, find_candidates
 from slhcat_kg.match.members import Likeness
 from slhcat_kg.match.retrieval import Pair
+from slhcat_kg.match.roles import AUXILIARIES, are_opposed, as_verb
 from slhcat_kg.model.entity import Entities, Entity
 from slhcat_kg.model.iris import name_from_iri
 from slhcat_kg.model.logistic import LogisticModel
@@ -22,7 +23,6 @@ from slhcat_kg.ranking.weights import logit
 
 OBJECT, DATA, UNTYPED = "owl object property", "owl data property", "rdf property"  # as in SSSOM
 
-_AUXILIARIES = frozenset({"has", "have", "is", "are", "was", "been", "a", "an"})
 _ENDS = "domain", "range"
 _FAMILIES = {"number": "int|decimal|float|double|long", "time": "date|time|^g", "truth": "bool"}
 _SAME_NAME = 0.9  # namesakes do not share the probability, as their ends tell them apart
@@ -45,7 +45,12 @@ def properties_in(ontology: Ontology, iris: Iterable[str]) -> dict[str, Property
     for iri in iris:
         if kind := kinds.get(iri, UNTYPED):
             entity = ontology.entities[iri]
-            ends = tuple(_named_in(entity, end) for end in _ENDS)
+            others = [ontology.entities[i] for i in inverses.get(iri, ()) if i in ontology.entities]
+            # The domain of a property is the range of its inverse.
+            ends = tuple(
+                _named_in(entity, end) or frozenset().union(*(_named_in(e, far) for e in others))
+                for end, far in (_ENDS, _ENDS[::-1])
+            )
             found[iri] = Property(entity, kind, ends, frozenset(inverses.get(iri, ())))
     return found
 
@@ -102,7 +107,7 @@ class PropertyMatcher:
         inverses = [by_name.get((a, b), 0) for a in one.inverses for b in other.inverses]
         yield "names", min(logit(by_name[pair]), 3)
         yield "inverses' names", max(inverses, default=0)
-        if DATA not in (one.kind, other.kind) and _leads_back(one) != _leads_back(other):
+        if DATA not in (one.kind, other.kind) and are_opposed(one.entity.label, other.entity.label):
             ends_show_way = all(all(ends) and ends[0] != ends[1] for ends in (one.ends, other.ends))
             yield "one name leads back" if ends_show_way else "likely inverses", 1
         agreements = []
@@ -136,11 +141,6 @@ def _named_in(entity: Entity, end: str) -> frozenset[str]:
     return frozenset(i for i in named if not i.startswith(BUILT_IN) or _is_datatype(i))
 
 
-def _leads_back(one: Property) -> bool:
-    """As "part of" and "written by" do, beside "has part" and "writes"."""
-    return bool(re.search(r"(?:[\s_](?i:of|by)|(?<=[a-z])(?:Of|By))$", one.entity.label))
-
-
 def _is_datatype(iri: str) -> bool:
     return iri.startswith(PREFIXES["xsd"])
 
@@ -160,10 +160,13 @@ def _renamed(one: Property, classes: Entities) -> Entity:
     )
     names = set()
     for text in (text for text, trust in one.entity.names() if trust == 1):
-        words = [word for word in words_of(text) if word not in _AUXILIARIES] or [text]
+        words = [word for word in words_of(text) if word not in AUXILIARIES] or [text]
         for implied in set(), domain, range_, domain | range_:
             names.add(" ".join(wordnet.verb_base(word) for word in words if word not in implied))
-    return replace(one.entity, labels=frozenset(names - {""}), axioms=frozenset())
+    synonyms = one.entity.synonyms | {" ".join(as_verb(one.entity.label))} - {""}
+    return replace(
+        one.entity, labels=frozenset(names - {""}), synonyms=synonyms, axioms=frozenset()
+    )
 
 
 def _is_shortened(candidate: Candidate, renamed: Sequence[Entity]) -> bool:
@@ -192,5 +195,7 @@ def _explained(
 
 
 def _as_written(name: Name, one: Property) -> Name:
-    """A property without a label has its name from its IRI, whatever `_renamed` gave it."""
-    return name._replace(field="") if name.field == "rdfs:label" and not one.entity.labels else name
+    """A name that `_renamed` made stands for the label, or else for the IRI's local name."""
+    if any(name.text == text for text, _ in one.entity.names()) and name.field != "rdfs:label":
+        return name
+    return name._replace(text=one.entity.label, field="rdfs:label" * bool(one.entity.labels))

@@ -3,7 +3,7 @@
 import json
 import tempfile
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 
@@ -20,7 +20,7 @@ from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.progress import stage
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import Matching
-from slhcat_kg.model.verdicts import Ruling, report_unused
+from slhcat_kg.model.verdicts import Ruling, Unused, report_unused
 from slhcat_kg.ranking.judge import Judge
 from slhcat_kg.store import Store
 from slhcat_kg.store.catalog import Invocation, Run
@@ -68,8 +68,9 @@ def match(
             if ours.classes <= theirs.classes:
                 raise InputError("the target has these very classes, by IRI", path=paths[0])
             ruling, on_properties = _rulings(curated.verdicts if curated else (), ours, theirs)
+            unused = [*ruling.unused, *on_properties.unused]
             if curated:
-                report_unused(curated.path.name, ruling.unused)
+                report_unused(curated.path.name, unused)
             under = partial(predict, ours, theirs, settings)
             predictions = (
                 judged(judge, store.answers, ours, theirs, ruling, under, settings.threshold)
@@ -81,7 +82,7 @@ def match(
 
             recorded = json.dumps({"command": "match", **asdict(settings)})
             run = described(transaction, run, recorded, curated, judge.model if judge else None)
-            alignment = Alignment(predictions, sides[1].labels, run.annotations, ruling.unused)
+            alignment = Alignment(predictions, sides[1].labels, run.annotations, unused)
             add_results(transaction, run, alignment, theirs)
             with alignment.writing(outputs, skos):
                 transaction.publish(run)
@@ -93,7 +94,10 @@ def _rulings(verdicts: Sequence[Mapping], source: Ontology, target: Ontology) ->
     properties = source.properties | target.properties
     on_properties = [v for v in verdicts if v.subject in properties]
     on_classes = [v for v in verdicts if v.subject not in properties]
+    ruling = Ruling.of(on_properties, source.whole, target.whole)
+    why = "of two properties, only an equivalence is written"
+    unwritten = [Unused(v, why) for v in ruling.mappings() if not v.is_equivalence]
     return [
         Ruling.of(on_classes, source, target),
-        Ruling.of(on_properties, source.whole, target.whole),
+        replace(ruling, unused=[*ruling.unused, *unwritten]),
     ]

@@ -19,9 +19,11 @@ def left_out(sides: Sequence[Ontology], settings: Matching) -> list[Set[str]]:
             others, why = set() if settings.with_imports else imported(side), "imported"
         others -= side.retired
         untyped = [iri for iri in side.facts.untyped() if iri not in side]
+        annotations = side.properties.intersection(side.facts.typed("annotation_property"))
         counts = {
             f"{why} ({counted_namespaces(others)})": len(others),
             "retired": len(side.retired),
+            "for annotation only": len(annotations - others - side.retired),
             "with a label but no type": len(untyped),
         }
         if said := [f"{count:,} {what}" for what, count in counts.items() if count]:

@@ -57,6 +57,44 @@ def test_properties_match_by_name_domain_and_range(libraries, store):
         assert check(name, source=libraries[0], target=libraries[1], store=store) == []
 
 
+@pytest.mark.parametrize(
+    ("one", "other", "is_same"),
+    [
+        ("cites", "isCitedIn", False),
+        ("sends", "sentTo", False),
+        ("supervises", "hasSupervisor", False),
+        ("hasAuthor", "authorOf", False),
+        ("hasEmployer", "hasEmployee", False),
+        ("hasOwner", "ownedBy", True),
+        ("publishes", "publisherOf", True),
+        ("hasAuthor", "writtenBy", True),
+        ("birthPlace", "placeOfBirth", True),
+    ],
+)
+def test_a_name_shows_which_way_a_property_points(one, other, is_same):
+    files = with_properties("s", f"{one} Club Club"), with_properties("t", f"{other} Club Club")
+    assert bool(properties_in(match(*files))) == is_same
+
+
+def test_a_property_has_the_ends_of_its_inverse():
+    stated = "s:owns a owl:ObjectProperty . s:p owl:inverseOf s:owns ; a owl:ObjectProperty ; "
+    source = ontology("s", CLASSES, stated + "rdfs:domain s:Book ; rdfs:range s:Person .")
+    assert properties_in(match(source, with_properties("t", "owns Person Book")))
+    assert not properties_in(match(source, with_properties("t", "owns Club Person")))
+
+
+def test_another_verdict_on_properties_is_reported_and_not_overruled(libraries):
+    ends = "http://example.org/s/writesBook", "http://example.org/t/wrote"
+    found = match(*libraries, decisions=decisions((*ends, "skos:closeMatch")))
+    assert properties_in(found) == {("hasClubMember", "member")}
+    assert len(found.unused_verdicts) == 1
+
+
+def test_a_row_on_properties_has_a_name_as_it_is_written(libraries):
+    match(*libraries, out="m.sssom.tsv")
+    assert "object_id\twrites Book\t" in Path("m.sssom.tsv").read_text()
+
+
 def test_the_summary_and_the_report_take_properties(libraries, cli):
     done = cli("match", *libraries, "--out", "m.ttl", "--report", "report.html")
     assert "Mapped 3 of 3 classes" in done.err and "Mapped 2 properties" in done.err
@@ -94,10 +132,11 @@ def cells(name="cells", nucleus="nucleus"):
 
 
 def test_imported_terms_are_counted_and_left_out_unless_asked_for(cli):
-    target = ontology("t", {"a": "neuron", "b": "nucleus", "c": "brain"}, 't:d rdfs:label "axon" .')
+    others = 't:d rdfs:label "axon" . t:e a owl:AnnotationProperty .'
+    target = ontology("t", {"a": "neuron", "b": "nucleus", "c": "brain"}, others)
     done = cli("match", cells(), target, "--out", "m.ttl")
     assert "Left out of the source: 3 imported (ZZ 2, YY 1)" in done.err
-    assert "Left out of the target: 1 with a label but no type" in done.err
+    assert "Left out of the target: 1 for annotation only; 1 with a label but no type" in done.err
     assert "Mapped 1 of 1 class" in done.err
     assert len(match(cells(), target, settings=Matching(with_imports=True)).mappings) == 3
     assert pairs(match(cells(), target, settings=Matching(namespaces=["ZZ"]))) == {("ZZ_1", "b")}

@@ -35,6 +35,14 @@ def probability(source, target, pair=("s:a", "t:a")):
         ("Left ventricle (body structure)", "left ventricle"),
         ("Burn (disorder)", "burns"),
         ("Viral hepatitis (B15-B19)", "Viral hepatitis (disorder)"),
+        ("Sarcoma, N.O.S. (morphologic abnormality)", "sarcoma"),
+        ("Unspecified asthma", "asthma, nos"),
+        ("four-wheel drive", "4-wheel drive"),
+        ("CD8-positive T cell", "CD8+ T cell"),
+        ("Rh negative blood", "Rh- blood"),
+        ("NF-κB", "NF-kappa B"),
+        ("Y chromosome", "Chromosome Y"),
+        ("car", "automobile"),
         ("390-392 Acute rheumatic fever", "acute rheumatic fever"),
     ],
 )
@@ -58,6 +66,18 @@ def test_another_spelling_or_a_note_hides_no_match(one, other):
         ("tumor", "benign tumor of the ovary", "malignant tumor of the ovary"),
         ("fracture", "Rib fracture (left)", "Rib fracture (right)"),
         ("thing", "Mercury (planet)", "Mercury (element)"),
+        ("converter", "AC-DC converter", "DC-AC converter"),
+        ("reaction", "conversion of starch into sugar", "conversion of sugar into starch"),
+        ("food", "chocolate milk", "milk chocolate"),
+        ("receptor", "α-adrenergic receptor", "adrenergic receptor"),  # noqa: RUF001
+        ("supernova", "type IIb supernova", "type II supernova"),
+        ("regulation", "negative regulation of growth", "regulation of growth"),
+        ("gum", "sugar-free chewing gum", "sugar chewing gum"),
+        ("cell", "osteoblast", "osteoclast"),
+        ("agent", "sponsor", "sponsorship"),
+        ("hydrocarbon", "cyclohexane", "cyclohexene"),
+        ("thing", "band", "circle"),
+        ("cell", "CD8-positive T cell", "CD8- T cell"),
         ("voltage", "direct current motor", "alternating current motor"),
     ],
 )
@@ -94,6 +114,12 @@ def test_a_loose_synonym_is_no_equivalence_even_under_one_parent(scope):
     assert [pair for pair in found if found[pair] is Relation.EQUIVALENT] == [("p", "p")]
 
 
+def test_a_class_is_not_what_it_calls_broader_however_alike_the_labels():
+    classes, synonym = {"p": "boat", "a": "racing kayak < p"}, 's:a oio:hasBroadSynonym "kayak" .'
+    found = match(ontology("s", classes, synonym), ontology("t", classes | {"a": "kayak < p"}))
+    assert relations(found)["a", "a"] is Relation.CLOSE
+
+
 def test_labels_match_within_a_language_only():
     french = 's:c1 a owl:Class ; rdfs:label "chat"@fr .'
     assert matched({}, {"c2": "chat"}, (french, "")) == set()
@@ -117,6 +143,15 @@ def test_in_two_parts_of_one_vocabulary_another_label_is_another_thing():
             classes[f"{side}:{inner}-leaf"] = named(word(), f"{side}:{inner}")
     likely = [c for c in find_candidates(*sides) if c.probability >= 0.5]
     assert len(likely) == 101 and all(c.names.is_equal for c in likely)
+
+
+def test_a_copy_with_reworded_leaves_is_no_other_part_of_the_vocabulary():
+    chance, sides = random.Random(0), ({}, {})
+    for inner in ["".join(chance.choices("bcdfgklmnprt", k=8)) for _ in range(100)]:
+        for side, classes, word in zip("st", sides, ("gastric", "stomach"), strict=True):
+            classes[f"{side}:{inner}"] = named(inner)
+            classes[f"{side}:{inner}-leaf"] = named(f"{word} {inner}", f"{side}:{inner}")
+    assert sum(c.probability >= 0.9 for c in find_candidates(*sides)) == 200
 
 
 def test_a_class_without_a_mapping_keeps_its_candidates():

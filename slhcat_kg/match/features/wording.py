@@ -128,7 +128,7 @@ def _of_words_left(best: Comparison, ends: tuple[End, End], vocabulary: Vocabula
         return
     yield from both("words left", *(min(len(words), 3) for words in left))
     yield "opposites", any(are_opposites(a, b) for a in left[0] for b in left[1])
-    heads = [_head(name.text, name.words) for name in best.names]
+    heads = [head_of(name.text, name.words) for name in best.names]
     yield "head left", sum(head in every for head in heads)
     # "Digital artery" is about a digit, and "pubic bone" is the pubis.
     linked = {word for a, b, _ in best.links for word in (a, b)}
@@ -179,5 +179,5 @@ def _share(words: Words, some: Set[str], vocabulary: Vocabulary) -> float:
 
 
 @lru_cache(maxsize=50_000)
-def _head(text: str, words: Words) -> str:
+def head_of(text: str, words: Words) -> str:
     return (words_of(_AFTER_THE_HEAD.sub("", text)) or words)[-1]
