@@ -19,7 +19,7 @@ def left_out(sides: Sequence[Ontology], settings: Matching) -> list[Set[str]]:
             others, why = set() if settings.with_imports else imported(side), "imported"
         others -= side.retired
         untyped = [iri for iri in side.facts.untyped() if iri not in side]
-        annotations = side.properties.intersection(side.facts.typed("annotation_property"))
+        annotations = set(side.facts.typed("annotation_property")) & side.properties
         counts = {
             f"{why} ({counted_namespaces(others)})": len(others),
             "retired": len(side.retired),
