@@ -16,6 +16,8 @@ from slhcat_kg.ranking.judge.weighing import Opinion
 from slhcat_kg.store.ontology.axioms import Axioms
 from slhcat_kg.store.ontology.coherence import Coherence
 
+_SURE = 0.95  # a model errs more often than such a pair does
+
 
 def judged(
     judge: Judge,
@@ -28,9 +30,10 @@ def judged(
 ) -> list[Prediction]:
     first = predict(ruling)
     before = {one.iri: one for one in first}
+    sure = {one.iri for one in first if one.decision.confidence >= _SURE}
 
     def revised(opinions: Sequence[Opinion]) -> list[Prediction]:
-        believed = [one for one in opinions if one.is_followed]
+        believed = [one for one in opinions if one.is_followed and one.iri not in sure]
         chosen = [one for one in believed if one.choice and one.confidence >= least_confidence]
         accepted = _admitted(chosen, first, ruling, source, target)
         rejected = {one.iri: _refusals(one) for one in believed if not one.choice}

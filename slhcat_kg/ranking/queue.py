@@ -22,6 +22,7 @@ _UNMAPPED = (
     Status.REJECTED,
     Status.CLASH,
     Status.DECLINED,
+    Status.TAKEN,
 )
 _MAPPED = Status.PREDICTED, Status.CORRECTED, Status.JUDGED
 _SURE, _DOUBT_IF_UNMAPPED = 0.15, 0.1

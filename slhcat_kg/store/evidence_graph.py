@@ -100,7 +100,9 @@ class PredictionsInGraphs:
             for _, relation, target, score, rule in sorted(rows)
         ]
         decisions.sort(key=lambda decision: decision.target != own.target)
-        return found._replace(decision=decisions[0], also=decisions[1:]) if decisions else found
+        return (
+            found._replace(decision=decisions[0], also=tuple(decisions[1:])) if decisions else found
+        )
 
 
 def _decision(rule: str, reason: str, target: str | None, score: str | None) -> Decision:

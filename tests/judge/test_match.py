@@ -62,6 +62,12 @@ def test_a_model_adds_a_pair_and_removes_another(cli):
     assert len(asked) == count
 
 
+def test_a_model_removes_no_pair_that_is_all_but_certain():
+    found = by_label(match(*sides(), judge=Judge("oracle", choosing(SAME | {"lung": None}))))
+    assert found["lung"].evidence[-1][:2] == ("model", None)
+    assert found["lung"].decision.relation is Relation.EQUIVALENT
+
+
 def test_a_model_takes_no_partner_from_a_surer_pair():
     judge = Judge("oracle", choosing(SAME | {"left lung": "lung"}))
     found = by_label(match(*sides(), judge=judge))

@@ -172,7 +172,7 @@ def test_a_store_of_format_2_gives_the_same(store):
     parts(store, "predictions")[0].unlink()
     export("after.ttl")
     assert Path("after.ttl").read_text() == Path("before.ttl").read_text()
-    assert explain("lake") == [before._replace(root_phrases=[])]
+    assert explain("lake") == [before._replace(root_phrases=[]).deciding(slots=())]
     assert sorted(select(store, METHODS)) == BOTH
 
 

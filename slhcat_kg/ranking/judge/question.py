@@ -33,14 +33,14 @@ class Question(NamedTuple):
 
 class Questions:
     def __init__(self, source: Ontology, target: Ontology, wants_equivalent: bool) -> None:
-        self._source, self._target, self._wants_equivalent = source, target, wants_equivalent
+        self._source, self.target, self._wants_equivalent = source, target, wants_equivalent
         self._children: dict[str, list[str]] = {}
         for child, parents in source.parents.items():
             for parent in parents:
                 self._children.setdefault(parent, []).append(child)
 
     def about(self, iri: str, name: str, options: Sequence[str]) -> Question:
-        source, target = self._source, self._target
+        source, target = self._source, self.target
         subject = Term(
             iri,
             name[:_LONGEST_NAME],

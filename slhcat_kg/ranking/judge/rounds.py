@@ -20,7 +20,7 @@ from slhcat_kg.ranking.queue import queue_of
 
 ROUNDS = 4
 _UNREADABLE_IN_A_ROW = 5
-_OPEN = Status.PREDICTED, Status.NO_EVIDENCE, Status.CLASH
+_OPEN = Status.PREDICTED, Status.NO_EVIDENCE, Status.CLASH, Status.TAKEN
 _ANOTHER_MODEL = "choose a stronger --judge-model, or leave out the judge"
 
 
@@ -64,7 +64,8 @@ class _Session:
 
     def opinions(self, count: int | None = None) -> list[Opinion]:
         """Of the first answers."""
-        opinions = weighed(list(self.answers.values())[:count], self._judge.model)
+        answers, target = list(self.answers.values())[:count], self._task.questions.target
+        opinions = weighed(answers, self._judge.model, target.is_under)
         return [one for one in opinions if one.iri in self._open]
 
     def work(self) -> None:

@@ -11,11 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from slhcat_kg.model.prediction import Candidate, Decision, Evidence, Prediction, Status, led_by
+from slhcat_kg.model.verdicts import IsUnder
 from slhcat_kg.ranking.judge.answers import Answer
 
 _SHARES = np.linspace(0.01, 0.99, 50)
 _BENEFIT_OF_THE_DOUBT = 3  # the prior is the share to this power
 _RANKER_MAY_ERR = 0.15  # this much belief is spread evenly, as the queue holds its likely mistakes
+_MAY_BE_VAGUE = 0.4  # so much of the belief in an option passes to the options under it
 _LIKELY = 0.5
 _HIGHEST = 0.85  # a strong model's mistakes are plausible ones, which the estimate cannot see
 
@@ -57,10 +59,10 @@ class Opinion(NamedTuple):
         return one._replace(evidence=[*one.evidence, self.evidence])
 
 
-def weighed(answers: Sequence[Answer], model: str) -> list[Opinion]:
+def weighed(answers: Sequence[Answer], model: str, is_under: IsUnder) -> list[Opinion]:
     """Of the readable answers, each with the probability that it is right."""
     readable = [answer for answer in answers if answer.number is not None]
-    priors = np.array([_prior(answer) for answer in readable])
+    priors = np.array([_prior(answer, is_under) for answer in readable])
     guesses = np.array([1 / (len(answer.options) + 1) for answer in readable])
     likelihoods = np.outer(_SHARES, priors) + np.outer(1 - _SHARES, guesses)
     logarithms = np.log(likelihoods).sum(axis=1) + _BENEFIT_OF_THE_DOUBT * np.log(_SHARES)
@@ -73,8 +75,13 @@ def weighed(answers: Sequence[Answer], model: str) -> list[Opinion]:
     ]
 
 
-def _prior(answer: Answer) -> float:
-    listed = [one.probability for one in answer.options]
+def _prior(answer: Answer, is_under: IsUnder) -> float:
+    options, listed = [one.target for one in answer.options], np.zeros(len(answer.options))
+    for place, (iri, probability) in enumerate(answer.options):
+        below = [n for n, other in enumerate(options) if n != place and is_under(other, iri)]
+        passed = probability * _MAY_BE_VAGUE if below else 0
+        listed[place] += probability - passed
+        listed[below] += passed / (len(below) or 1)
     beliefs = [max(0, 1 - sum(listed)), *listed]
     belief = beliefs[answer.number or 0] / sum(beliefs)
-    return (1 - _RANKER_MAY_ERR) * belief + _RANKER_MAY_ERR / len(beliefs)
+    return float((1 - _RANKER_MAY_ERR) * belief + _RANKER_MAY_ERR / len(beliefs))
