@@ -137,7 +137,9 @@ def _described(names: Comparison, in_wordnet: bool) -> str:
     )
     if names.is_equal:
         is_plain = all(name.kind in EXACT for name in names.names)
-        return f'both have the name "{names.names[0].text}"' if is_plain else f"{one} is {other}"
+        if is_plain:
+            return f'both have the name "{names.names[0].text}"'
+        return f"both have {one}" if one == other else f"{one} is {other}"
     if in_wordnet:
         return "their labels are synonyms in WordNet"
     return f"{one} is like {other}"

@@ -22,9 +22,9 @@ def ontology(name, namespace, labels, extra):
 
 def sides(ours="", theirs=""):
     """By names alone, the cardiac ventricle is in doubt."""
-    others = ["cardiac ventricle proper", "sheath of nerve root"]
+    others = ["cardiac ventricle proper", "skin of the thigh region"]
     return (
-        ontology("a.ttl", OURS, [*SAME, "left lung", "nerve root sheath"], ours),
+        ontology("a.ttl", OURS, [*SAME, "left lung", "thigh skin"], ours),
         ontology("b.ttl", THEIRS, [*PLAIN, *others], theirs),
     )
 
@@ -42,13 +42,13 @@ def test_a_model_adds_a_pair_and_removes_another(cli):
     files, (judge, asked) = sides(), recording(choosing(SAME))
     before = by_label(match(*files))
     assert before["cardiac ventricle"].decision.confidence < 0.7
-    assert before["nerve root sheath"].decision.target is not None
+    assert before["thigh skin"].decision.target is not None
 
     after = by_label(match(*files, out="m.sssom.tsv", judge=judge))
     chosen = after["cardiac ventricle"].decision
     assert (chosen.target, chosen.relation) == (VENTRICLE, Relation.EQUIVALENT)
     assert (chosen.status, chosen.method, chosen.confidence < 1) == ("model", "model oracle", True)
-    assert after["nerve root sheath"].status is Status.DECLINED
+    assert after["thigh skin"].status is Status.DECLINED
     assert "Manual" not in Path("m.sssom.tsv").read_text()
 
     count = len(asked)

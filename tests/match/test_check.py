@@ -107,6 +107,6 @@ def test_checking_lists_leaves_their_run_in_use(cli):
         Path(name).write_text("Books\nDVD\nShoes\n")
     cli("match", "a.txt", "b.txt", "--out=m.sssom.tsv")
     assert cli("check", "m.sssom.tsv", "--source=a.txt", "--target=b.txt").status == 0
-    assert 'the abbreviation "DVD"' in cli("explain", "dvd").out.splitlines()[1]
+    assert 'both have the abbreviation "DVD"' in cli("explain", "dvd").out.splitlines()[1]
     done = cli("check", "m.sssom.tsv", "--source=a.txt", "--target=b.txt", "--base=urn:other:")
     assert "give the same --base" in done.err
