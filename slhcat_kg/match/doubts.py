@@ -13,6 +13,7 @@ from slhcat_kg.match.features.wording import End, head_of
 from slhcat_kg.match.thesaurus import How
 
 _HYPHENATED = re.compile(r"([^\W\d]{2,})[-\u2013]([^\W\d]{2,})")
+_SUFFIX = 6  # letters
 _GREEK = {unicodedata.name(chr(code)).split()[-1].lower() for code in range(0x3B1, 0x3CA)}
 
 
@@ -55,7 +56,7 @@ def _has_other_word(best: Comparison) -> bool:
             are_nouns = is_alone or (_is_only_a_noun(a) and _is_only_a_noun(b))
             if are_nouns and not ours & theirs:
                 return True
-        elif _differ_in_suffix(a, b):
+        elif _differ_in_suffix(a, b) or _adds_to_suffix(*sorted((a, b), key=len)):
             return True
     return False
 
@@ -66,6 +67,15 @@ def _differ_in_suffix(one: str, other: str) -> bool:
         return False
     changed = [a + b for a, b in zip(one, other, strict=True) if a != b]
     return len(changed) == 1 and set(changed[0]) <= set("aeiouy")
+
+
+def _adds_to_suffix(shorter: str, longer: str) -> bool:
+    """A consonant, as -stomy does to -tomy. Spellings differ by a vowel or a doubled letter."""
+    return any(
+        longer[:place] + longer[place + 1 :] == shorter
+        and longer[place] not in "aeiouy" + longer[place - 1] + longer[place + 1]
+        for place in range(max(1, len(longer) - _SUFFIX), len(longer) - 1)
+    )
 
 
 def _rests_on_a_rare_sense(best: Comparison) -> bool:

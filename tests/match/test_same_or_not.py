@@ -76,6 +76,8 @@ def test_another_spelling_or_a_note_hides_no_match(one, other):
         ("cell", "osteoblast", "osteoclast"),
         ("agent", "sponsor", "sponsorship"),
         ("hydrocarbon", "cyclohexane", "cyclohexene"),
+        ("operation", "gastrotomy", "gastrostomy"),
+        ("operation", "open cystotomy", "open cystostomy"),
         ("thing", "band", "circle"),
         ("cell", "CD8-positive T cell", "CD8- T cell"),
         ("voltage", "direct current motor", "alternating current motor"),
