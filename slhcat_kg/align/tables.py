@@ -47,8 +47,9 @@ class TableFiles(NamedTuple):
             rows = candidates.candidate_rows(predictions, target.labels)
             found[self.candidates] = candidates.COLUMNS, rows
         if self.queue:
-            items = (group.entries for group in queue_of(predictions))
+            items = [group.entries for group in queue_of(predictions)]
             asked = queue.queue_rows(items, target.distinct_label)
-            answered = queue.answered_rows(self.labels, {one.iri: one.label for one in predictions})
+            names = {one.iri: one.label for one in predictions}
+            answered = queue.answered_rows(self.labels, names, len(items) + 1)
             found[self.queue] = queue.COLUMNS, chain(asked, answered)
         return found

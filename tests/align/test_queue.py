@@ -50,7 +50,8 @@ def test_a_queue_with_answers_is_a_table_of_labels():
     assert by_label(found) == dict(
         zip(NAMES, ["Cheese", "Cheese", None, "Musical instruments"], strict=True)
     )
-    assert [row["subject_label"] for row in table("q.tsv") if row["item"]] == ["Blue cheese"]
+    assert [row["subject_label"] for row in table("q.tsv") if not row["class"]] == ["Blue cheese"]
+    assert [row["item"] for row in table("q.tsv")] == ["1", "2", "3", "4"]
 
 
 def test_a_queue_carries_the_earlier_answers_over():

@@ -28,12 +28,12 @@ def queue_rows(
 
 
 def answered_rows(
-    labels: Iterable[LabelRow], names: Mapping[str, str]
+    labels: Iterable[LabelRow], names: Mapping[str, str], first_item: int
 ) -> Iterator[tuple[Any, ...]]:
     """They end a queue, so that it holds the answers of all rounds. `names` are the source's."""
-    for row in labels:
+    for item, row in enumerate(labels, first_item):
         iri = row.iri if row.iri in names else None
-        yield None, iri, None, None, names.get(row.iri, row.name), None, None, row.answer
+        yield item, iri, None, None, names.get(row.iri, row.name), None, None, row.answer
 
 
 def require_no_answers(path: Path, carried_over: Iterable[LabelRow] = ()) -> None:
