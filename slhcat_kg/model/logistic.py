@@ -37,6 +37,7 @@ class LogisticModel:
         `counts` say how many examples each row stands for.
         """
         from scipy.optimize import minimize
+        from threadpoolctl import threadpool_limits
 
         if not rows:
             return self
@@ -51,7 +52,8 @@ class LogisticModel:
 
         # History can show that a sign of trouble means nothing, but not that it is reassuring.
         bounds = [(0 if weight > 0 else None, None) for weight in start]
-        best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x
+        with threadpool_limits(1):  # so that the sums are the same on any number of cores
+            best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x
         return LogisticModel(
             dict(zip(self.weights, best.round(6).tolist(), strict=True)), self.doubt
         )
