@@ -13,6 +13,7 @@ from slhcat_kg.match.features.wording import End, head_of
 from slhcat_kg.match.thesaurus import How
 
 _HYPHENATED = re.compile(r"([^\W\d]{2,})[-\u2013]([^\W\d]{2,})")
+_THE_REST = {"nec", "elsewhere", "other", "miscellaneous"}  # what a class's siblings leave
 _SUFFIX = 6  # letters
 _GREEK = {unicodedata.name(chr(code)).split()[-1].lower() for code in range(0x3B1, 0x3CA)}
 
@@ -88,7 +89,7 @@ def _rests_on_a_rare_sense(best: Comparison) -> bool:
 
 
 def _is_narrowed(best: Comparison, ends: tuple[End, End]) -> bool:
-    """Whether one name adds a letter, or an adjective with an opposite, and the other is silent."""
+    """Whether one name adds a word that narrows it, of which the other says nothing."""
     if all(best.left):
         return False
     longer = int(bool(best.left[1]))
@@ -96,7 +97,7 @@ def _is_narrowed(best: Comparison, ends: tuple[End, End]) -> bool:
     head = head_of(name.text, name.words)
     said = side.words[iri] | side.words_above[iri] | side.defining_words[iri]
     return any(
-        len(word) == 1 or word in _GREEK or (_has_opposite(word) and word != head)
+        len(word) == 1 or word in _GREEK | _THE_REST or (_has_opposite(word) and word != head)
         for word in best.left[longer]
         if word not in said
     )
