@@ -1,9 +1,12 @@
 """Where the real data lies, and a timer for whole commands."""
 
+import compileall
 import json
+import os
 import re
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections import namedtuple
@@ -17,6 +20,7 @@ TARGET = DATA / "dbpedia/dbo_2026-08-20.ttl"
 DEV = DATA / "benchmark/categories-dev.tsv"
 CYC = DATA / "benchmark/categories-cyc.tsv"
 WORK = ROOT / "benchmarks/work"
+RELEASE = "6b13ed8"  # the commit of 0.1.0
 
 if not DATA.is_dir():
     sys.exit(f"The benchmarks need the real corpora, in {DATA}")
@@ -25,27 +29,53 @@ WORK.mkdir(exist_ok=True)
 Memory = namedtuple("Memory", "when now peak")  # in gigabytes
 
 
-def timed_command(*arguments, stages=False):
-    """Runs slhcat-kg in a process of its own, for its wall time and peak memory (on Linux)."""
-    return timed([sys.executable, "-m", "slhcat_kg", *arguments], stages)
+def release():
+    """The folder of release 0.1.0, which is unpacked from the repository on first use."""
+    folder = WORK / "0.1.0"
+    if not folder.is_dir():
+        unfinished = Path(tempfile.mkdtemp(dir=WORK))
+        archive = subprocess.check_output(["git", "-C", ROOT, "archive", RELEASE])
+        subprocess.run(["tar", "-xC", unfinished], input=archive, check=True)
+        compileall.compile_dir(unfinished / "slhcat_kg", quiet=1)  # as pip would
+        unfinished.rename(folder)
+    return folder
 
 
-def timed(command, stages=False):
-    """With `stages`, each stage that the command reports is printed with its peak memory."""
-    start = time.perf_counter()
-    errors = subprocess.PIPE if stages else None
-    process = subprocess.Popen(list(map(str, command)), stderr=errors, text=True)
+def python(of_release=False):
+    """The command for a Python that imports slhcat_kg from this tree, or from release 0.1.0."""
+    return ["env", f"PYTHONPATH={release() if of_release else ROOT}", sys.executable, "-P"]
+
+
+def timed_command(*arguments, stages=False, release=False):
+    """Runs slhcat-kg, or its release 0.1.0, in a process of its own."""
+    return timed([*python(release), "-m", "slhcat_kg", *arguments], stages)
+
+
+def timed(command, stages=False, output=None):
+    """Wall time, processor time and peak memory (on Linux). All text goes to the file `output`.
+
+    With `stages`, each stage that the command reports is printed with its peak memory.
+    """
+    start, used = time.perf_counter(), _processor_seconds()
+    errors = subprocess.PIPE if stages else output
+    process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=errors, text=True)
     samples = [Memory(start, 0, 0)]
     sampler = threading.Thread(target=_sample, args=(process, samples))
     sampler.start()
     for line in process.stderr or ():
         _show_stage(line, samples)
     failed = process.wait()
-    seconds = round(time.perf_counter() - start, 1)
+    seconds = round(time.perf_counter() - start, 2)
     sampler.join()
     if failed:
         sys.exit(f"{' '.join(map(str, command))} failed")
-    return {"seconds": seconds, "peak_gb": round(samples[-1].peak, 2)}
+    used = round(_processor_seconds() - used, 2)
+    return {"seconds": seconds, "processor_seconds": used, "peak_gb": round(samples[-1].peak, 2)}
+
+
+def _processor_seconds():
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def _sample(process, samples):

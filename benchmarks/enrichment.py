@@ -10,7 +10,6 @@ import bz2
 import csv
 import hashlib
 import random
-import resource
 import shutil
 from collections import defaultdict
 from dataclasses import replace
@@ -53,10 +52,7 @@ def by_bin(rows):
 
 
 def timed_enrich(*arguments):
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    figures = timed_command("enrich", *arguments, stages=True)
-    used = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-    return figures | {"processor_seconds": round(used, 1)}
+    return timed_command("enrich", *arguments, stages=True)
 
 
 def facts(store, known, hidden_lines):

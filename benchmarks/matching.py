@@ -8,7 +8,6 @@ The parts are Anatomy, FMA-NCI, Conference, leaves and members. The default is a
 import argparse
 import bz2
 import gzip
-import os
 import random
 import shutil
 import subprocess
@@ -49,9 +48,8 @@ BANDS = (0.5, 0.7), (0.7, 0.9), (0.9, 1.01)
 
 
 def ours(source, target, folder):
-    out, before = folder / "out.rdf", os.times().children_user
+    out = folder / "out.rdf"
     cost = timed_command("match", source, target, "--out", out, "--store", folder / "store")
-    cost["processor_seconds"] = round(os.times().children_user - before, 1)
     faults = check(out, source=source, target=target, store=Store(folder / "store"))
     return out, cost | {"faults": sum(fault.is_new for fault in faults)}
 
