@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
@@ -14,6 +13,7 @@ from slhcat_kg.formats.display import inert, unguarded
 from slhcat_kg.formats.files import read_text
 from slhcat_kg.formats.own_files import head_of
 from slhcat_kg.formats.tables.reader import parse_table, read_table
+from slhcat_kg.formats.versions import noted_format, require_format
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import local_name
 from slhcat_kg.model.progress import log
@@ -44,10 +44,8 @@ def holds_rejections(path: Path) -> bool:
 
 
 def read_rejections(path: Path) -> list[Rejection]:
-    for version in re.findall(rf"{FORMAT_NOTE} (\d+)", read_text(path)):
-        if int(version) > FORMAT_VERSION:
-            problem = f"the rejected patterns have format {version}, not {FORMAT_VERSION}"
-            raise InputError(problem, hint="upgrade slhcat-kg", path=path)
+    version = noted_format(FORMAT_NOTE, read_text(path))
+    require_format("the rejected patterns have", version, FORMAT_VERSION, path)
     found = []
     for line, cells, *_ in read_table(path, Rejection._fields):
         found.append(Rejection(unguarded(cells["pattern"]), cells["property"]))

@@ -6,7 +6,7 @@ from pyoxigraph import NamedNode
 
 from slhcat_kg.enrich.output import annotations, restriction, statements
 from slhcat_kg.enrich.result import Enrichment, PropertyAxiom
-from slhcat_kg.model.errors import InputError
+from slhcat_kg.formats.versions import require_format
 from slhcat_kg.model.vocabulary import SUBCLASS_OF
 from slhcat_kg.store.catalog import Run
 from slhcat_kg.store.graphs import Graphs
@@ -36,9 +36,7 @@ def stored_axioms(reader: Reader, category: str) -> list[PropertyAxiom]:
         return []
     graphs = Graphs(reader.database, [graph])
     for _, version in graphs.rows("enrich/format", graph=NamedNode(graph)):
-        if int(version) > FORMAT_VERSION:
-            problem = f"the axioms have format {version}, not {FORMAT_VERSION}"
-            raise InputError(problem, hint="upgrade slhcat-kg", path=reader.folder)
+        require_format("the axioms have", int(version), FORMAT_VERSION, reader.folder)
     found = []
     rows = graphs.terms("enrich/axioms", category=NamedNode(category))
     for _, link, on, value, confidence, *texts in rows:

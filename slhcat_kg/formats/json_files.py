@@ -10,11 +10,12 @@ from typing import Any
 from slhcat_kg.formats.files import MAX_NESTING, read_text
 from slhcat_kg.model.errors import InputError
 
+Json = dict[str, Any]
 _NO_BRACKET = re.compile(r'(?:"(?:[^"\\]++|\\.)*+"?|[^][{}"]++)++')
 _STEPS = {"[": 1, "{": 1, "]": -1, "}": -1}
 
 
-def read_json(path: Path, object_hook: Callable[[dict[str, Any]], Any] | None = None) -> Any:
+def read_json(path: Path, object_hook: Callable[[Json], Any] | None = None) -> Any:
     text = read_text(path)
     depths = accumulate(map(_STEPS.__getitem__, _NO_BRACKET.sub("", text)))
     if any(map(MAX_NESTING.__lt__, depths)):

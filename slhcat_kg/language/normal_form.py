@@ -13,6 +13,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from slhcat_kg.model.bundled import ONTOLOGIES
+from slhcat_kg.model.numerals import ROMAN
 
 Words = tuple[str, ...]
 
@@ -44,8 +45,7 @@ _POINTS_FORWARD |= {"from": False, ">": False, ">=": False}
 # One or two letters, as in "γδ T cell". More make a Greek word.
 _GREEK = re.compile(r"(?<![\u0370-\u03ff])[\u0391-\u03a9\u03b1-\u03c9]{1,2}(?![\u0370-\u03ff])")
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
-_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
-_ROMAN = {"x" * (number // 10) + _UNITS[number % 10]: str(number) for number in range(1, 40)}
+_ROMAN = {numeral: str(number) for numeral, number in ROMAN.items()}
 # Each word that is a number, perhaps with a letter, as "IIb".
 _NUMERALS: dict[str, Words] = {
     **{r + letter: (n, letter) for r, n in _ROMAN.items() for letter in "abcdefghjklmnopqrstuwyz"},

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import torch
 from torch import Tensor, nn
+from transformers import AutoModel, AutoModelForMaskedLM
 
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.progress import track
@@ -62,6 +63,10 @@ class Classifier(nn.Module, ABC):
             with torch.no_grad():
                 rows = self.probabilities([names[index] for index in batch]).cpu()
             yield from zip(batch, rows, strict=True)
+
+
+def model_class(method: Method) -> Any:
+    return AutoModel if method == Method.BERT else AutoModelForMaskedLM
 
 
 def best_device() -> torch.device:

@@ -4,12 +4,12 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import torch
-from transformers import AutoModel, AutoModelForMaskedLM, AutoTokenizer
+from transformers import AutoTokenizer
 
 from slhcat_kg.align.case import Case, Context, Tools, names_of
 from slhcat_kg.align.paper import saved
 from slhcat_kg.align.paper.bert import BertClassifier
-from slhcat_kg.align.paper.classifier import Classifier, Parts, best_device
+from slhcat_kg.align.paper.classifier import Classifier, Parts, best_device, model_class
 from slhcat_kg.align.paper.examples import distant_examples
 from slhcat_kg.align.paper.prompt import PromptClassifier
 from slhcat_kg.align.paper.rules import decide_by_rules
@@ -43,7 +43,7 @@ class Learner:
             return
         torch.manual_seed(settings.seed)
         self._tokenizer = from_hub(AutoTokenizer.from_pretrained, name)
-        kind = AutoModel if settings.method == Method.BERT else AutoModelForMaskedLM
+        kind = model_class(settings.method)
         self._model, report = from_hub(kind.from_pretrained, name, output_loading_info=True)
         if self._tokenizer.cls_token_id is None or (
             settings.method == Method.PROMPT and report["missing_keys"]

@@ -10,13 +10,14 @@ from typing import Any
 
 from safetensors import SafetensorError
 from safetensors.torch import load_model, save_model
-from transformers import AutoConfig, AutoModel, AutoModelForMaskedLM, AutoTokenizer
+from transformers import AutoConfig, AutoTokenizer
 
 from slhcat_kg import __version__
 from slhcat_kg.align.paper.bert import BertClassifier
-from slhcat_kg.align.paper.classifier import Classifier, Parts, best_device
+from slhcat_kg.align.paper.classifier import Classifier, Parts, best_device, model_class
 from slhcat_kg.align.paper.prompt import PromptClassifier
 from slhcat_kg.formats.files import require_writable
+from slhcat_kg.formats.versions import require_format
 from slhcat_kg.language.hub import require_vocabulary
 from slhcat_kg.language.resources import cause_of
 from slhcat_kg.model.errors import InputError
@@ -70,9 +71,7 @@ def save(classifier: Classifier, folder: Path) -> None:
 def load(folder: Path, target: Ontology) -> Classifier:
     try:
         description = json.loads((folder / _DESCRIPTION).read_bytes())
-        if description["format_version"] != FORMAT_VERSION:
-            problem = f"has format {description['format_version']}, not {FORMAT_VERSION}"
-            raise InputError(problem, hint="upgrade slhcat-kg", path=folder)
+        require_format("has", description["format_version"], FORMAT_VERSION, folder)
         if not _fits(description, target):
             hint = "pass the --target that it was trained with, or train again"
             raise InputError(
@@ -92,8 +91,7 @@ def _untrained(folder: Path, description: dict[str, Any], target: Ontology) -> C
     config = AutoConfig.from_pretrained(folder, local_files_only=True)
     tokenizer = AutoTokenizer.from_pretrained(folder, local_files_only=True)
     require_vocabulary(tokenizer)
-    is_bert = description["method"] == Method.BERT
-    kind: Any = AutoModel if is_bert else AutoModelForMaskedLM
+    is_bert, kind = description["method"] == Method.BERT, model_class(description["method"])
     settings = Training(**description["settings"])
     parts = Parts(kind.from_config(config), tokenizer, description["classes"], target, settings)
     return BertClassifier(parts) if is_bert else PromptClassifier(parts, description["words"])

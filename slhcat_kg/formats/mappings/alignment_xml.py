@@ -52,7 +52,7 @@ def read_alignment(path: Path, reading: Reading) -> MappingSet:
     mappings, skipped = [], []
     for number, cell in enumerate(_cells(path), 1):
         try:
-            mapping = _correspondence(cell, number)
+            mapping = _mapping(cell, number)
             mappings.append(_with_notes(mapping, cell) if reading.all_slots else mapping)
         except ValueError as error:
             if not reading.skip_bad_lines:
@@ -186,7 +186,7 @@ def _cells(path: Path) -> Iterator[Element]:
         raise InputError(f"malformed XML: {error}", path=path) from error
 
 
-def _correspondence(cell: Element, number: int) -> Mapping:
+def _mapping(cell: Element, number: int) -> Mapping:
     parts = {_local(child.tag): child for child in cell}
     subject, value = (_entity(parts.get(name), name) for name in ("entity1", "entity2"))
     sign = (parts["relation"].text or "").strip() if "relation" in parts else "="

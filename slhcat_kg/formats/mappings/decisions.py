@@ -1,7 +1,6 @@
 """A curator's decisions: an SSSOM file whose rows accept pairs or, with Not, reject them."""
 
 import hashlib
-import re
 from collections.abc import Mapping as Map
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from slhcat_kg.formats.mappings.sssom import rows_of, table_of
 from slhcat_kg.formats.tables.reader import Table
+from slhcat_kg.formats.versions import noted_format, require_format
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Mapping, MappingSet, Scope
 from slhcat_kg.model.reading import Reading
@@ -44,15 +44,10 @@ def checksum_of(table: Table) -> str:
 
 
 def verdicts_in(table: Table, path: Path) -> MappingSet:
-    for version in re.findall(rf"{FORMAT_NOTE} (\d+)", "".join(table.lines[: table.header_index])):
-        if int(version) > FORMAT_VERSION:
-            problem = f"the decisions have format {version}, not {FORMAT_VERSION}"
-            raise InputError(problem, hint="upgrade slhcat-kg", path=path)
-    try:
-        read = rows_of(table, path, Reading())
-    except InputError as error:  # no option lets a verdict be skipped, or lends it a prefix
-        hint = error.hint.partition(", or pass")[0]
-        raise InputError(error.problem, hint=hint, path=path, line=error.line) from error
+    version = noted_format(FORMAT_NOTE, "".join(table.lines[: table.header_index]))
+    require_format("the decisions have", version, FORMAT_VERSION, path)
+    # No option lets a verdict be skipped, or lends it a prefix.
+    read = rows_of(table, path, Reading(), has_options=False)
     first: dict[object, Mapping] = {}
     for verdict in read.rows:
         ends, scope = (verdict.subject, verdict.object), verdict.scope

@@ -19,6 +19,7 @@ from slhcat_kg.formats.mappings.triples import as_triples, slot_declarations
 from slhcat_kg.formats.mappings.triples_patch import patched_triples
 from slhcat_kg.formats.ontologies.rdf_writer import OUTPUT_SUFFIXES, triples_in, write_triples
 from slhcat_kg.formats.own_files import require_replaceable
+from slhcat_kg.formats.tables.writer import separator_for
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import PROVENANCE, Edit, Mapping, MappingSet
 from slhcat_kg.model.progress import log
@@ -136,7 +137,3 @@ def _edited(original: MappingSet, edits: Sequence[Edit]) -> list[Mapping]:
                 row = replace(row, slots={**kept, **row.slots})
             rows[row, *row.slots.items()] = row
     return list(rows.values())
-
-
-def separator_for(path: Path) -> str:
-    return "," if path.suffix.lower() == ".csv" else "\t"

@@ -15,7 +15,7 @@ from slhcat_kg.formats.display import inert, unguarded
 from slhcat_kg.formats.mappings import sssom_metadata as metadata
 from slhcat_kg.formats.mappings.prefixes import BUILT_IN_PREFIXES
 from slhcat_kg.formats.mappings.sssom_json import JSON_SUFFIXES, json_table
-from slhcat_kg.formats.mappings.sssom_slots import FIELDS, PROPAGATED, REFERENCES, is_iri
+from slhcat_kg.formats.mappings.sssom_slots import FIELDS, PROPAGATED, REFERENCES, VERSIONS, is_iri
 from slhcat_kg.formats.tables.numbers import number_in
 from slhcat_kg.formats.tables.reader import Row, Table, parse_table
 from slhcat_kg.model.errors import SKIP_HINT, InputError
@@ -27,10 +27,8 @@ from slhcat_kg.model.verdicts import NO_TERM
 from slhcat_kg.model.vocabulary import expanded
 
 COLUMNS = ("predicate_id", "object_id")  # a table of literals has no subject_id
-ENDS = ("subject", "object")
 _ABOUT = re.compile(r"(?:^|\|)\s*judges=([^\s|]+) ([^\s|]+) ([^\s|]+)")
 _GROUP = re.compile(r"(?:^|\|)\s*group=([^\s|]+)(\|seen=no)?")
-_VERSIONS = "subject_source_version", "object_source_version"
 _OF_A_VERDICT = "author_id", "author_label", "mapping_date"  # the slots that are always read
 
 Iris = Callable[[], Iterable[str]]
@@ -63,7 +61,10 @@ def table_of(path: Path, skipped: list[int] | None = None) -> Table:
     return json_table(path) if is_json(path) else parse_table(path, COLUMNS, skipped)
 
 
-def rows_of(table: Table, path: Path, reading: Reading, known: Iris = tuple) -> MappingSet:
+def rows_of(
+    table: Table, path: Path, reading: Reading, known: Iris = tuple, has_options: bool = True
+) -> MappingSet:
+    """Unless the command `has_options` for reading this file, no hint names one."""
     about = metadata_of(table, path)
     prefixes = {**reading.prefixes, **metadata.curie_map(about, path)}
     prefixes |= _obo_prefixes(table, prefixes, known)
@@ -75,16 +76,23 @@ def rows_of(table: Table, path: Path, reading: Reading, known: Iris = tuple) -> 
     for row in table.rows:
         try:
             whole = row._replace(cells=row.cells | shared) if shared else row
-            mappings.append(_correspondence(whole, table.header, slots, expand, reading.all_slots))
+            mappings.append(_mapping(whole, table.header, slots, expand, reading.all_slots))
         except ValueError as error:
             if reading.skip_bad_lines:
                 skipped.append(row.line)
                 continue
-            problem, hint, *_ = *error.args, SKIP_HINT.format("row")
+            problem, hint = str(error), _hint_for(error, has_options)
             if is_json(path):
                 raise InputError(f"mapping {row.line}: {problem}", hint=hint, path=path) from error
             raise InputError(problem, hint=hint, path=path, line=row.line) from error
     return MappingSet(mappings, prefixes, path, skipped)
+
+
+def _hint_for(error: ValueError, has_options: bool) -> str:
+    if isinstance(error, _UndeclaredPrefixError):
+        option = f", or pass --prefix {error.prefix}=IRI" if has_options else ""
+        return f"add it to the curie_map in the file's header{option}"
+    return SKIP_HINT.format("row") if has_options else "mend the row"
 
 
 def shared_cells(table: Table, path: Path) -> dict[str, str]:
@@ -113,6 +121,12 @@ def _obo_prefixes(table: Table, declared: Map[str, str], known: Iris) -> dict[st
 def metadata_of(table: Table, path: Path) -> list[str]:
     embedded = metadata.embedded_lines(table.lines[: table.header_index], table.separator)
     return [*embedded, *metadata.external_lines(path)]
+
+
+class _UndeclaredPrefixError(ValueError):
+    def __init__(self, column: str, prefix: str) -> None:
+        super().__init__(f"{column} uses the undeclared prefix {prefix!r}")
+        self.prefix = prefix
 
 
 class _Expander:
@@ -144,16 +158,14 @@ class _Expander:
         if iri := expanded(name, self._prefixes):
             name = iri
         elif not local.startswith("//") and prefix != "urn":
-            problem = f"{column} uses the undeclared prefix {prefix!r}"
-            hint = f"add it to the curie_map in the file's header, or pass --prefix {prefix}=IRI"
-            raise ValueError(problem, hint)
+            raise _UndeclaredPrefixError(column, prefix)
         try:
             return NamedNode(escaped(name)).value
         except ValueError as error:
             raise ValueError(f"{column} is not a valid IRI: {name}") from error
 
 
-def _correspondence(
+def _mapping(
     row: Row, header: Sequence[str], wanted: Sequence[str], expand: _Expander, is_whole: bool
 ) -> Mapping:
     cells, exact = row.cells, dict(zip(header, row.as_written, strict=False))
@@ -174,7 +186,7 @@ def _correspondence(
         subject_label=unguarded(exact.get("subject_label", "")),
         object_label=unguarded(exact.get("object_label", "")),
         comment=unguarded(cells.get("comment", "")),
-        versions=tuple(filter(None, map(cells.get, _VERSIONS))),
+        versions=tuple(filter(None, map(cells.get, VERSIONS))),
         about=Statement(*about.groups()) if about else None,
         group=group[1] if group else "",
         is_unseen=bool(group and group[2]),

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from slhcat_kg.formats.display import inert, unguarded
-from slhcat_kg.formats.json_files import read_json
+from slhcat_kg.formats.json_files import Json, read_json
 from slhcat_kg.formats.mappings.sssom_metadata import as_yaml
 from slhcat_kg.formats.mappings.sssom_slots import MULTIVALUED
 from slhcat_kg.formats.tables.lines import Lines
@@ -18,8 +18,6 @@ from slhcat_kg.model.errors import InputError
 
 JSON_SUFFIXES = (".json", ".jsonld")
 MAX_SLOTS = 200
-
-Json = dict[str, Any]
 
 
 def json_table(path: Path) -> Table:

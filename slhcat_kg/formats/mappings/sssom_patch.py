@@ -1,6 +1,5 @@
 """Editing some rows of a user's SSSOM file, and leaving the others as they are."""
 
-import csv
 from collections.abc import Sequence
 from functools import reduce
 from itertools import chain
@@ -10,8 +9,9 @@ from typing import IO
 from slhcat_kg.formats.display import inert
 from slhcat_kg.formats.mappings import sssom_metadata as metadata
 from slhcat_kg.formats.mappings.prefixes import BUILT_IN_PREFIXES, Abbreviator
-from slhcat_kg.formats.mappings.sssom import ENDS, metadata_of, shared_cells, table_of
+from slhcat_kg.formats.mappings.sssom import metadata_of, shared_cells, table_of
 from slhcat_kg.formats.mappings.sssom_json import patch_json
+from slhcat_kg.formats.mappings.sssom_slots import ENDS
 from slhcat_kg.formats.mappings.sssom_writer import slot_cells
 from slhcat_kg.formats.tables.quoting import as_line
 from slhcat_kg.formats.tables.reader import Row, Table
@@ -48,13 +48,11 @@ def patch_sssom(
     )
     added = list(dict.fromkeys(slot for slot in slots if slot not in table.header))
     lines, columns = list(table.lines), [*table.header, *added]
-    newline = "\r\n" if lines[table.header_index].endswith("\r\n") else "\n"
-    style = separator or table.separator, newline, table.has_quoting or separator == ","
+    style = separator or table.separator, table.newline, table.has_quoting or separator == ","
     if separator:
         lines[table.header_index + 1 :] = [""] * (len(lines) - table.header_index - 1)
     if separator or added:
-        header = next(csv.reader([lines[table.header_index]], delimiter=table.separator))
-        lines[table.header_index] = as_line([*header, *added], *style)
+        lines[table.header_index] = as_line([*table.header_as_written, *added], *style)
     for line in rows if separator or inherited else by_line:
         span, text = rows[line].span, ""
         old = [*rows[line].as_written, *[""] * len(columns)]
@@ -67,7 +65,7 @@ def patch_sssom(
     needed = _undeclared(short, declared)
     if needed or separator or inherited or metadata.external_file(original.path):
         about = metadata.with_curie_map(about, declared | needed) if needed else about
-        lines[: table.header_index] = [f"# {line}{newline}" for line in about]
+        lines[: table.header_index] = [f"# {line}{table.newline}" for line in about]
     file.write("".join(lines).encode())
 
 

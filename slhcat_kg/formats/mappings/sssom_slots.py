@@ -4,11 +4,14 @@ import re
 
 from slhcat_kg.model.vocabulary import PREFIXES, iri_of
 
+ENDS = "subject", "object"
+
 
 def _of_both_ends(names: str) -> list[str]:
-    return [f"{end}_{name}" for end in ("subject", "object") for name in names.split()]
+    return [f"{end}_{name}" for end in ENDS for name in names.split()]
 
 
+VERSIONS = _of_both_ends("source_version")
 # Those that are fields of a `Mapping`. It keeps the others in its `slots`.
 FIELDS = frozenset(
     [*_of_both_ends("id label"), "predicate_id", "predicate_modifier", "mapping_justification"]
@@ -24,7 +27,7 @@ MULTIVALUED = frozenset(
 }
 # A value in the metadata holds for every row, if no row has one of its own.
 PROPAGATED = (
-    *_of_both_ends("source_version"),
+    *VERSIONS,
     *("mapping_tool", "mapping_tool_id", "mapping_tool_version", "mapping_date"),
     *_of_both_ends("match_field preprocessing"),
     *("similarity_measure", "curation_rule", "curation_rule_text"),

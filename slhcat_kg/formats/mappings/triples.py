@@ -44,8 +44,11 @@ Note = tuple[NamedNode, Any]
 
 
 def plain_triple(mapping: Mapping) -> Triple:
-    stated = mapping.turned_round() if mapping.predicate in _ONLY_INVERTED else mapping
-    subject, predicate, value = map(NamedNode, stated.statement)
+    return as_written(mapping.turned_round() if mapping.predicate in _ONLY_INVERTED else mapping)
+
+
+def as_written(mapping: Mapping) -> Triple:
+    subject, predicate, value = map(NamedNode, mapping.statement)
     return Triple(subject, predicate, value)
 
 

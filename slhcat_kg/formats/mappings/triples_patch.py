@@ -10,6 +10,7 @@ from slhcat_kg.formats.mappings.triples import (
     MODIFIER,
     PARTS,
     SLOTS,
+    as_written,
     axiom_for,
     mappings_in,
     notes_on,
@@ -29,12 +30,12 @@ def patched_triples(original: MappingSet, edits: Sequence[Edit]) -> list[Triple]
     """The file's triples, with each edit made to a mapping and to its annotations."""
     assert original.path is not None
     triples: list[Triple] = read_rdf(original.path, list, skip_bad_lines=True)[0]
-    changed = {_as_written(edit.old): edit for edit in edits}
+    changed = {as_written(edit.old): edit for edit in edits}
     for row in mappings_in(iter(triples)):
         # A file may state a mapping between properties with a predicate for classes.
-        retyped = _as_written(row.between_properties(()))
+        retyped = as_written(row.between_properties(()))
         if not row.negated and retyped in changed and changed[retyped].old.properties:
-            changed[_as_written(row)] = changed.pop(retyped)
+            changed[as_written(row)] = changed.pop(retyped)
     said: dict[Any, dict[NamedNode, Any]] = defaultdict(dict)
     declarations = defaultdict(list)
     for subject, predicate, value in triples:
@@ -47,12 +48,12 @@ def patched_triples(original: MappingSet, edits: Sequence[Edit]) -> list[Triple]
         if (triple := statement_in(parts)) in changed and MODIFIER not in parts:
             nodes[triple].append(node)
 
-    present = set(map(_as_written, original.asserted)) - changed.keys()
+    present = set(map(as_written, original.asserted)) - changed.keys()
     plain = changed.keys() & triples
     added: list[Triple] = []
     restated: dict[Any, set[str]] = {}  # for each node that stays, the annotations that go
     for old, edit, row in ((o, e, row) for o, e in changed.items() for row in e.replacements):
-        new = (_as_written if row.predicate == edit.old.predicate else plain_triple)(row)
+        new = (as_written if row.predicate == edit.old.predicate else plain_triple)(row)
         if new not in present:
             present.add(new)
             node = nodes[old].pop() if nodes[old] else BlankNode()
@@ -72,11 +73,6 @@ def patched_triples(original: MappingSet, edits: Sequence[Edit]) -> list[Triple]
     ]
     added += slot_declarations(row for edit in edits for row in edit.replacements)
     return _with_stable_blank_nodes(list(dict.fromkeys([*kept, *added])))
-
-
-def _as_written(mapping: Mapping) -> Triple:
-    subject, predicate, value = map(NamedNode, mapping.statement)
-    return Triple(subject, predicate, value)
 
 
 def _new_declarations(

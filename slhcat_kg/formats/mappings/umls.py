@@ -10,16 +10,14 @@ from operator import itemgetter
 from pathlib import Path
 
 from slhcat_kg.formats.files import text_lines
-from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.mapping import Mapping
+from slhcat_kg.model.errors import SKIP_HINT, InputError
+from slhcat_kg.model.mapping import Mapping, Relation
 from slhcat_kg.model.progress import log
-from slhcat_kg.model.vocabulary import iri_of
 
 MAX_CODES_PER_CONCEPT = 1000  # of one source; the mappings are all pairs of them
 
 _COLUMNS = 18
 _CUI, _SAB, _CODE, _STR, _SUPPRESS = 0, 11, 13, 14, 16
-_EQUIVALENT = iri_of("owl:equivalentClass")
 
 
 @dataclass(frozen=True)
@@ -63,7 +61,7 @@ def umls_mappings(
             "SELECT DISTINCT a.iri, b.iri FROM joined a JOIN joined b USING (concept) "
             "WHERE a.side = 0 AND b.side = 1 ORDER BY 1, 2"
         ):
-            yield Mapping(subject, _EQUIVALENT, value)
+            yield Mapping(subject, Relation.EQUIVALENT.value, value)
 
 
 def _atoms(
@@ -78,8 +76,7 @@ def _atoms(
                 continue
             if skipped_lines is None:
                 problem = f"not a line of MRCONSO.RRF, which has {_COLUMNS} columns"
-                hint = "mend the line, or pass --skip-bad-lines to go on without it"
-                raise InputError(problem, hint=hint, path=path, line=number)
+                raise InputError(problem, hint=SKIP_HINT.format("line"), path=path, line=number)
             skipped_lines.append(number)
             continue
         seen.add(source := cells[_SAB].upper())

@@ -21,19 +21,21 @@ from slhcat_kg.formats.mappings.decisions import (
     format_for,
     verdicts_in,
 )
-from slhcat_kg.formats.mappings.files import NO_LICENCE, separator_for
+from slhcat_kg.formats.mappings.files import NO_LICENCE
 from slhcat_kg.formats.mappings.prefixes import BUILT_IN_PREFIXES, Abbreviator
 from slhcat_kg.formats.mappings.sssom import COLUMNS, metadata_of, other_cell, shared_cells
+from slhcat_kg.formats.mappings.sssom_slots import VERSIONS
 from slhcat_kg.formats.mappings.sssom_writer import cells_of
 from slhcat_kg.formats.tables.quoting import as_line
 from slhcat_kg.formats.tables.reader import parse_table
+from slhcat_kg.formats.tables.writer import separator_for
+from slhcat_kg.formats.versions import noted_format
 from slhcat_kg.model.mapping import Mapping, Relation
 from slhcat_kg.model.verdicts import justification_of
 
-_VERSIONS = "subject_source_version", "object_source_version"
 _WRITTEN = (
     *("subject_id", "subject_label", "predicate_id", "predicate_modifier", "object_id"),
-    *("object_label", "mapping_justification", "mapping_date", *_VERSIONS, "other", "confidence"),
+    *("object_label", "mapping_justification", "mapping_date", *VERSIONS, "other", "confidence"),
 )
 
 
@@ -59,8 +61,7 @@ class VerdictSheet:
         if not path.exists() or not path.stat().st_size:
             return cls._empty(separator_for(path))
         table = parse_table(path, COLUMNS)
-        read, header = verdicts_in(table, path), table.lines[table.header_index]
-        style = table.separator, "\r\n" if header.endswith("\r\n") else "\n"
+        read, style = verdicts_in(table, path), (table.separator, table.newline)
         missing = [name for name in _WRITTEN if name not in table.header]
         columns = [*table.header, *missing]
         by_place = {verdict.place: verdict for verdict in read.rows}
@@ -73,12 +74,11 @@ class VerdictSheet:
             verdict = by_place[row.line]
             line = Line(row.line, as_line(cells, *style), verdict)
             lines[verdict.key].append(line)
-        names = next(csv.reader([header], delimiter=table.separator))
         return cls(
             table.lines[: table.header_index],
             metadata_of(table, path),
             read.prefixes,
-            as_line([*names, *missing], *style),
+            as_line([*table.header_as_written, *missing], *style),
             columns,
             style,
             {key: tuple(alike) for key, alike in lines.items()},
@@ -143,7 +143,7 @@ class VerdictSheet:
             fresh = cells_of(verdict, short)
             fresh["mapping_justification"] = short(justification_of(verdict))
             fresh |= {"mapping_date": today, "other": other_cell(verdict, cells.get("other", ""))}
-            fresh |= dict(zip_longest(_VERSIONS, verdict.versions, fillvalue=""))
+            fresh |= dict(zip_longest(VERSIONS, verdict.versions, fillvalue=""))
             cells |= {name: fresh[name] for name in _WRITTEN if name in fresh}
             text = as_line([cells.get(name, "") for name in self.columns], *self.style)
             return Line(next(orders), text, verdict)
@@ -171,12 +171,11 @@ class VerdictSheet:
 
     def _in_format(self, version: int) -> "VerdictSheet":
         """At least, so that a release which would misread a verdict refuses the file."""
-        noted = re.findall(rf"{FORMAT_NOTE} (\d+)", "\n".join(self.about))
-        if version <= max(map(int, noted), default=1):
+        if version <= noted_format(FORMAT_NOTE, "\n".join(self.about)):
             return self
         note = f"{FORMAT_NOTE} {version}"
         about = [re.sub(rf"{FORMAT_NOTE} \d+", note, line) for line in self.about]
-        return self._with_metadata(about if noted else [*about, f"# {note}"])
+        return self._with_metadata(about if about != list(self.about) else [*about, f"# {note}"])
 
     def _declaring(self, used: Map[str, str]) -> "VerdictSheet":
         known = {**self.prefixes, **BUILT_IN_PREFIXES}

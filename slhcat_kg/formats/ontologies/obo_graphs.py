@@ -8,7 +8,7 @@ from typing import Any
 
 from pyoxigraph import Literal, NamedNode, Triple
 
-from slhcat_kg.formats.json_files import read_json
+from slhcat_kg.formats.json_files import Json, read_json
 from slhcat_kg.formats.ontologies.obo_expressions import Class, combination, rdf_list, restriction
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import escaped, obo_iri
@@ -31,8 +31,6 @@ _EDGES = {
     "type": "rdf:type",
 }
 _URL = re.compile(r"https?://[\w.-]+/[!-~]*")
-
-Json = dict[str, Any]
 
 
 def obo_graph_triples(path: Path) -> Iterator[Triple]:

@@ -12,6 +12,7 @@ import fastobo
 from pyoxigraph import Literal, NamedNode, Triple
 
 from slhcat_kg.formats.ontologies.obo_expressions import Class, combination, restriction
+from slhcat_kg.formats.ontologies.owl_syntaxes import STANDARD_PREFIXES
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import escaped, obo_iri
 from slhcat_kg.model.vocabulary import CLASS, PREFIXES, SUBCLASS_OF, TYPE, term
@@ -70,7 +71,7 @@ class Translator:
         self._path = path
         self._header = [(clause.raw_tag(), clause.raw_value().strip()) for clause in header]
         self._name = dict(self._header).get("ontology", "").removesuffix(".obo") or "ontology"
-        self._spaces = {prefix: PREFIXES[prefix] for prefix in ("owl", "rdf", "rdfs", "xsd")}
+        self._spaces = dict(STANDARD_PREFIXES)
         self._spaces |= {str(c.prefix): str(c.url) for c in header if c.raw_tag() == "idspace"}
         self._shorthands = {
             str(frame.id): clause.xref.id

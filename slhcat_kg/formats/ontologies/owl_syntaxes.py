@@ -15,7 +15,7 @@ from slhcat_kg.model.vocabulary import PREFIXES, TYPE, expanded, term
 
 MAX_EXPANSION, FREE_BYTES = 100, 8 * 2**20  # of prefixes, as Expat has it for entities
 
-_STANDARD = {prefix: PREFIXES[prefix] for prefix in ("owl", "rdf", "rdfs", "xsd")}
+STANDARD_PREFIXES = {prefix: PREFIXES[prefix] for prefix in ("owl", "rdf", "rdfs", "xsd")}
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|<[^<>\n]*+>|#[^\n]*|[()]', re.DOTALL)
 _PREFIX = re.compile(r"=\s*<([^<>\n]*+)>")
 _ABSOLUTE = re.compile(r"[A-Za-z][\w+.-]*:")
@@ -48,7 +48,7 @@ def functional_as_ntriples(text: str, path: Path, encoded_iris: set[str]) -> byt
     longest = max(map(len, _PREFIX.findall(text)), default=0)
     if longest * text.count(":") > max(FREE_BYTES, MAX_EXPANSION * len(text)):
         raise InputError(f"its prefixes could expand it over {MAX_EXPANSION}-fold", path=path)
-    declared = "".join(f"Prefix({prefix}:=<{iri}>) " for prefix, iri in _STANDARD.items())
+    declared = "".join(f"Prefix({prefix}:=<{iri}>) " for prefix, iri in STANDARD_PREFIXES.items())
     return _translated(declared + _TOKEN.sub(checked, text), OwlSyntax.FUNCTIONAL, path)
 
 
@@ -103,7 +103,7 @@ class _FullIris(Copier):
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
-        self._base, self._prefixes = f"file:///{quote(path.name)}", dict(_STANDARD)
+        self._base, self._prefixes = f"file:///{quote(path.name)}", dict(STANDARD_PREFIXES)
         self._iri: list[str] | None = None  # the text of an element that holds one
         self._lines, self._added, self._size = 1, 0, 0
 

@@ -1,5 +1,6 @@
 """Tables with a header row, as spreadsheets save them and people type them."""
 
+import csv
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -42,6 +43,14 @@ class Table(NamedTuple):
     separator: str
     has_quoting: bool
     rows: list[Row]
+
+    @property
+    def header_as_written(self) -> list[str]:
+        return next(csv.reader([self.lines[self.header_index]], delimiter=self.separator))
+
+    @property
+    def newline(self) -> str:
+        return "\r\n" if self.lines[self.header_index].endswith("\r\n") else "\n"
 
 
 def read_table(path: Path, required: Sequence[str]) -> list[Row]:

@@ -20,6 +20,10 @@ def check_table_name(path: Path) -> None:
         raise InputError("the extension names no format for a table", hint=hint, path=path)
 
 
+def separator_for(path: Path) -> str:
+    return "," if path.suffix.lower() == ".csv" else "\t"
+
+
 def write_table(
     file: IO[bytes], path: Path, columns: Sequence[str], rows: Iterator[Sequence[Any]]
 ) -> None:
@@ -28,8 +32,7 @@ def write_table(
         objects = [dict(zip(columns, row, strict=True)) for row in rows]
         print(json.dumps(objects, indent=2, ensure_ascii=False), file=text)
     else:
-        separator = "," if path.suffix.lower() == ".csv" else "\t"
-        writer = csv.writer(text, delimiter=separator, lineterminator="\n")
+        writer = csv.writer(text, delimiter=separator_for(path), lineterminator="\n")
         writer.writerow(columns)
         writer.writerows(map(_cell, row) for row in rows)
     text.detach()

@@ -24,6 +24,7 @@ from slhcat_kg.formats.taxonomies.rows import (
     steps_of,
     tidy,
     values_of,
+    ways_to_steps,
 )
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import escaped
@@ -145,9 +146,7 @@ class Taxonomy:
         """Short paths come first, so that longer ones find the edges that they follow."""
         inner = {key for keys in self._parent_paths for key in keys[1:]}
         inner -= {keys[0] for keys in self._parent_paths} | self._by_name.keys()
-        self._ways = Counter(
-            way[-1] for way in {p[:n] for p in self._parent_paths for n in range(1, len(p) + 1)}
-        )
+        self._ways = ways_to_steps(self._parent_paths)
         links = []
         for row, node in zip(rows, classes, strict=True):
             key = key_of(row.parent)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from slhcat_kg.model.numerals import ROMAN
+
 BULLET = "bullet"
 _BULLET = re.compile(
     r"(?:(?:[-*•+–—·●■▪‣◦○]{1,8}\s+|o\t)+|[•◦‣]|-{1,8}(?=[A-Z][a-z]))(?:\[[ xX]\]\s+)?"
@@ -13,8 +15,6 @@ _NUMBER = re.compile(
     r"(\s+(?:[-–—:]\s+)?(?=\S)|(?<=\d):\s+|(?:(?<=\d[.)])|(?<=\d)-)(?=[^\W\d]{2}))"
 )
 _LETTER = re.compile(r"\(?([a-zA-Z]|[ivx]{2,6}|[IVX]{2,6})(?:[.)]\s+|\))(?=\S)")
-_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
-_ROMAN = {"x" * (n // 10) + _UNITS[n % 10]: n for n in range(1, 40)}
 _Number = tuple[int, ...]
 
 
@@ -113,7 +113,7 @@ def _lettered(items: list[Item], is_outline: bool) -> list[Item]:
             continue
         case = "upper" if match[1].isupper() else "lower"
         letters, romans = (seen.setdefault(f"{case} {kind}", [0]) for kind in ("letter", "roman"))
-        letter, roman = ord(sign) - ord("a") + 1 if len(sign) == 1 else -1, _ROMAN.get(sign, -1)
+        letter, roman = ord(sign) - ord("a") + 1 if len(sign) == 1 else -1, ROMAN.get(sign, -1)
         if roman - 1 in romans and letter - 1 != letters[-1]:
             romans.append(roman)
             items[i] = Item(name, f"{case} roman")

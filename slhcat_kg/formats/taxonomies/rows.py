@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -61,6 +61,11 @@ def keys_of(path: str) -> tuple[str, ...]:
     return tuple(map(key_of, PATH_STEP.split(path)))
 
 
+def ways_to_steps(paths: Iterable[tuple[str, ...]]) -> Counter[str]:
+    """For each step, how many different starts of the paths end in it."""
+    return Counter(way[-1] for way in {p[:n] for p in paths for n in range(1, len(p) + 1)})
+
+
 def is_path(name: str) -> bool:
     return ">" in name and PATH_STEP.search(name) is not None
 
@@ -109,7 +114,7 @@ def nested(rows: Sequence[NameRow], parents: Sequence[int | None], path: Path) -
 def placed(rows: Sequence[NameRow], paths: Sequence[str]) -> list[NameRow]:
     """With paths for names. A name that lies in one place only stays its class's id."""
     places = [keys_of(path) for path in paths]
-    uses = Counter(way[-1] for way in {p[:n] for p in places for n in range(1, len(p) + 1)})
+    uses = ways_to_steps(places)
     ids: dict[tuple[str, ...], str] = {}
     for row, place in zip(rows, places, strict=True):
         if len(place) > 1 and uses[place[-1]] == 1 and not is_path(row.name):

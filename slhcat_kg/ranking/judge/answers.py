@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from slhcat_kg.formats.versions import require_format
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.prediction import Candidate
 from slhcat_kg.ranking.judge.question import Question
@@ -78,9 +79,7 @@ class Answers:
         try:
             with closing(sqlite3.connect(self._path)) as file, file:
                 [[version]] = file.execute("PRAGMA user_version")
-                if version > FORMAT_VERSION:
-                    problem = f"the judge's answers have format {version}, not {FORMAT_VERSION}"
-                    raise InputError(problem, hint="upgrade slhcat-kg", path=self._path)
+                require_format("the judge's answers have", version, FORMAT_VERSION, self._path)
                 if not version:
                     file.executescript(_SCHEMA)
                 yield file
