@@ -31,10 +31,9 @@ _OWL_DATATYPES = {
 
 def check_formats(outputs: Sequence[Path], axioms: Path | None) -> None:
     wanted = [(path, (*_RDF, *_TABLES), "new triples") for path in outputs]
-    for path, suffixes, what in wanted + [(axioms, tuple(OUTPUT_SUFFIXES), "axioms")] * bool(
-        axioms
-    ):
-        if path and path.suffix.lower() not in suffixes:
+    wanted += [(axioms, tuple(OUTPUT_SUFFIXES), "axioms")] if axioms else []
+    for path, suffixes, what in wanted:
+        if path.suffix.lower() not in suffixes:
             hint = f"use one of {', '.join(suffixes)}"
             raise InputError(f"the extension names no format for {what}", hint=hint, path=path)
 

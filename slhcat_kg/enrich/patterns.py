@@ -22,7 +22,7 @@ _FOR_SHORTENED, _FOR_AMBIGUOUS = 3, 10  # categories
 _RARE = 0.02  # a coverage too low even for a tendency
 
 
-class _Promise(NamedTuple):
+class _Implied(NamedTuple):
     """A property that a pattern may imply."""
 
     property: str
@@ -69,7 +69,7 @@ class Patterns:
                 yield from self._candidates(category, mention, promising)
 
     def _candidates(
-        self, category: str, mention: Mention, promising: Sequence[_Promise]
+        self, category: str, mention: Mention, promising: Sequence[_Implied]
     ) -> Iterator[Candidate]:
         (pattern, form, *_), is_empty = mention, category not in self._knowledge.members
         own = self._counts(category, mention) if category in self._described else {}
@@ -105,18 +105,17 @@ class Patterns:
                     coverage=coverage,
                 )
 
-    def _promising_for(self, pattern: Pattern, form: str, target: str | None) -> list[_Promise]:
+    def _promising_for(self, pattern: Pattern, form: str, target: str | None) -> list[_Implied]:
         keys, found = _keys(pattern, form, target), []
         if not (held := dict.fromkeys([*self._held(keys[0]), *self._held(keys[1])])):
             return []
         tables = [self._records.get(key, {}) for key in keys]
         for iri in held:
             records = [table[iri] for table in tables if iri in table]
-            if _agreement(records) >= _MIN_AGREEMENT:
-                coverage = self._coverage(iri, keys[iri in tables[1]])
-                if coverage >= _RARE:
-                    is_tried = iri in tables[1]
-                    found.append(_Promise(iri, records, coverage, _agreement(records), is_tried))
+            if (agreement := _agreement(records)) >= _MIN_AGREEMENT:
+                is_tried = iri in tables[1]
+                if (coverage := self._coverage(iri, keys[is_tried])) >= _RARE:
+                    found.append(_Implied(iri, records, coverage, agreement, is_tried))
         # Directors often produce their films, but "directed by" has a property that fits better.
         best: dict[str, float] = defaultdict(float)
         for iri, _, coverage, agreement, _ in found:

@@ -26,7 +26,7 @@ from slhcat_kg.enrich.stored import graphs_for, stored_axioms
 from slhcat_kg.formats.files import replacing
 from slhcat_kg.formats.kinds import FileKind, kind_of
 from slhcat_kg.formats.ontologies.rdf_writer import write_turtle
-from slhcat_kg.formats.own_files import require_replaceable
+from slhcat_kg.formats.own_files import require_all_replaceable
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.prediction import Prediction
 from slhcat_kg.model.progress import stage
@@ -134,10 +134,7 @@ def _check_files(
     with store.reading() as reader:
         reader.latest_run()
     Origins(store, store.catalog()).protect_latest_run(written)
-    for number, path in enumerate(written):
-        require_replaceable(path, [*facts, *filter(None, [table])])
-        if any(path.resolve() == other.resolve() for other in written[:number]):
-            raise InputError("is named for two outputs", path=path)
+    require_all_replaceable(written, [*facts, *filter(None, [table])])
 
 
 def _inputs(store: Store, files: Sequence[Path]) -> list[Input]:

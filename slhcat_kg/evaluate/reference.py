@@ -1,8 +1,9 @@
 """Setting mappings beside a reference alignment, as the OAEI does."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
+from slhcat_kg.evaluate.scores import Averages, ratio
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import local_name, vocabulary_of
 from slhcat_kg.model.mapping import MappingSet
@@ -38,10 +39,8 @@ def agreement(mappings: MappingSet, gold: MappingSet) -> Agreement:
     subjects = {mapping.subject for mapping in gold.rows}
     judged = sum(subject in subjects for subject, _ in found)
     return Agreement(
-        precision=len(correct) / max(1, len(found)),
-        recall=len(correct) / max(1, len(right)),
-        f1=2 * len(correct) / max(1, len(found) + len(right)),
-        precision_where_judged=len(correct) / max(1, judged),
+        **asdict(Averages.of(len(correct), len(found), len(right))),
+        precision_where_judged=ratio(len(correct), judged),
         found=len(found),
         gold=len(right),
         correct=len(correct),

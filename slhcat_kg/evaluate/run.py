@@ -16,7 +16,7 @@ from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import local_name, obo_prefixes, split_iri
 from slhcat_kg.model.mapping import MappingSet
 from slhcat_kg.model.ontology import Ontology
-from slhcat_kg.model.progress import log, report_repairs
+from slhcat_kg.model.progress import log, report_skipped
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.store import Store
 from slhcat_kg.store.inputs.loading import load_target, read_mappings, temporary_graphs
@@ -104,7 +104,7 @@ def _links(path: Path, target: Ontology, reading: Reading | None) -> dict[str, s
 
 def _read(path: Path, reading: Reading | None) -> MappingSet:
     mappings = read_mappings(path, reading)
-    report_repairs(path.name, 0, mappings.skipped_lines)
+    report_skipped(path.name, mappings.skipped_lines, "line")
     return mappings
 
 

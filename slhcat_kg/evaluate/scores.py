@@ -46,7 +46,7 @@ class Averages:
     @classmethod
     def of(cls, hits: int, predicted: int, expected: int) -> "Averages":
         return cls(
-            _ratio(hits, predicted), _ratio(hits, expected), _ratio(2 * hits, predicted + expected)
+            ratio(hits, predicted), ratio(hits, expected), ratio(2 * hits, predicted + expected)
         )
 
 
@@ -82,11 +82,11 @@ def score(rows: Sequence[Judged], target: Ontology) -> Scores:
     return Scores(
         rows=len(rows),
         class_rows=len(class_rows),
-        class_accuracy=_ratio(outcomes["correct"], len(class_rows)),
-        overall_accuracy=_ratio(sum(row.is_right for row in rows), len(rows)),
-        precision=_ratio(sum(row.is_right for row in mapped), len(mapped)),
-        soundness=_ratio(sum(row.is_sound(target) for row in mapped), len(mapped)),
-        coverage=_ratio(len(mapped), len(rows)),
+        class_accuracy=ratio(outcomes["correct"], len(class_rows)),
+        overall_accuracy=ratio(sum(row.is_right for row in rows), len(rows)),
+        precision=ratio(sum(row.is_right for row in mapped), len(mapped)),
+        soundness=ratio(sum(row.is_sound(target) for row in mapped), len(mapped)),
+        coverage=ratio(len(mapped), len(rows)),
         macro=_macro(class_rows),
         micro=Averages.of(
             outcomes["correct"], len(class_rows) - outcomes["missing"], len(class_rows)
@@ -111,7 +111,7 @@ def _macro(rows: Sequence[Judged]) -> Averages:
     )
 
 
-def _ratio(part: int, whole: int) -> float:
+def ratio(part: int, whole: int) -> float:
     return part / whole if whole else 0.0
 
 

@@ -1,4 +1,4 @@
-"""A prediction as the rows that curators read."""
+"""A forecast as the rows that curators read."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ class Impact:
     def of(
         cls,
         situation: Situation,
-        prediction: Forecast,
+        forecast: Forecast,
         method: str,
         curation: Curation,
         repairs: Mapping[int, Repair],
@@ -43,7 +43,7 @@ class Impact:
         step = situation.step
         # The prior's weights, so that history changes the ranking and not what is worth saying.
         adviser = Adviser(situation, LogisticModel.prior("removal").weights, curation)
-        scores = by_entity(situation, prediction.changes)
+        scores = by_entity(situation, forecast.changes)
         blamed = _blamed_changes(situation, scores) if method.startswith(PAPER_PREFIX) else {}
         mappings, edits = [], []
         for number, mapping in enumerate(step.mappings):
@@ -63,7 +63,7 @@ class Impact:
                 advice = _reopened(Advice(Action.KEEP), adviser.suggestion(number, None))
                 mappings.append(row(0.0, "a curator has accepted it", *advice, is_judged=True))
             else:
-                risk, repair = round(float(prediction.mappings[number]), 5), repairs.get(number)
+                risk, repair = round(float(forecast.mappings[number]), 5), repairs.get(number)
                 reason = adviser.reason(number) + blamed.get(number, "")
                 advice, is_safe = adviser.suggestion(number, repair), False
                 if repair and (is_safe := not repair.obstacle):

@@ -89,7 +89,7 @@ def backtest(
                 forecaster = Forecaster(
                     [earlier], labelled[0], settings, releases.transaction.cache
                 )
-                forecasts = dict(_predictions(forecaster, methods, names[number - 1]))
+                forecasts = dict(_forecasts(forecaster, methods, names[number - 1]))
                 trial = _trial(names[number - 1 :], forecaster, forecasts, labelled)
                 inputs = _inputs(releases, folder, points[number - 1 : number + 2])
                 trials.append(replace(trial, inputs=list(inputs)))
@@ -137,7 +137,7 @@ def _stored(
     return graphs
 
 
-def _predictions(
+def _forecasts(
     forecaster: Forecaster, methods: Sequence[str], train: str
 ) -> Iterator[tuple[str, Forecast]]:
     if len(set(forecaster.labels)) < 2:
@@ -147,14 +147,14 @@ def _predictions(
         log.warning(note, train)
     for method in methods:
         with stage(f"Tried {method}"):
-            prediction = forecaster.predict(method)
-        yield method, prediction
+            forecast = forecaster.predict(method)
+        yield method, forecast
 
 
 def _trial(
     names: Sequence[str],
     forecaster: Forecaster,
-    predictions: Mapping[str, Forecast],
+    forecasts: Mapping[str, Forecast],
     test: LabelledStep,
 ) -> Trial:
     (situation, outcome), seed = test, forecaster.settings.seed
@@ -169,20 +169,20 @@ def _trial(
         names[0],
         names[1],
         counts,
-        {name: Scores.of(outcome.affecting, p.changes, seed) for name, p in predictions.items()},
-        {name: Scores.of(outcome.removed, p.mappings, seed) for name, p in predictions.items()},
+        {name: Scores.of(outcome.affecting, f.changes, seed) for name, f in forecasts.items()},
+        {name: Scores.of(outcome.removed, f.mappings, seed) for name, f in forecasts.items()},
         {
             name: Scores.of(outcome.affecting, changes, seed)
-            for name, changes in _variants(forecaster, predictions)
+            for name, changes in _variants(forecaster, forecasts)
         },
     )
 
 
 def _variants(
-    forecaster: Forecaster, predictions: Mapping[str, Forecast]
+    forecaster: Forecaster, forecasts: Mapping[str, Forecast]
 ) -> Iterator[tuple[str, Sequence[float]]]:
     yield "auto-without-history", replace(forecaster, history=[]).predict("auto").changes
-    if not any(method.startswith(PAPER_PREFIX) for method in predictions):
+    if not any(method.startswith(PAPER_PREFIX) for method in forecasts):
         return
     [(past, _)] = forecaster.history
     examples, unseen = (
@@ -193,7 +193,7 @@ def _variants(
     yield "auto-with-rdf2vec", classify("lr", examples, forecaster.labels, unseen, seed)
     stale = replace(forecaster, embedded=past)
     for method in _TRIED_STALE:
-        if method in predictions:
+        if method in forecasts:
             yield f"{method}-stale", stale.predict(method).changes
 
 

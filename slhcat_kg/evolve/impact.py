@@ -24,7 +24,7 @@ from slhcat_kg.formats.mappings.decisions import Decisions
 from slhcat_kg.formats.mappings.files import patched_kind, write_patched
 from slhcat_kg.formats.mappings.triples import as_triples
 from slhcat_kg.formats.ontologies.imports import with_imports
-from slhcat_kg.formats.own_files import require_replaceable
+from slhcat_kg.formats.own_files import require_all_replaceable
 from slhcat_kg.formats.series import Release, read_series
 from slhcat_kg.formats.tables.risks import write_change_risks, write_mapping_risks
 from slhcat_kg.formats.tables.writer import check_table_name
@@ -38,6 +38,8 @@ from slhcat_kg.store import Store
 from slhcat_kg.store.catalog import Comparison
 from slhcat_kg.store.inputs.plan import FileName
 from slhcat_kg.store.inputs.table_bases import reading_for
+
+_WITHOUT_HISTORY = "auto", "rule"  # the methods that can do without one
 
 
 def impact(
@@ -175,7 +177,7 @@ def _stored(
 
 def _checked(method: str, history: FileName | None, settings: Forecasting) -> str:
     method = forecasting_method(method)
-    if method not in ("auto", "rule") and not history:
+    if method not in _WITHOUT_HISTORY and not history:
         hint = "add --history SERIES, or leave out --method"
         raise InputError(f"{method} learns from earlier releases, and there are none", hint=hint)
     require_libraries([method], settings)
@@ -194,10 +196,7 @@ def _check_outputs(
     if patched:
         patched_kind(Path(patched), alignment)
     paths = [Path(path) for path in (out, changes_out, patched) if path]
-    for path in paths:
-        require_replaceable(path, inputs)
-        if [other.resolve() for other in paths].count(path.resolve()) > 1:
-            raise InputError("is named for two outputs", hint="give each its own file", path=path)
+    require_all_replaceable(paths, inputs)
 
 
 def _before(
@@ -225,7 +224,7 @@ def _check_history(labelled_steps: Sequence[LabelledStep], method: str, path: Pa
         problem = f"the history has one class of label: {which} change near a mapping affected one"
     else:
         return
-    if method not in ("auto", "rule"):
+    if method not in _WITHOUT_HISTORY:
         raise InputError(problem, hint="add releases, or leave out --method", path=path)
     log.warning("%s: %s", path, problem)
 

@@ -18,7 +18,7 @@ from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import MappingSet
 from slhcat_kg.model.namespaces import imported
 from slhcat_kg.model.ontology import Ontology
-from slhcat_kg.model.progress import report_repairs, stage
+from slhcat_kg.model.progress import report_skipped, stage
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import Forecasting
 from slhcat_kg.model.verdicts import version_of
@@ -108,7 +108,7 @@ class Releases:
             read = read_mappings(path, self._reading, self.pair(release))
             ontologies = self.transaction.graphs(*map(self.graph, release.ontologies.values()))
             self._alignments[path] = with_properties(read, ontologies)
-            report_repairs(path.name, 0, self._alignments[path].skipped_lines)
+            report_skipped(path.name, read.skipped_lines, "line")
         return self._alignments[path]
 
     def situation(self, old: Release, new: Release, how: Forecasting) -> Situation:

@@ -6,6 +6,7 @@ from collections.abc import Mapping as Map
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
 from slhcat_kg.evolve.risk.situation import Outcome, Situation
+from slhcat_kg.formats.mappings.triples import SLOTS
 from slhcat_kg.model.mapping import Mapping
 from slhcat_kg.model.risk import MappingRisk
 from slhcat_kg.model.vocabulary import term
@@ -42,8 +43,8 @@ def risk_triples(risks: Iterable[MappingRisk]) -> Iterator[Triple]:
 
 
 def _statement(node: BlankNode, mapping: Mapping) -> Iterator[Triple]:
-    for part, iri in mapping.statement._asdict().items():
-        yield Triple(node, term(f"sssom:{part}_id"), NamedNode(iri))
+    for slot, iri in zip(SLOTS, mapping.statement, strict=True):
+        yield Triple(node, slot, NamedNode(iri))
 
 
 def _described(

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from slhcat_kg.model.risk import LIKELY
+
 _RESAMPLES = 200
 
 
@@ -34,7 +36,7 @@ class Scores:
         if not answers:
             return cls(None, None, None, None, None, None)
         truth, values = np.array(answers), np.array(predicted)
-        said = values > 0.5
+        said = values > LIKELY
         table = precision_recall_fscore_support(truth, said, labels=[True, False], zero_division=0)
         positive, negative = (ClassScores(*row) for row in np.array(table[:3]).T.tolist())
         accuracy = float(np.mean(truth == said))
@@ -51,7 +53,7 @@ class Scores:
 
 
 def _average_precision(truth: NDArray[np.bool_], values: NDArray[np.float64]) -> float:
-    """As scikit-learn's, whose checks of its input took most of a small backtest's time."""
+    """The same as scikit-learn's, without its slow checks of the input."""
     _, ranks = np.unique(-values, return_inverse=True)  # cases that tie share a rank
     found = np.bincount(ranks, truth)
     precisions = found.cumsum() / np.bincount(ranks).cumsum()

@@ -30,13 +30,9 @@ class Side:
     imported: Set[str] = frozenset()  # the terms of other ontologies in the new release
 
     @cached_property
-    def changes(self) -> list[Change]:
-        return compare(self.old, self.new)
-
-    @cached_property
     def changed(self) -> Map[str, Map[Kind, Change]]:
         found: dict[str, dict[Kind, Change]] = defaultdict(dict)
-        for change in self.changes:
+        for change in compare(self.old, self.new):
             found[change.entity][change.kind] = change
         return dict(found)
 
@@ -175,7 +171,7 @@ class Step:
     def mappings_in(self, alignment: MappingSet) -> list[Mapping]:
         """Without negations or, if the file is RDF, the edges within one ontology."""
         mappings = []
-        for mapping in (*alignment.asserted, *alignment.asserted_of_literals):
+        for mapping in alignment.asserted_with_literals:
             if mapping.spelling:
                 mappings.append(self.located(mapping))
             elif self._crosses(*self.ends(mapping)):
@@ -250,7 +246,7 @@ def _without(ontology: Entities, is_foreign: Callable[[str], bool]) -> Entities:
 
 
 def _check(step: Step, mappings: Sequence[Mapping], alignment: MappingSet) -> None:
-    if not (asserted := [*alignment.asserted, *alignment.asserted_of_literals]):
+    if not (asserted := alignment.asserted_with_literals):
         raise InputError("the file holds no mappings", path=alignment.path)
     ends = [step.ends(mapping) for mapping in mappings]
     for side in step.sides:

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import IO, Any, TypeVar, cast
 
 from slhcat_kg.formats.compression import decompressed
-from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.errors import EmptyFileError, InputError
 from slhcat_kg.model.progress import log, track_reading
 
 T = TypeVar("T")
@@ -35,7 +35,7 @@ def require_readable(path: Path) -> None:
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", path=path) from error
     if empty:
-        raise InputError("the file is empty", path=path)
+        raise EmptyFileError("the file is empty", path=path)
 
 
 def once_per_state(find: Callable[[Path], T], kept: int = 256) -> Callable[[Path], T]:

@@ -1,7 +1,7 @@
 """Telling the files that this tool wrote by their first lines."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from slhcat_kg.formats.files import require_writable
@@ -42,6 +42,13 @@ def require_replaceable(
         require_no_answers(path, carried_over)
     if is_decisions_file(path):
         raise InputError("holds a curator's verdicts", hint="write to another file", path=path)
+
+
+def require_all_replaceable(paths: Sequence[Path], inputs: Sequence[Path]) -> None:
+    for path in paths:
+        require_replaceable(path, inputs)
+        if [other.resolve() for other in paths].count(path.resolve()) > 1:
+            raise InputError("is named for two outputs", hint="give each its own file", path=path)
 
 
 def is_decisions_file(path: Path) -> bool:

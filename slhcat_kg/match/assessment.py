@@ -2,39 +2,31 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from typing import NamedTuple
 
-from slhcat_kg.match.candidates import find_candidates
+from slhcat_kg.match.candidates import Candidate, best_first, find_candidates
 from slhcat_kg.match.retrieval import Pair
 from slhcat_kg.model.entity import Entities
 
 
-class Scored(NamedTuple):
-    source: str
-    target: str
-    probability: float  # that the two are the same thing
-    reason: str
-
-
 class Assessment:
-    def __init__(self, scored: Iterable[Scored]) -> None:
-        self._pairs: dict[Pair, Scored] = {}
-        self._of_source: dict[str, list[Scored]] = defaultdict(list)
-        self._of_target: dict[str, list[Scored]] = defaultdict(list)
-        for one in sorted(scored, key=lambda one: (-one.probability, one.source, one.target)):
+    def __init__(self, candidates: Iterable[Candidate]) -> None:
+        self._pairs: dict[Pair, Candidate] = {}
+        self._of_source: dict[str, list[Candidate]] = defaultdict(list)
+        self._of_target: dict[str, list[Candidate]] = defaultdict(list)
+        for one in best_first(candidates):
             self._pairs[one.source, one.target] = one
             self._of_source[one.source].append(one)
             self._of_target[one.target].append(one)
 
-    def of_pair(self, source: str, target: str) -> Scored | None:
+    def of_pair(self, source: str, target: str) -> Candidate | None:
         """None if an end is retired or missing, or if only one is a property."""
         return self._pairs.get((source, target))
 
-    def of_source(self, iri: str) -> list[Scored]:
+    def of_source(self, iri: str) -> list[Candidate]:
         """Its possible partners, the likeliest first."""
         return self._of_source.get(iri, [])
 
-    def of_target(self, iri: str) -> list[Scored]:
+    def of_target(self, iri: str) -> list[Candidate]:
         return self._of_target.get(iri, [])
 
 
@@ -48,4 +40,4 @@ def assess(source: Entities, target: Entities, pairs: Collection[Pair]) -> Asses
         )
         if around := [pair for pair in pairs if pair[0] in ours and pair[1] in theirs]:
             found += find_candidates(ours, theirs, around=around)
-    return Assessment(Scored(c.source, c.target, c.probability, c.reason) for c in found)
+    return Assessment(found)

@@ -1,6 +1,6 @@
 """Pairs of classes that may be equivalent, each with its probability and the evidence for it."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from slhcat_kg.match.comparison import Comparison
@@ -51,6 +51,10 @@ def _slots(best: Comparison) -> Iterator[tuple[str, str]]:
     yield "match_string", "|".join(texts)
 
 
+def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
+    return sorted(candidates, key=lambda c: (-c.probability, c.source, c.target))
+
+
 def classes_in(ontology: Entities) -> Entities:
     return {iri: e for iri, e in ontology.items() if not (e.is_property or e.obsolete)}
 
@@ -77,7 +81,7 @@ def find_candidates(
         for pair in problem.pairs
         if pair in asked or (pair[0] not in target and pair[1] not in source)
     ]
-    return sorted(candidates, key=lambda c: (-c.probability, c.source, c.target))
+    return best_first(candidates)
 
 
 def _candidate(pair: Pair, problem: Problem, scores: Scores) -> Candidate:
@@ -136,8 +140,7 @@ def _described(names: Comparison, in_wordnet: bool) -> str:
         for name in names.names
     )
     if names.is_equal:
-        is_plain = all(name.kind in EXACT for name in names.names)
-        if is_plain:
+        if all(name.kind in EXACT for name in names.names):
             return f'both have the name "{names.names[0].text}"'
         return f"both have {one}" if one == other else f"{one} is {other}"
     if in_wordnet:

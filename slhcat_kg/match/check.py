@@ -19,7 +19,7 @@ from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import is_literal, vocabulary_of
 from slhcat_kg.model.mapping import Mapping
 from slhcat_kg.model.ontology import Ontology
-from slhcat_kg.model.progress import counted, log, report_repairs, stage
+from slhcat_kg.model.progress import counted, log, report_skipped, stage
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.structure import Edge
 from slhcat_kg.model.verdicts import version_of
@@ -63,8 +63,8 @@ def check(
         ontologies = [transaction.ontology(given.graph) for given in inputs]
         sides = [ontology.entities for ontology in ontologies]
         read = read_mappings(Path(mappings), reading, sides)
-        report_repairs(Path(mappings).name, 0, read.skipped_lines)
-        entities, rows = {**sides[1], **sides[0]}, [*read.asserted, *read.asserted_of_literals]
+        report_skipped(Path(mappings).name, read.skipped_lines, "line")
+        entities, rows = {**sides[1], **sides[0]}, read.asserted_with_literals
         _require_some_ends(rows, entities, Path(mappings))
         checksums = [version_of(transaction.record(given.graph).files) for given in inputs]
         ruling = Acceptance(verdicts, rows, ontologies, checksums)

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from slhcat_kg.language.name_index import Name, WordWeights
 from slhcat_kg.language.normal_form import Words
+from slhcat_kg.language.similarity import INEXACT, REORDERED
 from slhcat_kg.match.differences import Differences
 from slhcat_kg.match.names import EXACT, Kind, Names, without_tag
 from slhcat_kg.match.thesaurus import How, Link, Thesaurus
 
-_INEXACT, _REORDERED = 0.95, 0.98
 _INVERTED = re.compile(r"(?i)[\s_](of|for|in|to|and)[\s_]|,|\d")
 _INITIAL = Link(0.85, How.FORM)
 
@@ -35,7 +35,7 @@ class Comparison(NamedTuple):
         keeps_head = one.words[-1] == other.words[-1] or _INVERTED.search(
             one.text + " " + other.text
         )
-        return self.overlap == _REORDERED and bool(keeps_head)
+        return self.overlap == REORDERED and bool(keeps_head)
 
     @property
     def difference(self) -> tuple[Words, Words]:
@@ -66,7 +66,7 @@ class Vocabulary:
             return Comparison(trust, 1, names)
         ours, theirs = _without(one.words, other.words), _without(other.words, one.words)
         if not set(ours + theirs) - {"to"}:
-            return Comparison(trust * _REORDERED, _REORDERED, names)
+            return Comparison(trust * REORDERED, REORDERED, names)
         weights, links = self._weights, []
         if ours and theirs:
             for name, wholes, parts in (one, ours, theirs), (other, theirs, ours):
@@ -81,7 +81,7 @@ class Vocabulary:
                 links.append((a, b, link))
                 lost += (1 - link.likeness) * (weights[a] + weights[b])
         lost += sum(map(weights.__getitem__, ours + theirs))
-        overlap = _INEXACT * (1 - lost / total)
+        overlap = INEXACT * (1 - lost / total)
         return Comparison(trust * overlap, overlap, names, links, (tuple(ours), tuple(theirs)))
 
     def _links(

@@ -22,6 +22,14 @@ class Counts(NamedTuple):
     same: int
     different: int
 
+    @property
+    def share_same(self) -> float:
+        return self.same / (self.same + self.different + 1)
+
+    @property
+    def share_different(self) -> float:
+        return self.different / (self.same + self.different + 1)
+
 
 class Differences:
     """Each name is kept as a phrase in a frame: "left" in "… lung", and nothing in "left lung".

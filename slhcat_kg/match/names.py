@@ -90,7 +90,7 @@ def _names_in(ontology: Entities, known_words: Set[str], language: str) -> Names
     is_unscoped = not any(
         e.synonyms or e.broad_synonyms or e.narrow_synonyms for e in entities
     ) and (sum(len(e.loose_synonyms) for e in entities) >= _A_HABIT)
-    uses = Counter(name_key(text) for text in (e.label for e in entities))
+    uses = Counter(name_key(e.label) for e in entities)
     found = {}
     for iri, entity in ontology.items():
         names: dict[str, Name] = {}

@@ -35,7 +35,7 @@ def prior_shifts(problem: Problem, context: Context, beliefs: Dense) -> Dense:
     are_inner = where(a in inner[0] and b in inner[1] for a, b in problem.pairs)
     likely = beliefs * (beliefs > 0.5)
     changed = (likely[are_inner & is_changed].sum() + _ASSUMED) / (likely[are_inner].sum() + 1)
-    leaves = [{i for i, below in side.children.items() if not below} for side in problem.sides]
+    leaves = ours.leaves, theirs.leaves
     is_sure = (beliefs > _SURE) & where(a in leaves[0] and b in leaves[1] for a, b in problem.pairs)
     reworded = is_sure.sum() / (min(map(len, leaves)) + 1) - _ALIKE_BY_CHANCE
     evidence = changed + max(reworded, _shared_leaves(ours, theirs))
@@ -44,10 +44,7 @@ def prior_shifts(problem: Problem, context: Context, beliefs: Dense) -> Dense:
 
 def _shared_leaves(ours: Side, theirs: Side) -> float:
     """The share that have a namesake, beyond the few that have one in their own ontology too."""
-    one, other = (
-        Counter(side.labels[iri] for iri, below in side.children.items() if not below)
-        for side in (ours, theirs)
-    )
+    one, other = (Counter(side.labels[iri] for iri in side.leaves) for side in (ours, theirs))
     by_chance = sum(count > 1 for side in (one, other) for count in side.values())
     shared = max(0, len(one.keys() & other.keys()) - by_chance)
     return (shared + _ASSUMED) / (min(len(one), len(other)) + 1)

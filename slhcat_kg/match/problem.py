@@ -54,8 +54,7 @@ class Problem:
         for pair in self.pairs:
             row: list[tuple[str, float]] = []
             if best := self.comparisons.get(pair):
-                ends = (self.sides[0], pair[0]), (self.sides[1], pair[1])
-                row += wording.of_names(best, ends, self.vocabulary)
+                row += wording.of_names(best, self._ends(pair), self.vocabulary)
                 if not best.is_equal:
                     row.append(("synonyms in WordNet", self.synonymous.get(pair, 0)))
             row += rivals.features("name", pair, best.score if best else 0)
@@ -65,27 +64,19 @@ class Problem:
 
     def of_labels(self, pair: Pair) -> Comparison:
         """Of two entities that have names."""
-        return self.vocabulary.compare(
-            *(s.names[i][0] for s, i in zip(self.sides, pair, strict=True))
-        )
+        return self.vocabulary.compare(*(side.names[iri][0] for side, iri in self._ends(pair)))
 
     def ceilings(self) -> Dense:
         """The most that each pair can get, whatever else speaks for it."""
         found = np.ones(len(self.pairs))
         for number, pair in enumerate(self.pairs):
-            ends = (self.sides[0], pair[0]), (self.sides[1], pair[1])
-            if (best := self.comparisons.get(pair)) and wording.contradict(best, ends):
+            if (best := self.comparisons.get(pair)) and wording.contradict(best, self._ends(pair)):
                 found[number] = _CONTRADICTED
         return found
 
     def is_doubtful(self, pair: Pair) -> bool:
-        ends, best = (
-            ((self.sides[0], pair[0]), (self.sides[1], pair[1])),
-            self.comparisons.get(pair),
-        )
-        return bool(
-            best and pair not in self.by_members and is_doubtful(best, ends, self.vocabulary)
-        )
+        best = None if pair in self.by_members else self.comparisons.get(pair)
+        return bool(best and is_doubtful(best, self._ends(pair), self.vocabulary))
 
     def context(self, beliefs: Mapping[Pair, float], known: Mapping[Pair, float]) -> Context:
         differences = {
@@ -94,3 +85,6 @@ class Problem:
             if any(best.difference)
         }
         return Context(self.sides, beliefs, known, differences)
+
+    def _ends(self, pair: Pair) -> tuple[wording.End, wording.End]:
+        return (self.sides[0], pair[0]), (self.sides[1], pair[1])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from slhcat_kg.language import wordnet
 from slhcat_kg.language.name_index import Name
 from slhcat_kg.language.normal_form import words_of
-from slhcat_kg.match.candidates import Candidate, find_candidates
+from slhcat_kg.match.candidates import Candidate, best_first, find_candidates
 from slhcat_kg.match.members import Likeness
 from slhcat_kg.match.retrieval import Pair
 from slhcat_kg.match.roles import AUXILIARIES, are_opposed, as_verb
@@ -97,7 +97,7 @@ class PropertyMatcher:
         model = LogisticModel.prior("properties", "match-weights.toml")
         scored = zip(pairs, rows, model.probabilities(rows).tolist(), strict=True)
         candidates = [_explained(found[pair], self._of(pair), row, p) for pair, row, p in scored]
-        return sorted(candidates, key=lambda c: (-c.probability, c.source, c.target))
+        return best_first(candidates)
 
     def _of(self, pair: Pair) -> list[Property]:
         return [side[iri] for side, iri in zip(self._properties, pair, strict=True)]

@@ -1,6 +1,6 @@
 """The probability of each pair: by its names first, and then in the context of the other pairs."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from scipy.special import expit, logit
 from slhcat_kg.match.features.context import Context
 from slhcat_kg.match.features.wording import adds_a_head
 from slhcat_kg.match.prior import prior_shifts
-from slhcat_kg.match.problem import Problem
+from slhcat_kg.match.problem import Problem, Rows
 from slhcat_kg.match.retrieval import Pair
 from slhcat_kg.match.weights import Weights, probabilities
 from slhcat_kg.ranking.matrices import Dense
@@ -47,7 +47,7 @@ def score(problem: Problem, weights: Weights, known: Mapping[Pair, float]) -> Sc
     return Scores(by_name, final, context, doubtful)
 
 
-def columns_of(rows: Iterable[Iterable[tuple[str, float]]], count: int) -> Columns:
+def columns_of(rows: Rows, count: int) -> Columns:
     columns = {"pair": np.ones(count, "f4")}
     for number, row in enumerate(rows):
         for name, value in row:

@@ -1,16 +1,15 @@
 """One of the two ontologies, as the features see it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from slhcat_kg.language.normal_form import Words, words_of
 from slhcat_kg.match.names import EXACT, Names
 from slhcat_kg.model.entity import Entities
+from slhcat_kg.model.structure import Table
 from slhcat_kg.model.vocabulary import SUBCLASS_OF, TYPE
 from slhcat_kg.store.graphs import WORK, materialise
-
-Table = Mapping[str, Sequence[str]]
 
 _LONGEST_DEFINITION = 400  # characters
 
@@ -31,6 +30,10 @@ class Side:
             for parent in parents:
                 found[parent].append(iri)
         return found
+
+    @cached_property
+    def leaves(self) -> set[str]:
+        return {iri for iri, below in self.children.items() if not below}
 
     @cached_property
     def above(self) -> Table:

@@ -41,7 +41,7 @@ _SYNONYM, _START = Link(0.8, How.SYNONYM), Link(0.6, How.START)
 
 class Thesaurus:
     def __init__(self, words: Collection[str], differences: Differences) -> None:
-        self._words, self._differences = words, differences
+        self._words = words
         self._kin: dict[str, dict[str, Link]] = defaultdict(dict)
         by_stem, by_noun = defaultdict(set), defaultdict(set)
         for word in filter(_is_plain, words):

@@ -14,3 +14,7 @@ class InputError(Exception):
         where = "" if path is None else f"{path}: " if line is None else f"{path}:{line}: "
         super().__init__(where + problem)
         self.problem, self.hint, self.path, self.line = problem, hint, path, line
+
+
+class EmptyFileError(InputError):
+    """It has no bytes, or no triples."""

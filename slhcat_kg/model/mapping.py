@@ -178,8 +178,8 @@ class MappingSet:
         return [mapping for mapping in self.rows if not mapping.negated]
 
     @property
-    def asserted_of_literals(self) -> list[Mapping]:
-        return [mapping for mapping in self.of_literals if not mapping.negated]
+    def asserted_with_literals(self) -> list[Mapping]:
+        return [mapping for mapping in (*self.rows, *self.of_literals) if not mapping.negated]
 
 
 @dataclass(frozen=True, slots=True)

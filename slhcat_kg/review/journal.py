@@ -29,6 +29,12 @@ class Action:
     after: Mapping[str, tuple[Line, ...]]
 
 
+@dataclass(frozen=True)
+class News:
+    text: str
+    is_saved: bool  # or else undone
+
+
 class Journal:
     def __init__(self, path: Path) -> None:
         if path.suffix.lower() not in (".tsv", ".csv"):
@@ -36,7 +42,7 @@ class Journal:
         require_writable(path)
         self.path = path
         self.actions: dict[str, Action] = {}
-        self._news: dict[str, str] = {}  # by tab, until a page has told it
+        self._news: dict[str, News] = {}  # by tab, until a page has told it
         self._lock = threading.RLock()
         self._stamp = self._stamp_now()
         self._sheet = VerdictSheet.read(path)
@@ -58,7 +64,7 @@ class Journal:
             self._save(new := sheet.with_verdicts(wanted))
             before, after = ({iri: s.lines.get(iri, ()) for iri in wanted} for s in (sheet, new))
             self.actions[name := secrets.token_hex(6)] = Action(said, place, tab, before, after)
-            self._news[tab] = f"Saved. {said}."
+            self._news[tab] = News(f"Saved. {said}.", is_saved=True)
             if len(self.actions) > _UNDOABLE:
                 del self.actions[next(iter(self.actions))]
             return name
@@ -70,7 +76,7 @@ class Journal:
             if any(sheet.lines.get(iri, ()) != lines for iri, lines in action.after.items()):
                 raise ConflictError("a later verdict, perhaps in another tab, is about that too")
             self._save(sheet.with_lines(action.before))
-            self._news[action.tab] = f"Undone: {action.said}."
+            self._news[action.tab] = News(f"Undone: {action.said}.", is_saved=False)
             return self.actions.pop(name)
 
     def latest(self, tab: str) -> str | None:
@@ -78,8 +84,8 @@ class Journal:
         with self._lock:
             return next((n for n, done in reversed(self.actions.items()) if done.tab == tab), None)
 
-    def news(self, tab: str) -> str:
-        return self._news.pop(tab, "")
+    def news(self, tab: str) -> News | None:
+        return self._news.pop(tab, None)
 
     def _save(self, sheet: VerdictSheet) -> None:
         with replacing([self.path]) as write:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from pyoxigraph import NamedNode
 
+from slhcat_kg.formats.series import SIDES
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.lookups import is_retired, label_of
 from slhcat_kg.model.mapping import Mapping, Statement
@@ -17,11 +18,10 @@ from slhcat_kg.model.risk import Action
 from slhcat_kg.model.verdicts import version_of
 from slhcat_kg.model.vocabulary import LABEL, SUBCLASS_OF
 from slhcat_kg.review.names import Names
+from slhcat_kg.store.catalog import Catalog
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.ontology.facts import ontology_in
 from slhcat_kg.store.reader import Reader
-
-_SIDES, _AGES = ("source", "target"), ("old", "new")
 
 
 class Risk(NamedTuple):
@@ -50,12 +50,12 @@ class RiskList:
         return {iri for row in self.assessed for iri in (row.subject, row.object)}
 
     def version_of(self, side: str) -> str:
-        return self.versions[_SIDES.index(side)]
+        return self.versions[SIDES.index(side)]
 
     @staticmethod
     def key_of(reader: Reader) -> str:
         comparison = reader.catalog.latest_comparison
-        if comparison is None or "risks" not in comparison.roles:
+        if comparison is None or not has_risks(reader.catalog):
             hint = "run `slhcat-kg impact` with this store; without files, it runs an example"
             raise InputError("the store holds no result of `impact`", hint=hint)
         stored = reader.catalog.graphs
@@ -78,7 +78,7 @@ class RiskList:
             if successor:
                 successors[mapping].append(successor)
         negated = (Mapping(*row) for row in _graphs(reader, "alignment").rows("results/rejected"))
-        loaded = [reader.catalog.graphs[_graphs(reader, f"{s}-new").iris[0]] for s in _SIDES]
+        loaded = [reader.catalog.graphs[_graphs(reader, f"{s}-new").iris[0]] for s in SIDES]
         return cls(
             cls.key_of(reader),
             sorted(rows, key=lambda row: (-row.risk, row.mapping)),
@@ -101,8 +101,8 @@ class Terms:
     def read(cls, reader: Reader) -> "Terms":
         in_use: dict[str, Names] = {}
         labels: dict[str, str] = {}
-        for side in _SIDES:
-            old, new = (ontology_in(_graphs(reader, f"{side}-{age}")) for age in _AGES)
+        for side in SIDES:
+            old, new = map(ontology_in, _old_and_new(reader, side))
             in_use[side] = Names(new, new.labels.keys() - new.retired, f"the new {side}")
             for iri, label in (*old.labels.items(), *new.labels.items()):
                 if label.text not in (known := labels.get(iri, "")):
@@ -110,17 +110,22 @@ class Terms:
         return cls(in_use, labels)
 
 
+def has_risks(catalog: Catalog) -> bool:
+    """Whether the latest comparison is an `impact`, and no `backtest`."""
+    return catalog.latest_comparison is not None and "risks" in catalog.latest_comparison.roles
+
+
 def side_of(reader: Reader, iri: str) -> str:
     """The ontology that has the entity. One may declare the other's classes, to link to them."""
     node = NamedNode(iri)
 
     def claim(side: str) -> list[bool]:
-        pair = [_graphs(reader, f"{side}-{age}") for age in _AGES]
+        pair = _old_and_new(reader, side)
         is_stand_in = pair[0].iris[0] == _roles(reader).get("labels") and pair[0].has(node)
         links = LABEL, SUBCLASS_OF, None
         return [is_stand_in, *(any(g.has(node, link) for g in pair) for link in links)]
 
-    return max(_SIDES, key=claim)
+    return max(SIDES, key=claim)
 
 
 def side_at(reader: Reader, mapping: Statement, role: str) -> str:
@@ -129,20 +134,23 @@ def side_at(reader: Reader, mapping: Statement, role: str) -> str:
     for end in sorted(ends, key=lambda end: end != role):
         if any(release.facts.describes(ends[end]) for release in releases_of(reader, ends[end])):
             side = side_of(reader, ends[end])
-            return side if end == role else _SIDES[side == "source"]
-    return _SIDES[role == "object"]
+            return side if end == role else SIDES[side == "source"]
+    return SIDES[role == "object"]
 
 
 def releases_of(reader: Reader, iri: str) -> list[Ontology]:
     """The old and the new release of the ontology that has the entity."""
-    side = side_of(reader, iri)
-    return [ontology_in(_graphs(reader, f"{side}-{age}")) for age in _AGES]
+    return list(map(ontology_in, _old_and_new(reader, side_of(reader, iri))))
 
 
 def label_in_releases(reader: Reader, iri: str) -> str:
     """As it is now, unless it is retired."""
     old, new = releases_of(reader, iri)
     return label_of(new if new.facts.describes(iri) and not is_retired(new, iri) else old, iri)
+
+
+def _old_and_new(reader: Reader, side: str) -> list[Graphs]:
+    return [_graphs(reader, f"{side}-{age}") for age in ("old", "new")]
 
 
 def _graphs(reader: Reader, role: str) -> Graphs:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from slhcat_kg.align.faults import without_new_faults
 from slhcat_kg.align.relations import implies_nothing_new
-from slhcat_kg.align.verdicts.flow import flow
+from slhcat_kg.align.verdicts.propagation import propagate
 from slhcat_kg.align.verdicts.revision import Revision
 from slhcat_kg.align.verdicts.teaching import Teach, taught_by
 from slhcat_kg.formats.mappings.decisions import Decisions
@@ -69,11 +69,11 @@ class Curation:
                 revision.accept(iri, verdict)
             for iri in sorted(ruling.rejected.keys() - self._final.keys()):
                 revision.reconsider(iri)
-            flow(revision, source)
+            propagate(revision, source)
             for one in taught:
                 revision.learn(one)
             for opinion in opinions:
-                revision.heed(opinion)
+                revision.apply_opinion(opinion)
 
             is_changed = _choose_equivalences(revision, self._final, source, self._path.name)
             for one in found.values() if is_changed else ():  # what it clashed with may be gone

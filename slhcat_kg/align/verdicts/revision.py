@@ -90,7 +90,7 @@ class Revision:
             relation = found.decision.relation if is_same else Relation.SUBCLASS
             self._revised[taught.iri] = taught.deciding(relation=relation)
 
-    def heed(self, opinion: Opinion) -> None:
+    def apply_opinion(self, opinion: Opinion) -> None:
         """A mapping stays if it is the same and surer, or if the model refused only others."""
         one = self.now(opinion.iri)
         own = one.decision

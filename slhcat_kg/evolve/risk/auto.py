@@ -82,14 +82,11 @@ class Auto:
         )
         hazards: dict[str, float] = defaultdict(float)
         for ends, reasons, chance in events:
-            # A change beside one end usually has the other within its radius too.
-            for iri in ends:
-                hazards[iri] -= 0.7 * log1p(-chance * 0.999)
-            for signal in reasons:
-                for iri in signal.others:
-                    hazards[iri] -= 0.7 * log1p(
-                        -chance * 0.999 * signal.strength / len(signal.others)
-                    )
+            shares = [(iri, 1.0, 1) for iri in ends]
+            shares += [(iri, s.strength, len(s.others)) for s in reasons for iri in s.others]
+            for iri, strength, among in shares:
+                # A change beside one end usually has the other within its radius too.
+                hazards[iri] -= 0.7 * log1p(-chance * 0.999 * strength / among)
         return hazards
 
 

@@ -19,7 +19,7 @@ _NEAREST = 4
 _AFTER_THE_HEAD = re.compile(r"\s(?:of|in|by|from|for|with|on|at|to|about)\s|\s\(|,")
 
 
-class Candidate(NamedTuple):
+class Partner(NamedTuple):
     iri: str
     similarity: float
     before: float  # the similarity in the old releases, and 0 if either was not there
@@ -29,7 +29,7 @@ class Partners:
     def __init__(self, step: Step) -> None:
         self._step = step
         self._indexes: dict[Side, NameIndex] = {}
-        self._candidates: dict[tuple[Side, str], list[Candidate]] = {}
+        self._candidates: dict[tuple[Side, str], list[Partner]] = {}
         self.mapped: dict[str, set[str]] = {}
         self.equal: dict[str, set[str]] = {}
         for mapping in step.mappings:
@@ -44,17 +44,17 @@ class Partners:
     def _similarity(self) -> Similarity:
         return Similarity(entity for side in self._step.sides for entity in side.old.values())
 
-    def compare(self, side: Side, iri: str, other_side: Side, other: str) -> Candidate:
+    def compare(self, side: Side, iri: str, other_side: Side, other: str) -> Partner:
         one_now, other_now = side.described(iri), other_side.described(other)
         if one_now is None or other_now is None:
-            return Candidate(other, 0, 0)
+            return Partner(other, 0, 0)
         now = self._similarity.of_entities(one_now, other_now)
         if not (side.was_live(iri) and other_side.was_live(other)):
-            return Candidate(other, now, 0)
+            return Partner(other, now, 0)
         if iri not in side.changed and other not in other_side.changed:
-            return Candidate(other, now, now)
+            return Partner(other, now, now)
         before = self._similarity.of_entities(side.old[iri], other_side.old[other])
-        return Candidate(other, now, before)
+        return Partner(other, now, before)
 
     def equals_beside(self, kept: End, end: End) -> Collection[str]:
         """The equivalents that `kept` has in the ontology of `end`."""
@@ -63,7 +63,7 @@ class Partners:
             return others
         return [iri for iri in others if vocabulary_of(iri) == end.ontology]
 
-    def candidates(self, side: Side, iri: str) -> list[Candidate]:
+    def candidates(self, side: Side, iri: str) -> list[Partner]:
         """The entities of the other side with the most similar names, the best first."""
         if (side, iri) not in self._candidates:
             other_side, entity = self._step.opposite(side), side.described(iri)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import log
 
-from slhcat_kg.evolve.risk.partners import NAMING, Candidate, Partners
+from slhcat_kg.evolve.risk.partners import NAMING, Partner, Partners
 from slhcat_kg.evolve.step import End, Side, Step
 from slhcat_kg.evolve.wording import listed, named
 from slhcat_kg.match.audit import Audit, without_imports
@@ -103,7 +103,7 @@ class Signals:
         if rivals[1:]:
             yield Signal("rivals at both ends", min(rival.strength for rival in rivals))
 
-    def _rival(self, kept: End, end: End, pair: Candidate) -> Signal | None:
+    def _rival(self, kept: End, end: End, pair: Partner) -> Signal | None:
         """The best other partner of `kept`, of those that it is not related to in another way."""
         for iri, lead in self._audit.rivals(kept.iri, end.iri):
             # A narrow lead says little, and so does a rival that has an equivalent already.
@@ -192,5 +192,5 @@ def _two_levels_above(side: Side, iri: str) -> frozenset[str]:
     return parents.union(*(side.new[parent].parents for parent in parents if parent in side.new))
 
 
-def _quality(candidate: Candidate) -> float:
+def _quality(candidate: Partner) -> float:
     return max(0.0, (candidate.similarity - ALIKE) / (1 - ALIKE))

@@ -21,7 +21,7 @@ from slhcat_kg.formats.ontologies.owl_syntaxes import owl_as_ntriples
 from slhcat_kg.formats.ontologies.rdf_streams import chunks_of
 from slhcat_kg.formats.ontologies.syntaxes import OwlSyntax, syntax_of
 from slhcat_kg.formats.xml_streams import Copier
-from slhcat_kg.model.errors import SKIP_HINT, InputError
+from slhcat_kg.model.errors import SKIP_HINT, EmptyFileError, InputError
 from slhcat_kg.model.iris import escaped
 from slhcat_kg.model.reading import LoadedFile
 
@@ -113,7 +113,7 @@ def _read_or_mend(
 ) -> T:
     try:
         if next(parse(as_stream(chunks_of(path, syntax)), syntax, base_iri=base), None) is None:
-            raise InputError("the file holds no triples", path=path)
+            raise EmptyFileError("the file holds no triples", path=path)
         return read(as_stream(chunks_of(path, syntax)), syntax, base)
     except SyntaxError as error:
         if _has_a_triple_per_line(path, syntax):

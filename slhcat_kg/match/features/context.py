@@ -1,7 +1,7 @@
 """Features of a pair among the others: its rivals, and the pairs above and below it."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from heapq import nlargest
 from math import log, log1p
 
@@ -99,13 +99,7 @@ class Context:
         above = [side.above[iri] for side, iri in zip(self._sides, pair, strict=True)]
         shared = self._matched(*above)
         yield "parents agree", _best(self._matched(*parents))
-        yield (
-            "a parent is above the other",
-            max(
-                _best(self._matched(parents[0], above[1])),
-                _best(self._matched(above[0], parents[1])),
-            ),
-        )
+        yield "a parent is above the other", self._crosswise(parents, above)
         yield "ancestors agree", _best(shared)
         placed = min(self._placed(side, above[side]) for side in (0, 1))
         yield "placed elsewhere", min(1, placed) - min(1, _best(shared))
@@ -114,30 +108,23 @@ class Context:
             ours = self._sides[0]
             fewest = min(len(ours.children[iri]) / belief for belief, iri in shared)
             yield "ancestor with few children", 1 / log(2 + fewest)
-        yield (
-            "matches an ancestor",
-            max(
-                _best(self._matched([pair[0]], above[1])), _best(self._matched(above[0], [pair[1]]))
-            ),
-        )
+        yield "matches an ancestor", self._crosswise([pair[:1], pair[1:]], above)
 
     def _below(self, pair: Pair) -> Features:
         children = [
             side.children[iri][:_MOST_CHILDREN] for side, iri in zip(self._sides, pair, strict=True)
         ]
         yield "only one has children", any(children) and not all(children)
-        yield (
-            "matches a child",
-            max(
-                _best(self._matched([pair[0]], children[1])),
-                _best(self._matched(children[0], [pair[1]])),
-            ),
-        )
+        yield "matches a child", self._crosswise([pair[:1], pair[1:]], children)
         if all(children):
             shared = sum(belief for belief, _ in self._matched(*children))
             placed = min(self._placed(side, children[side]) for side in (0, 1))
             yield "children agree", shared / (placed + 0.5)
             yield "children elsewhere", log1p(max(0, placed - shared))
+
+    def _crosswise(self, ones: Sequence[Iterable[str]], others: Sequence[Iterable[str]]) -> float:
+        """The surest pair between either side's `ones` and the other side's `others`."""
+        return _best([*self._matched(ones[0], others[1]), *self._matched(others[0], ones[1])])
 
     def _matched(self, ours: Iterable[str], theirs: Iterable[str]) -> list[tuple[float, str]]:
         """Those of ours that have a partner among theirs, each with the belief in that."""

@@ -117,7 +117,7 @@ def _of_links(best: Comparison, vocabulary: Vocabulary) -> Features:
         yield from Counter(f"links by {link.how}" for _, _, link in best.links).items()
         yield "doubt of the worst link", 1 - min(link.likeness for _, _, link in best.links)
         counts = [vocabulary.differences.between((a,), (b,)) for a, b, _ in best.links]
-        yield "link seen between two classes", max(d / (s + d + 1) for s, d in counts)
+        yield "link seen between two classes", max(one.share_different for one in counts)
 
 
 def _of_words_left(best: Comparison, ends: tuple[End, End], vocabulary: Vocabulary) -> Features:
@@ -134,9 +134,9 @@ def _of_words_left(best: Comparison, ends: tuple[End, End], vocabulary: Vocabula
     linked = {word for a, b, _ in best.links for word in (a, b)}
     yield "head answers a modifier", any(h in every for h in heads) and not linked.isdisjoint(heads)
     yield "rarest word left", max(map(vocabulary.weight, every)) / vocabulary.weight("")
-    drops = [differences.between((word,), ()) for word in every]
-    yield "dropped between synonyms", min(s / (s + d + 1) for s, d in drops)
-    yield "dropped between two classes", max(d / (s + d + 1) for s, d in drops)
+    drops = {word: differences.between((word,), ()) for word in every}
+    yield "dropped between synonyms", min(counts.share_same for counts in drops.values())
+    yield "dropped between two classes", max(counts.share_different for counts in drops.values())
     yield "omitted by synonyms", min(map(differences.omitted, every))
 
     said: Counter[str] = Counter()
@@ -162,8 +162,7 @@ def _of_words_left(best: Comparison, ends: tuple[End, End], vocabulary: Vocabula
     if rest := sorted(unsaid[0] | unsaid[1]):
         yield "head unsaid", sum(head in rest for head in heads)
         yield "letter or number unsaid", any(len(word) == 1 or word.isdigit() for word in rest)
-        drops = [differences.between((word,), ()) for word in rest]
-        yield "unsaid, and dropped between synonyms", min(s / (s + d + 1) for s, d in drops)
+        yield "unsaid, and dropped between synonyms", min(drops[word].share_same for word in rest)
 
 
 def _said(words: Words, known: Set[str], vocabulary: Vocabulary) -> set[str]:

@@ -11,6 +11,7 @@ from slhcat_kg.model.prediction import Prediction
 from slhcat_kg.review.edits import Wanted, require_unchanged
 from slhcat_kg.review.judging import Judging, runners_up
 from slhcat_kg.review.pages.common import chosen, paged, require_current, save, server_state
+from slhcat_kg.review.risk_list import has_risks
 from slhcat_kg.review.run_index import RunIndex, explained_from
 from slhcat_kg.review.surroundings import Surroundings
 from slhcat_kg.review.tally import bin_of
@@ -23,8 +24,7 @@ _MEMBERS = 15
 def search() -> str | Response:
     text, asked = request.args.get("q", ""), request.args
     catalog = server_state().store.catalog()
-    has_risks = bool(catalog.latest_comparison and "risks" in catalog.latest_comparison.roles)
-    if has_risks and catalog.latest_run is None:
+    if has_risks(catalog) and catalog.latest_run is None:
         return redirect(url_for("risks.ranking", q=text))
     with server_state().alignment() as (_, run_index):
         entries = run_index.search(text)
@@ -42,7 +42,7 @@ def search() -> str | Response:
             run_index=run_index,
             page=paged(entries),
             tenth=tenth,
-            has_risks=has_risks,
+            has_risks=has_risks(catalog),
             sheet=server_state().journal.sheet(),
             targets=run_index.targets.matching(text) if text.strip() else [],
         )

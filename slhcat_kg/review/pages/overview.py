@@ -4,6 +4,7 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from slhcat_kg.review.pages.common import paged, server_state, suggested
+from slhcat_kg.review.risk_list import has_risks
 
 pages = Blueprint("overview", __name__)
 
@@ -11,8 +12,7 @@ pages = Blueprint("overview", __name__)
 @pages.get("/")
 def home() -> str | Response:
     if (catalog := server_state().store.catalog()).latest_run is None:
-        has_risks = catalog.latest_comparison and "risks" in catalog.latest_comparison.roles
-        return redirect(url_for("risks.ranking" if has_risks else "query.form"))
+        return redirect(url_for("risks.ranking" if has_risks(catalog) else "query.form"))
     with server_state().alignment() as (_, run_index):
         sheet = server_state().journal.sheet()
         obeyed = dict(run_index.annotations).get("slhcat:decisionsFile", "")

@@ -5,6 +5,7 @@ from functools import cache, partial
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
+from slhcat_kg.formats.mappings.sssom_slots import ENDS
 from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import is_literal, name_from_iri
@@ -27,7 +28,6 @@ from slhcat_kg.review.surroundings import Surroundings
 from slhcat_kg.store.reader import Reader
 
 pages = Blueprint("risks", __name__)
-_ROLES = "subject", "object"
 _RELATIONS = [
     *(iri_of(f"skos:{kind}Match") for kind in ("exact", "close", "broad", "narrow", "related")),
     *map(iri_of, ("owl:equivalentClass", "rdfs:subClassOf", "sssom:superClassOf")),
@@ -132,7 +132,7 @@ def _choice(reader: Reader, row: Risk) -> RiskChoice:
 
 
 def _typed(reader: Reader, row: Risk) -> Statement:
-    typed = {role: text for role in _ROLES if (text := request.form.get(role, "").strip())}
+    typed = {role: text for role in ENDS if (text := request.form.get(role, "").strip())}
     return row.mapping._replace(**{r: _names(reader, row, r).find(typed[r]) for r in typed})
 
 
@@ -143,7 +143,7 @@ def _related(reader: Reader, row: Risk, mapping: Statement, predicate: str) -> S
 
 
 def _names(reader: Reader, row: Risk, role: str) -> Names:
-    side = side_at(reader, row.mapping, role if role in _ROLES else abort(400))
+    side = side_at(reader, row.mapping, role if role in ENDS else abort(400))
     return server_state().terms(reader).in_use[side]
 
 

@@ -26,6 +26,12 @@ _REDIRECTS = (301, 302, 303, 307, 308)
 _TRANSIENT = (408, 429, 500, 502, 503, 504)
 
 
+class EndpointError(InputError):
+    def __init__(self, url: str, cause: str, hint: str) -> None:
+        super().__init__(f"{url}: {cause}", hint=hint)
+        self.cause = cause
+
+
 class _NoRedirects(HTTPRedirectHandler):
     """urllib would follow one as a GET, without the query."""
 
@@ -33,7 +39,7 @@ class _NoRedirects(HTTPRedirectHandler):
         return None
 
 
-class Answer(NamedTuple):
+class Response(NamedTuple):
     content: bytes
     media_type: str
 
@@ -52,7 +58,7 @@ class Endpoint:
         if not re.fullmatch(r"[!-~][ -~]*", self.user_agent):
             raise InputError("the user agent must be one line of ASCII text")
 
-    def request(self, query: str, triples: bool = False) -> Answer:
+    def request(self, query: str, triples: bool = False) -> Response:
         """Tries again after faults that may pass, and waits as long as the server asks."""
         for attempt in range(1, ATTEMPTS + 1):
             wait = 2.0 ** (attempt - 2)
@@ -74,8 +80,8 @@ class Endpoint:
                 time.sleep(wait)
         raise self.fault(f"{problem} (tried {ATTEMPTS} times)")
 
-    def fault(self, problem: str, hint: str = "") -> InputError:
-        return InputError(f"{self.url}: {problem}", hint=hint)
+    def fault(self, problem: str, hint: str = "") -> EndpointError:
+        return EndpointError(self.url, problem, hint)
 
     def _request_to(self, url: str, query: str, triples: bool) -> Request:
         from SPARQLWrapper import CONSTRUCT, GET, JSON, POST, RDFXML, SELECT, SPARQLWrapper
@@ -93,7 +99,7 @@ class Endpoint:
         client.queryString, client.queryType = query, CONSTRUCT if triples else SELECT
         return client._createRequest()
 
-    def _response(self, query: str, triples: bool) -> Any:
+    def _opened(self, query: str, triples: bool) -> Any:
         """After a redirect, the same request goes to the new address."""
         url, opener = self.url, build_opener(_NoRedirects)
         for _ in range(MAX_REDIRECTS + 1):
@@ -111,9 +117,9 @@ class Endpoint:
                     url = urljoin(url, error.headers["Location"])
         raise self.fault(f"it redirects over {MAX_REDIRECTS} times")
 
-    def _send(self, query: str, triples: bool) -> Answer:
+    def _send(self, query: str, triples: bool) -> Response:
         deadline = time.monotonic() + self.timeout
-        response = self._response(query, triples)
+        response = self._opened(query, triples)
         with response:
             content = bytearray()
             while chunk := response.read1(2**20):
@@ -127,7 +133,7 @@ class Endpoint:
         # Out of time, Virtuoso sends what it has so far, as a success.
         if response.status == 206 or response.headers.get("X-SQL-State") == "S1TAT":
             raise HTTPException("the server ran out of time, and gave a partial result")
-        return Answer(bytes(content), response.headers.get_content_type())
+        return Response(bytes(content), response.headers.get_content_type())
 
 
 def is_plain_address(url: str, base: str = "") -> bool:

@@ -10,7 +10,7 @@ from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.iris import escaped
 from slhcat_kg.store.graphs import query_text
 from slhcat_kg.store.queries import from_clauses, keywords_of, prologue_and_body
-from slhcat_kg.store.remote.endpoint import Endpoint
+from slhcat_kg.store.remote.endpoint import Endpoint, EndpointError
 
 MAX_ROWS = 5_000_000
 
@@ -27,8 +27,12 @@ class RemoteQuery:
     def of(cls, endpoint: Endpoint, text: str) -> "RemoteQuery":
         return cls(endpoint, *prologue_and_body(text))
 
+    @property
+    def text(self) -> str:
+        return f"{self.prologue}\n{self.body}"
+
     def answer(self) -> Any:
-        answer = self.endpoint.request(f"{self.prologue}\n{self.body}")
+        answer = self.endpoint.request(self.text)
         try:
             return json.loads(answer.content, object_hook=_with_valid_term)
         except (ValueError, RecursionError, LookupError, TypeError) as error:
@@ -46,9 +50,8 @@ class RemoteQuery:
         """However a server fails to count, nothing shows that its rows are all there are."""
         try:
             return int(self.wrapped("count").first_rows()[1][0]["rows_in_all"]["value"])
-        except InputError as error:
-            cause = error.problem.removeprefix(f"{self.endpoint.url}: ")
-            raise self._uncounted(cause) from error
+        except EndpointError as error:
+            raise self._uncounted(error.cause) from error
         except (LookupError, TypeError, ValueError) as error:
             raise self._uncounted("its answer holds no number") from error
 

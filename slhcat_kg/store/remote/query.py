@@ -18,10 +18,10 @@ from pyoxigraph import (
 )
 
 from slhcat_kg.formats.ontologies.rdf_reader import load_rdf
-from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.errors import EmptyFileError, InputError
 from slhcat_kg.model.vocabulary import PREFIXES
 from slhcat_kg.store.graphs import query_text
-from slhcat_kg.store.queries import Results, keywords_of, term_for, text_and_file
+from slhcat_kg.store.queries import Results, keywords_of, prologue_and_body, term_for, text_and_file
 from slhcat_kg.store.remote.endpoint import Endpoint
 from slhcat_kg.store.remote.paging import MAX_ROWS, RemoteQuery
 
@@ -36,8 +36,7 @@ def query_endpoint(
 ) -> Results:
     """Run SPARQL text, or a file of it."""
     text, path = text_and_file(query)
-    given = RemoteQuery.of(endpoint, text)
-    prologue, body = given.prologue, given.body
+    prologue, body = prologue_and_body(text)
     if not (form := _FORM.match(body)):
         raise InputError("only SELECT, ASK, CONSTRUCT and DESCRIBE are sent", path=path)
     for prefix, namespace in PREFIXES.items():
@@ -81,7 +80,7 @@ def _truth(query: RemoteQuery) -> Results:
 
 def _triples(query: RemoteQuery) -> Results:
     endpoint, store = query.endpoint, Store()
-    answer = endpoint.request(f"{query.prologue}\n{query.body}", triples=True)
+    answer = endpoint.request(query.text, triples=True)
     syntax = RdfFormat.from_media_type(answer.media_type)
     if syntax not in (RdfFormat.RDF_XML, RdfFormat.TURTLE, RdfFormat.N_TRIPLES):
         raise endpoint.fault(f"the answer is {answer.media_type}, and not RDF")
@@ -90,9 +89,10 @@ def _triples(query: RemoteQuery) -> Results:
         path.write_bytes(answer.content)
         try:
             load_rdf(store, path, DefaultGraph())
+        except EmptyFileError:
+            pass
         except InputError as error:
-            if not re.search("holds no triples|is empty", error.problem):
-                raise endpoint.fault(error.problem) from error
+            raise endpoint.fault(error.problem) from error
     _require_uncapped(query, len(store))
     return store.query(query_text("remote/triples"))
 

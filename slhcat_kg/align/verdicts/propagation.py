@@ -23,20 +23,20 @@ _OPEN = Status.NO_EVIDENCE, Status.REJECTED
 _CLOSED = Status.LABELLED, Status.OBSOLETE, Status.HOUSEKEEPING
 
 
-def flow(revision: Revision, source: Ontology) -> None:
+def propagate(revision: Revision, source: Ontology) -> None:
     moved, accepted = sorted(revision.moved()), revision.ruling.accepted
     corrected = [iri for iri in moved if iri in accepted and revision.class_of(iri)]
-    spread = _Flow(revision, source)
-    spread.downwards(corrected)
-    spread.downwards(spread.sideways(filter(spread.was_seen, corrected)))
-    spread.disinherit(moved)
+    propagation = _Propagation(revision, source)
+    propagation.to_descendants(corrected)
+    propagation.to_descendants(propagation.to_siblings(filter(propagation.was_seen, corrected)))
+    propagation.disinherit(moved)
 
 
 def _is_doubtful(decision: Decision) -> bool:
     return decision.confidence <= (_DOUBTFUL_IF_RANKED if decision.method == RANKER else _DOUBTFUL)
 
 
-class _Flow:
+class _Propagation:
     def __init__(self, revision: Revision, source: Ontology) -> None:
         self._revision, self._source = revision, source
         self._children = cache(lambda iri: dict(sorted(neighbours_of(source, iri, below=True))))
@@ -46,7 +46,7 @@ class _Flow:
         """Whether a curator gave it its class while looking at it. Only such classes vote."""
         return any(not v.is_unseen for v in self._revision.ruling.accepted.get(iri, ()))
 
-    def downwards(self, starts: Iterable[str]) -> None:
+    def to_descendants(self, starts: Iterable[str]) -> None:
         """Breadth first, so that the nearest verdict wins."""
         revision = self._revision
         frontier = [(iri, iri) for iri in starts]
@@ -54,14 +54,14 @@ class _Flow:
             above = revision.now(parent).decision
             score = round(max(min(_LEAST, above.confidence), above.confidence - _LOSS_PER_STEP), 2)
             reason = f'passed down from "{revision.found[start].label}", after a correction'
-            for child in self._heirs(parent):
+            for child in self._open_children(parent):
                 if self._shares_mistake(child, start, above.target):
                     self._follow(
                         child, Evidence(Status.CORRECTED.value, above.target, score, reason)
                     )
                     frontier.append((child, start))
 
-    def sideways(self, corrected: Iterable[str]) -> list[str]:
+    def to_siblings(self, corrected: Iterable[str]) -> list[str]:
         """Returns the followers that were in doubt. Only those pass the class on downwards."""
         revision = self._revision
         families = defaultdict(set)
@@ -97,12 +97,14 @@ class _Flow:
         """
 
         @cache
-        def heirs(parent: str) -> list[str]:
-            return [child for child in self._heirs(parent) if self._was_inherited(child, lost)]
+        def inheriting(parent: str) -> list[str]:
+            return [
+                child for child in self._open_children(parent) if self._was_inherited(child, lost)
+            ]
 
-        below = reached(losers, heirs).difference(losers)
+        below = reached(losers, inheriting).difference(losers)
         others = {parent for iri in below for parent in self._parents(iri)} - below
-        return below - reached([iri for iri in others if self._agrees(iri, lost)], heirs)
+        return below - reached([iri for iri in others if self._agrees(iri, lost)], inheriting)
 
     def _within_family(self, parent: str, head: str, family: list[str]) -> list[str]:
         """Accepted siblings vote too, and two thirds must agree."""
@@ -133,7 +135,7 @@ class _Flow:
     def _parents(self, iri: str) -> list[str]:
         return sorted(dict(neighbours_of(self._source, iri)))
 
-    def _heirs(self, parent: str) -> list[str]:
+    def _open_children(self, parent: str) -> list[str]:
         revision, title = self._revision, self._revision.title
         return [
             child
