@@ -20,7 +20,7 @@ from slhcat_kg.model.progress import log, report_skipped
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.store import Store
 from slhcat_kg.store.inputs.loading import load_target, read_mappings, temporary_graphs
-from slhcat_kg.store.inputs.plan import RdfInput, as_file, as_target
+from slhcat_kg.store.inputs.plan import RdfInput, as_file, as_target, one_or_many
 from slhcat_kg.store.ontology.facts import ontology_in
 
 
@@ -29,7 +29,7 @@ def evaluate(
     gold: str | PathLike[str],
     *,
     target: RdfInput | Sequence[RdfInput] | None = None,
-    inherit: Sequence[RdfInput] = (),
+    inherit: RdfInput | Sequence[RdfInput] = (),
     store: Store | None = None,
     reading: Reading | None = None,
 ) -> Scores | Agreement:
@@ -42,16 +42,17 @@ def evaluate(
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         path = as_file(mappings, scratch, "mappings")
+        sources = [as_file(source, scratch, "source") for source in one_or_many(inherit)]
         if kind_of(Path(gold)) is not FileKind.NAMES:
-            if inherit:
+            if sources:
                 raise InputError("--inherit needs a table of answers as --gold", path=Path(gold))
             return agreement(_read(path, reading), _read(Path(gold), reading))
         rows = read_gold(Path(gold))
         classes = _target(None if target is None else as_target(target, scratch), store)
         links = _links(path, classes, reading)
-        if inherit:
+        if sources:
             column = _column(rows, links, Path(gold))
-            with temporary_graphs([as_file(file, scratch, "source") for file in inherit]) as graphs:
+            with temporary_graphs(sources, reading) as graphs:
                 facts = ontology_in(graphs).facts
                 for iri in [row.iris[column] for row in rows if column in row.iris]:
                     above = [links.get(a, set()) for a in facts.asserted_ancestors(iri)]

@@ -5,6 +5,8 @@ import pytest
 from slhcat_kg.evaluate import evaluate
 from slhcat_kg.evaluate.scores import Confusion
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.reading import Reading
+from slhcat_kg.model.vocabulary import SUBCLASS_OF
 from tests.helpers import EX, shared, turtle
 
 ROWS = [  # answer, alternatives, what the file says
@@ -53,6 +55,15 @@ def test_links_at_the_top_of_a_hierarchy_are_passed_down(gold):
     source = turtle(Path("source.ttl"), ":c0 rdfs:subClassOf :mid . :mid rdfs:subClassOf :top .")
     assert evaluate(links, gold).outcomes["correct"] == 0
     assert evaluate(links, gold, inherit=[source]).outcomes["correct"] == 1
+
+
+def test_bad_lines_of_the_hierarchy_are_skipped_too(gold):
+    links = turtle(Path("links.ttl"), ":top rdfs:subClassOf dbo:Lake .")
+    Path("source.nt").write_text(f"no triple\n<{EX}c0> {SUBCLASS_OF} <{EX}top> .\n")
+    with pytest.raises(InputError, match=r"source\.nt:1"):
+        evaluate(links, gold, inherit="source.nt")
+    scores = evaluate(links, gold, inherit="source.nt", reading=Reading(skip_bad_lines=True))
+    assert scores.outcomes["correct"] == 1
 
 
 def test_files_that_have_nothing_in_common_say_so(gold):
