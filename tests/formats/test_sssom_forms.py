@@ -129,6 +129,14 @@ def test_a_patch_keeps_compression_and_the_rows_that_it_does_not_change():
     assert TSV.splitlines()[5] in gzip.decompress(Path("p.sssom.tsv.gz").read_bytes()).decode()
 
 
+def test_json_is_patched_with_the_metadata_of_a_file_beside_it():
+    rows = [ROW | {"object_id": "Z:1"}, ROW | {"subject_id": "e:B", "object_id": "Z:2"}]
+    written("m.yml", "mapping_tool: by hand\n")
+    original = written("m.json", json.dumps({"curie_map": {"e": EX}, "mappings": rows}))
+    tools = [row.slots["mapping_tool"] for row in patched(original, "p.json")]
+    assert tools == ["by hand", "slhcat-kg"]
+
+
 def test_json_is_patched_as_json_or_as_a_table():
     same = ROW | {"object_id": "Z:1", "author_label": ["Ann", "Bo"], "confidence": 0.5}
     old = ROW | {"subject_id": "e:B", "object_id": "Z:2", "confidence": 0.5, "ticket": 8}

@@ -49,7 +49,8 @@ def patch_json(
 ) -> None:
     """`changed` has the new cells of each row in a row's place. `inherited` move to the rows."""
     document, entries = read_json(path), []
-    moved = {slot: document.pop(slot) for slot in inherited}
+    # A YAML file beside the document may have given one.
+    moved = {slot: document.pop(slot, _value(slot, text)) for slot, text in inherited.items()}
     for number, entry in enumerate(document["mappings"], 1):
         for cells in changed.get(number, [{}]) if isinstance(entry, dict) else ():
             new = entry | moved | {slot: _value(slot, text) for slot, text in cells.items()}
