@@ -2,13 +2,16 @@
 
 from slhcat_kg.align.case import Context
 from slhcat_kg.align.languages import require_english
+from slhcat_kg.align.lexicon.tables import Tables
 from slhcat_kg.align.names import set_aside
 from slhcat_kg.align.placement import Placement
 from slhcat_kg.align.settling import lexicon_fits, settle_by_lexicon
+from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.prediction import Decision, Example, Status
 from slhcat_kg.model.progress import counted, stage
+from slhcat_kg.model.settings import Settings
 from slhcat_kg.ranking.teaching import teaching_of
-from slhcat_kg.ranking.weights import shipped
+from slhcat_kg.ranking.weights import Calibration, shipped
 
 
 def decide_automatically(context: Context) -> None:
@@ -25,16 +28,14 @@ def decide_automatically(context: Context) -> None:
             ranking = ranker.again(weights.in_context, shortlists, by_name)
             if teaching:
                 ranking = teaching.from_labels(weights.from_labels, by_name, ranking)
-            placement.decide(
-                ranking,
-                weights.across_languages if is_across_languages(context) else weights.calibration,
-            )
+            calibration = calibration_for(context.settings, context.tables, context.target)
+            placement.decide(ranking, calibration)
 
 
-def is_across_languages(context: Context) -> bool:
-    """Whether the source's names are in another language than most of the target's."""
-    named = context.tables.in_language
-    return bool(context.settings.foreign_language) and named * 2 < len(context.target.labels)
+def calibration_for(settings: Settings, tables: Tables, target: Ontology) -> Calibration:
+    """It differs if the source's names are in another language than most of the target's."""
+    is_across = settings.foreign_language and tables.in_language * 2 < len(target.labels)
+    return shipped().across_languages if is_across else shipped().calibration
 
 
 def open_placement(context: Context) -> Placement | None:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from slhcat_kg.align.case import answers_in, names_of
+from slhcat_kg.align.case import names_of
 from slhcat_kg.align.predictor import Predictor
 from slhcat_kg.align.request import Request
 from slhcat_kg.align.rerun import request_without_source
@@ -132,13 +132,8 @@ def _run(
                 partial(_edges, transaction, run, key),
             )
             teach = predicted if settings.method == Method.AUTO else None
-            curation = Curation(predictions, decisions, source, target, edges, teach)
-            allowed = answers_in(target, settings.under)
-            opinions = (
-                consult(judge, curation.task(allowed, settings.seed), store.answers)
-                if judge
-                else []
-            )
+            curation = Curation(predictions, decisions, source, target, edges, teach, settings)
+            opinions = consult(judge, curation.task(), store.answers) if judge else []
             predictions, unused = curation.revised(opinions), curation.ruling.unused
         predictions = [_at_least(one, settings.min_confidence, target) for one in predictions]
 

@@ -6,9 +6,12 @@ from pathlib import Path
 import pytest
 
 from slhcat_kg.align import Settings, align, explain
+from slhcat_kg.align.verdicts import Curation
+from slhcat_kg.formats.mappings.decisions import Decisions
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Relation
-from slhcat_kg.model.prediction import Status
+from slhcat_kg.model.prediction import Candidate, Decision, Prediction, Status
+from slhcat_kg.store.inputs.loading import load_ontology
 from tests.helpers import DBO, classes_by_name, decisions, hierarchy, iri
 
 
@@ -199,3 +202,27 @@ def test_what_nobody_saw_is_not_signed_as_a_curators():
         (1, True, "method: curator"),
         *[(0.7, False, "method: group")] * 2,
     ]
+
+
+def after_rejecting_the_first(target, chances, **settings):
+    candidates = [Candidate(DBO + name, chance) for name, chance in chances.items()]
+    first = Decision(candidates[0].target, 0.7, "ranker", "")
+    found = [Prediction(iri("Gewässer"), "Gewässer", first, candidates=candidates)]
+    rejection = Decisions.read(decisions(("Gewässer", f"not {first.target}")))
+    source = load_ontology(hierarchy(Path("source.ttl"), ["Gewässer"]))
+    [one] = Curation(found, rejection, source, target, set, None, Settings(**settings)).revised()
+    return one.decision
+
+
+def test_what_is_left_after_a_rejection_lies_in_the_chosen_branches(dbpedia):
+    chances = {"Museum": 0.6, "Lake": 0.2, "River": 0.2}
+    assert after_rejecting_the_first(dbpedia, chances).target == DBO + "BodyOfWater"
+    assert after_rejecting_the_first(dbpedia, chances, under=chances).status is Status.REJECTED
+
+
+def test_what_is_left_after_a_rejection_is_less_sure_across_languages(dbpedia):
+    chances = {"Museum": 0.6, "Lake": 0.37}
+    english = after_rejecting_the_first(dbpedia, chances)
+    german = after_rejecting_the_first(dbpedia, chances, language="de")
+    assert english.target == DBO + "Lake"
+    assert german.confidence < english.confidence

@@ -140,7 +140,7 @@ def test_checking_around_a_change_finds_what_checking_everything_does(dbpedia, s
         return Prediction(iri(name), name, decision)
 
     first = without_faults([drawn(name, Status.PREDICTED) for name in names], ontology, dbpedia)
-    revision = Revision({one.iri: one for one in first}, None, dbpedia)
+    revision = Revision({one.iri: one for one in first}, None, dbpedia, None)
     for name in chance.sample(names, 2):
         revision.revise(iri(name), drawn(name, Status.ACCEPTED).decision)
     revised = [revision.now(one.iri) for one in first]

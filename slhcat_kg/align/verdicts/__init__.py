@@ -1,11 +1,15 @@
 """A curator's verdicts and a language model's answers, laid over what a method found."""
 
 from collections.abc import Callable, Collection, Sequence, Set
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
+from slhcat_kg.align.auto import calibration_for
+from slhcat_kg.align.case import answers_in
 from slhcat_kg.align.faults import without_new_faults
+from slhcat_kg.align.lexicon.tables import Tables
 from slhcat_kg.align.relations import implies_nothing_new
+from slhcat_kg.align.selection import select
 from slhcat_kg.align.verdicts.propagation import propagate
 from slhcat_kg.align.verdicts.revision import Revision
 from slhcat_kg.align.verdicts.teaching import Teach, taught_by
@@ -13,8 +17,9 @@ from slhcat_kg.formats.mappings.decisions import Decisions
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Mapping, Relation, Scope
 from slhcat_kg.model.ontology import Ontology
-from slhcat_kg.model.prediction import Prediction, Status
+from slhcat_kg.model.prediction import Candidate, Decision, Prediction, Status
 from slhcat_kg.model.progress import counted, log, stage
+from slhcat_kg.model.settings import Settings
 from slhcat_kg.model.structure import Edge
 from slhcat_kg.model.verdicts import NO_TERM, Ruling, report_unused
 from slhcat_kg.ranking.judge.question import Questions
@@ -37,7 +42,9 @@ class Curation:
         target: Ontology,
         source_edges: Callable[[], Collection[Edge]],
         teach: Teach | None,
+        settings: Settings,
     ) -> None:
+        self._settings, self._allowed = settings, answers_in(target, settings.under)
         self._source, self._target, self._source_edges = source, target, source_edges
         self._found = {one.iri: one for one in predictions}
         self._teach, self._is_large = teach, len(predictions) > _LARGE
@@ -49,12 +56,13 @@ class Curation:
         }
         report_unused(self._path.name, ruling.unused)
 
-    def task(self, allowed: Set[str], seed: int) -> Task:
+    def task(self) -> Task:
         """What is left for a judge."""
         questions = Questions(self._source, self._target, wants_equivalent=False)
         predictions = list(self._found.values())
         revised = partial(self.revised, teaches=not self._is_large)
-        return Task(questions, allowed, predictions, self.ruling.judged, revised, seed)
+        decided, seed = self.ruling.judged, self._settings.seed
+        return Task(questions, self._allowed, predictions, decided, revised, seed)
 
     def revised(self, opinions: Sequence[Opinion] = (), teaches: bool = True) -> list[Prediction]:
         """A verdict outranks what follows from one, that a model's answer, and that the ranker."""
@@ -64,7 +72,7 @@ class Curation:
         applied = [counted(len(self._verdicts), "verdict")] * bool(self._verdicts or not opinions)
         applied += [counted(len(opinions), "answer")] * bool(opinions)
         with stage(f"Applied {' and '.join(applied)}"):
-            revision = Revision(found, ruling, target)
+            revision = Revision(found, ruling, target, self._chosen)
             for iri, verdict in self._final.items():
                 revision.accept(iri, verdict)
             for iri in sorted(ruling.rejected.keys() - self._final.keys()):
@@ -85,6 +93,19 @@ class Curation:
                 changed, edges = revision.changed(), self._source_edges()
                 revised = without_new_faults(revised, changed, edges, source, target)
         return revised
+
+    def _chosen(self, candidates: Sequence[Candidate], reason: str) -> Decision:
+        """As the run itself chooses: within its branches, and as surely as its language allows."""
+        calibration = calibration_for(self._settings, self._tables, self._target)
+        return select(candidates, self._target, self._too_broad, calibration, reason)
+
+    @cached_property
+    def _tables(self) -> Tables:
+        return Tables.for_target(self._target, self._settings.foreign_language)
+
+    @cached_property
+    def _too_broad(self) -> Set[str]:
+        return (self._target.labels.keys() - self._allowed).union(self._tables.too_broad)
 
 
 def _choose_equivalences(

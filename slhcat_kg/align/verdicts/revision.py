@@ -1,11 +1,9 @@
 """What a method found, and what verdicts have made of it so far."""
 
-from collections.abc import Iterator, Mapping
-from functools import cache, cached_property
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 
 from slhcat_kg.align.case import names_of
-from slhcat_kg.align.lexicon.tables import Tables
-from slhcat_kg.align.selection import select
 from slhcat_kg.language.titles import read_title
 from slhcat_kg.model.mapping import Mapping as Verdict
 from slhcat_kg.model.mapping import Relation
@@ -20,14 +18,20 @@ from slhcat_kg.model.prediction import (
 )
 from slhcat_kg.model.verdicts import NO_TERM, WITH_ITS_GROUP, Ruling, decision_of
 from slhcat_kg.ranking.judge.weighing import Opinion
-from slhcat_kg.ranking.weights import shipped
 
 _BY_A_CURATOR = Status.ACCEPTED, Status.GROUPED, Status.CORRECTED, Status.NO_CLASS
 
 
 class Revision:
-    def __init__(self, found: Mapping[str, Prediction], ruling: Ruling, target: Ontology) -> None:
-        self.found, self.ruling, self.target = found, ruling, target
+    def __init__(
+        self,
+        found: Mapping[str, Prediction],
+        ruling: Ruling,
+        target: Ontology,
+        choose: Callable[[Sequence[Candidate], str], Decision],
+    ) -> None:
+        """`choose` decides among the candidates that are left, and is given the reason."""
+        self.found, self.ruling, self.target, self._choose = found, ruling, target, choose
         self._revised: dict[str, Prediction] = {}
         self.title = cache(lambda iri: read_title(found[iri].label))
 
@@ -70,8 +74,7 @@ class Revision:
         self._revised[iri] = found._replace(candidates=tuple(left))
         if not is_rejected and not disinherited:
             return
-        too_broad, reason = self._tables.too_broad, "it is the likeliest class that is left"
-        decision = select(left, self.target, too_broad, shipped().calibration, reason)
+        decision = self._choose(left, "it is the likeliest class that is left")
         if is_rejected and (not decision.target or self.ruling.forbids(iri, decision.target)):
             decision = Decision.unmapped(Status.REJECTED, f"not {names_of([former], self.target)}")
         elif self.ruling.forbids(iri, decision.target):
@@ -111,7 +114,3 @@ class Revision:
 
     def _is_out(self, iri: str, value: str, disinherited: str | None) -> bool:
         return self.ruling.forbids(iri, value) or self.target.is_under(value, disinherited or "")
-
-    @cached_property
-    def _tables(self) -> Tables:
-        return Tables.for_target(self.target)
