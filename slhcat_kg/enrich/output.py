@@ -30,8 +30,8 @@ _OWL_DATATYPES = {
 
 
 def check_formats(outputs: Sequence[Path], axioms: Path | None) -> None:
-    wanted = [(path, (*_RDF, *_TABLES), "new triples") for path in outputs]
-    wanted += [(axioms, tuple(OUTPUT_SUFFIXES), "axioms")] if axioms else []
+    wanted = [(path, [*_RDF, *_TABLES], "new triples") for path in outputs]
+    wanted += [(axioms, list(OUTPUT_SUFFIXES), "axioms")] if axioms else []
     for path, suffixes, what in wanted:
         if path.suffix.lower() not in suffixes:
             hint = f"use one of {', '.join(suffixes)}"
