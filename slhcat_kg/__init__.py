@@ -1,3 +1,3 @@
-"""Align large, messy class hierarchies to DBpedia. docs/python-api.md lists the entry points."""
+"""Align class hierarchies and keep them aligned. docs/python-api.md lists the entry points."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
