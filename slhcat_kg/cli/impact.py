@@ -164,7 +164,8 @@ def _summarise(result: "Impact", patched: Path | None, has_new: bool) -> None:
     tell(f"Mappings likely to break:    {len(result.above()):,} of {len(result.mappings):,}")
     if result.stale:
         tell(f"Mappings broken already:     {result.stale:,}, on which `slhcat-kg check` fails")
-    if others := sum(r.action is not Action.KEEP and r.risk <= LIKELY for r in result.mappings):
+    unlikely = (row for row in result.mappings if row.risk <= LIKELY and not row.is_dead_end)
+    if others := sum(row.action is not Action.KEEP for row in unlikely):
         tell(f"Others to look at:           {others:,}")
     where = f"made in {patched}" if patched else "which --patched FILE would make"
     safe = len(result.repairs) - result.overruled

@@ -149,3 +149,20 @@ def test_every_end_that_a_real_release_retired_is_flagged():
     result = impact(**without("source", step))
     assert retired
     assert {row.mapping.statement for row in result.above()} == retired
+
+
+def test_the_summary_counts_a_mapping_that_was_broken_already_only_once(cli):
+    target = turtle(
+        Path("target.ttl"),
+        """:lung a owl:Class . :bicycle a owl:Class .
+        :kidney a owl:Class ; owl:deprecated true .""",
+    )
+    alignment = turtle(
+        Path("mappings.ttl"),
+        """<urn:s:1> rdfs:label "lung" ; owl:equivalentClass :lung .
+        <urn:s:2> rdfs:label "heart" ; owl:equivalentClass :bicycle .
+        <urn:s:3> rdfs:label "kidney" ; owl:equivalentClass :kidney .""",
+    )
+    said = " ".join(cli("impact", alignment, "--target-old", target, "--out=r.tsv").err.split())
+    assert "Mappings broken already: 1," in said
+    assert "Others to look at: 1 " in said
