@@ -37,6 +37,7 @@ lint: .venv/installed
 
 bench: install
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/interfaces.py
 	$(BIN)/python benchmarks/review.py
 	$(BIN)/python benchmarks/curation.py
 	$(BIN)/python benchmarks/corpora.py

@@ -51,7 +51,7 @@ def timed_command(*arguments, stages=False, release=False):
     return timed([*python(release), "-m", "slhcat_kg", *arguments], stages)
 
 
-def timed(command, stages=False, output=None):
+def timed(command, stages=False, output=None, statuses=(0,)):
     """Wall time, processor time and peak memory (on Linux). All text goes to the file `output`.
 
     With `stages`, each stage that the command reports is printed with its peak memory.
@@ -64,7 +64,7 @@ def timed(command, stages=False, output=None):
     sampler.start()
     for line in process.stderr or ():
         _show_stage(line, samples)
-    failed = process.wait()
+    failed = process.wait() not in statuses
     seconds = round(time.perf_counter() - start, 2)
     sampler.join()
     if failed:

@@ -3,7 +3,6 @@
 import random
 import re
 import subprocess
-import sys
 import tempfile
 import time
 from contextlib import contextmanager
@@ -15,7 +14,7 @@ from typing import Any
 from urllib.parse import urlencode
 from urllib.request import urlopen
 
-from common import CORPORA, DATA, DEV, ROOT, TARGET, WORK, show, timed_command
+from common import CORPORA, DATA, DEV, ROOT, TARGET, WORK, python, show, timed_command
 
 from slhcat_kg.evaluate.run import judge
 from slhcat_kg.formats.tables.gold import read_gold
@@ -28,27 +27,36 @@ DBO = "http://dbpedia.org/ontology/"
 
 
 @contextmanager
-def serving(*options):
-    command = [sys.executable, "-m", "slhcat_kg", "serve", "--port", "0", "--no-token", *options]
+def server(*options, release=False):
+    """Gives the address, and figures that get the peak memory once the server has stopped."""
+    command = [*python(release), "-m", "slhcat_kg", "serve", "--port", "0", *options]
+    command += [] if release else ["--no-token"]
     start = time.perf_counter()
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         address = next(
             found[0] for line in process.stderr if (found := re.search(r"http\S+\d", line))
         )
-        show(seconds_to_start=round(time.perf_counter() - start, 1))
+        figures = {"seconds_to_start": round(time.perf_counter() - start, 2)}
         try:
-            yield address
+            yield address, figures
         finally:
             peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
-            show(server_peak_gb=round(int(peak[1]) * 1024 / 1e9, 2))
+            figures["server_peak_gb"] = round(int(peak[1]) * 1024 / 1e9, 2)
             process.terminate()
+
+
+@contextmanager
+def serving(*options):
+    with server(*options) as (address, figures):
+        yield address
+    show(**figures)
 
 
 def fetch(url, form=None):
     """With a form, the time includes the page that follows it."""
     start = time.perf_counter()
     with urlopen(url, form and urlencode(form).encode()) as response:
-        return response.read().decode(), round(time.perf_counter() - start, 2)
+        return response.read().decode(), round(time.perf_counter() - start, 3)
 
 
 def form_in(page):
@@ -56,16 +64,15 @@ def form_in(page):
     return {name: unescape(value) for name, value in reversed(fields)}
 
 
-def time_pages(address, run_index, when):
+def slowest_pages(address, classes):
     """The slowest of each kind, on the first request for each."""
-    some = [entry.iri for entry in random.Random(0).sample(run_index.entries, 20)]
-    hubs = [run_index.search(name)[0].iri for name in ("person", "film", "album", "player")]
     members = (ROOT / "queries/named/members.rq").read_text()
     asked: dict[str, list[Any]] = {
         "/": [{}],
         "/target": [{"iri": DBO + name} for name in ("Person", "Species", "Lake")],
+        "/targets.json": [{"q": "la"}],
         "/search": [{"q": q} for q in ("", "e", "football players", "xyzzy")] + [{"tenth": 9}],
-        "/class": [{"iri": iri} for iri in some + hubs],
+        "/class": [{"iri": iri} for iri in classes],
         "/queue": [{"at": at} for at in (0, 1, 1000)],
         "/verdicts": [{}, {"find": "lake"}],
         "/impact": [{}],
@@ -73,11 +80,16 @@ def time_pages(address, run_index, when):
         "/query": [{}, {"query": members, "$class": "dbo:Zoo", "graph": "source target mappings"}],
         "/sparql": [{"query": "SELECT * { ?class rdfs:subClassOf ?parent } LIMIT 100"}],
     }
-    slowest = {
+    return {
         path: max(fetch(f"{address}{path}?{urlencode(one)}")[1] for one in arguments)
         for path, arguments in asked.items()
     }
-    show(pages=when, **slowest)
+
+
+def time_pages(address, run_index, when):
+    some = [entry.iri for entry in random.Random(0).sample(run_index.entries, 20)]
+    hubs = [run_index.search(name)[0].iri for name in ("person", "film", "album", "player")]
+    show(pages=when, **slowest_pages(address, some + hubs))
 
 
 def accept_items(address):
