@@ -7,7 +7,8 @@ import pytest
 from pyoxigraph import CanonicalizationAlgorithm, Dataset, Quad, RdfFormat, parse
 
 from slhcat_kg.evolve.changes import compare
-from slhcat_kg.formats.ontologies.obo import obo_triples
+from slhcat_kg.formats.ontologies.obo import obo_statements
+from slhcat_kg.formats.ontologies.rdf_writer import triples_in
 from slhcat_kg.match import check
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.store.inputs.loading import load_ontology, load_target, temporary_graphs
@@ -108,8 +109,8 @@ def canonical(triples):
 @pytest.mark.parametrize("lines", AXIOMS)
 def test_clauses_mean_what_the_specification_says(lines):
     expected = parse(f"{HEADER} @prefix : <{OBO}T_> . {AXIOMS[lines]} .", RdfFormat.TURTLE)
-    without = set(obo_triples(one_term("")))
-    assert canonical(set(obo_triples(one_term(lines))) - without) == canonical(expected)
+    without, found = (set(triples_in(obo_statements(one_term(text)))) for text in ("", lines))
+    assert canonical(found - without) == canonical(expected)
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,10 @@ import fastobo
 from pyoxigraph import RdfFormat, Triple, parse
 
 from slhcat_kg.formats.files import text_lines
+from slhcat_kg.formats.ontologies.obo_plain import Lines, PlainLines
 from slhcat_kg.formats.ontologies.obo_translation import Translator
 from slhcat_kg.formats.ontologies.owl_syntaxes import functional_as_ntriples
+from slhcat_kg.formats.ontologies.rdf_writer import as_statements
 from slhcat_kg.model.errors import SKIP_HINT, InputError
 from slhcat_kg.model.progress import log
 
@@ -45,24 +47,23 @@ _VALUES = {
     ),
 }
 
-_Lines = list[tuple[int, str]]  # a frame's, each with its number
 
-
-def obo_triples(path: Path, skipped_lines: list[int] | None = None) -> Iterator[Triple]:
-    """Streams the file. A bad line is an error, unless there is a list to note it in."""
+def obo_statements(path: Path, skipped_lines: list[int] | None = None) -> Iterator[str]:
+    """Streams the file as Turtle. A bad line is an error, unless there is a list to note it in."""
     frames = _frames(path, skipped_lines)
     header = _parse([next(frames)], path, skipped_lines).header
     # Relations are defined at the end of a file, and used long before.
     typedefs = (lines for lines in _frames(path, [], "[Typedef]") if lines)
     translator = Translator(header, _parse(list(typedefs), path, []), path)
-    yield from translator.header()
-    yield from _owl_axioms(path)
-    terms = instances = 0
+    yield from as_statements([*translator.header(), *_owl_axioms(path)])
+    plain, terms, instances = PlainLines(translator), 0, 0
     while batch := list(islice(frames, _FRAMES_PER_BATCH)):
         kept = [lines for lines in batch if lines[0][1] != "[Instance]"]
         terms, instances = terms + len(kept), instances + len(batch) - len(kept)
-        for frame in _parse(kept, path, skipped_lines):
-            yield from translator.frame(frame)
+        parts = list(map(plain.split, kept))
+        yield from (statement for statement, _ in parts)
+        for frame in _parse([others for _, others in parts if others], path, skipped_lines):
+            yield from as_statements(translator.frame(frame))
     if not terms:
         raise InputError("the file has no [Term] frames", hint="is it an OBO file?", path=path)
     if instances:
@@ -88,9 +89,9 @@ def _owl_axioms(path: Path) -> Iterator[Triple]:
                 yield from (quad.triple for quad in quads)
 
 
-def _frames(path: Path, skipped_lines: list[int] | None, only: str = "") -> Iterator[_Lines]:
+def _frames(path: Path, skipped_lines: list[int] | None, only: str = "") -> Iterator[Lines]:
     """The header comes first, even if it is empty. Frames of other kinds than `only` are empty."""
-    lines: _Lines = []
+    lines: Lines = []
     is_wanted = not only
     for number, raw in enumerate(text_lines(path), 1):
         line = raw.strip()
@@ -142,7 +143,7 @@ def _logical_qualifiers(block: str) -> str:
     return "{" + ", ".join(f'{name}="{kept[name]}"' for name in kept) + "}" if kept else ""
 
 
-def _parse(frames: list[_Lines], path: Path, skipped_lines: list[int] | None) -> Any:
+def _parse(frames: list[Lines], path: Path, skipped_lines: list[int] | None) -> Any:
     try:
         return _document(line for lines in frames for _, line in lines)
     except SyntaxError:
@@ -151,7 +152,7 @@ def _parse(frames: list[_Lines], path: Path, skipped_lines: list[int] | None) ->
         )
 
 
-def _good_lines(lines: _Lines, path: Path, skipped_lines: list[int] | None) -> Iterator[str]:
+def _good_lines(lines: Lines, path: Path, skipped_lines: list[int] | None) -> Iterator[str]:
     opening: list[str] = []
     if lines[0][1].startswith("["):
         first_id = next((pair for pair in lines if pair[1].startswith("id:")), None)

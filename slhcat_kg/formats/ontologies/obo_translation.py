@@ -19,14 +19,14 @@ from slhcat_kg.model.vocabulary import CLASS, PREFIXES, SUBCLASS_OF, TYPE, term
 
 _ESCAPE = re.compile(r"\\(.)")
 # For each tag: the attribute of fastobo's clause, and the predicate.
-_TEXTS = {
+TEXTS = {
     "name": ("name", "rdfs:label"),
     "def": ("definition", "obo:IAO_0000115"),
     "comment": ("comment", "rdfs:comment"),
     "namespace": ("namespace", "oboInOwl:hasOBONamespace"),
     "alt_id": ("alt_id", "oboInOwl:hasAlternativeId"),
 }
-_LINKS = {
+LINKS = {
     "replaced_by": ("term", "obo:IAO_0100001"),
     "consider": ("term", "oboInOwl:consider"),
     "subset": ("subset", "oboInOwl:inSubset"),
@@ -96,9 +96,9 @@ class Translator:
                 yield Triple(ontology, term("owl:imports"), self._node(address))
 
     def frame(self, frame: Any) -> list[Triple]:
-        subject = self._iri(frame.id)
+        subject = self.iri(frame.id)
         is_term = isinstance(frame, fastobo.term.TermFrame)
-        links = _LINKS if is_term else _TYPEDEF_LINKS
+        links = LINKS if is_term else _TYPEDEF_LINKS
         kind = "owl:AnnotationProperty" if subject in self._metadata_tags else "owl:ObjectProperty"
         triples = [Triple(subject, TYPE, CLASS if is_term else term(kind))]
         definitions = defaultdict(list)
@@ -106,7 +106,7 @@ class Translator:
             tag = clause.raw_tag()
             if tag in links:
                 attribute, predicate = links[tag]
-                value = self._iri(getattr(clause, attribute))
+                value = self.iri(getattr(clause, attribute))
                 triples.append(Triple(subject, term(predicate), value))
             elif is_term and tag in _OPERATORS:
                 definitions[_OPERATORS[tag]].append(clause)
@@ -136,10 +136,10 @@ class Translator:
 
     def _class_of(self, subject: NamedNode, clause: Any, triples: list[Triple]) -> Class | None:
         """What a clause names or describes. A metadata tag only annotates the subject."""
-        value = self._iri(clause.term)
+        value = self.iri(clause.term)
         if (typedef := getattr(clause, "typedef", None)) is None:
             return value
-        relation = self._iri(typedef)
+        relation = self.iri(typedef)
         if relation in self._metadata_tags:
             triples.append(Triple(subject, relation, value))
             return None
@@ -149,7 +149,7 @@ class Translator:
     def _bearer(self, subject: NamedNode, clauses: list[Any], triples: list[Triple]) -> Class:
         """The term, or with `gci_` qualifiers only those of its members that meet the condition."""
         conditions = {
-            tuple(self._iri(fastobo.id.parse(found[key])) for key in ("gci_relation", "gci_filler"))
+            tuple(self.iri(fastobo.id.parse(found[key])) for key in ("gci_relation", "gci_filler"))
             for clause in clauses
             if "gci_relation" in (found := _qualifiers(clause))
         }
@@ -160,15 +160,15 @@ class Translator:
 
     def _relations_with(self, tag: str, typedefs: Any) -> set[NamedNode]:
         return {
-            self._iri(frame.id)
+            self.iri(frame.id)
             for frame in typedefs
             for clause in frame
             if clause.raw_tag() == tag and clause.raw_value() == "true"
         }
 
     def _annotation(self, tag: str, clause: Any) -> tuple[NamedNode, NamedNode | Literal] | None:
-        if tag in _TEXTS:
-            attribute, predicate = _TEXTS[tag]
+        if tag in TEXTS:
+            attribute, predicate = TEXTS[tag]
             return term(predicate), Literal(str(getattr(clause, attribute)).strip())
         if tag == "synonym":
             predicate = f"oboInOwl:has{clause.synonym.scope.title()}Synonym"
@@ -183,13 +183,13 @@ class Translator:
             return TYPE, term(_CHARACTERISTICS[tag])
         if tag == "property_value":
             pair = clause.property_value
-            value = Literal(pair.value) if isinstance(pair.value, str) else self._iri(pair.value)
-            return self._iri(pair.relation), value
-        if tag == "relationship" and self._iri(clause.typedef) in self._metadata_tags:
-            return self._iri(clause.typedef), self._iri(clause.target)  # of a [Typedef]
+            value = Literal(pair.value) if isinstance(pair.value, str) else self.iri(pair.value)
+            return self.iri(pair.relation), value
+        if tag == "relationship" and self.iri(clause.typedef) in self._metadata_tags:
+            return self.iri(clause.typedef), self.iri(clause.target)  # of a [Typedef]
         return None
 
-    def _iri(self, identifier: Any) -> NamedNode:
+    def iri(self, identifier: Any) -> NamedNode:
         if isinstance(identifier, fastobo.id.PrefixedIdent):
             prefix, local = identifier.prefix, identifier.local
             space = self._spaces.get(prefix)
@@ -197,7 +197,7 @@ class Translator:
         if isinstance(identifier, fastobo.id.Url):
             return self._node(str(identifier))
         if known := self._shorthands.get(str(identifier)):
-            return self._iri(known)
+            return self.iri(known)
         return self._node(f"{PREFIXES['obo']}{self._name}#{identifier.unescaped}")
 
     def _node(self, iri: str) -> NamedNode:

@@ -17,7 +17,7 @@ from slhcat_kg.formats.mappings.sssom import read_sssom
 from slhcat_kg.formats.mappings.triples import as_triples, read_mapping_triples
 from slhcat_kg.formats.mappings.umls import UmlsSource, umls_mappings
 from slhcat_kg.formats.ontologies.imports import with_imports
-from slhcat_kg.formats.ontologies.obo import obo_triples
+from slhcat_kg.formats.ontologies.obo import obo_statements
 from slhcat_kg.formats.ontologies.obo_graphs import obo_graph_triples
 from slhcat_kg.formats.ontologies.rdf_reader import Repairs, load_rdf, terms_within_limit
 from slhcat_kg.formats.ontologies.rdf_writer import as_document, as_statements
@@ -56,7 +56,7 @@ def _load_file(
     repairs = Repairs()
     skipped = repairs.skipped_lines if reading.skip_bad_lines else None
     if kind is FileKind.OBO:
-        add_triples(database, graph, obo_triples(path, skipped))
+        add_statements(database, graph, obo_statements(path, skipped))
         return repairs
     if kind is FileKind.OBO_GRAPHS:
         add_triples(database, graph, obo_graph_triples(path))
