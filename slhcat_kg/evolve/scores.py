@@ -6,16 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from slhcat_kg.evaluate.scores import Averages
 from slhcat_kg.model.risk import LIKELY
 
 _RESAMPLES = 200
-
-
-@dataclass(frozen=True)
-class ClassScores:
-    precision: float
-    recall: float
-    f1: float
 
 
 @dataclass(frozen=True)
@@ -26,19 +20,19 @@ class Scores:
     interval: tuple[float, float] | None  # holds 95% of the bootstrap's average precisions
     top_tenth: float | None  # the share of the positive cases that the top tenth holds
     accuracy: float | None
-    positive: ClassScores | None  # of affecting changes, or of removed mappings
-    negative: ClassScores | None  # of harmless changes, or of kept mappings
+    positive: Averages | None  # of affecting changes, or of removed mappings
+    negative: Averages | None  # of harmless changes, or of kept mappings
 
     @classmethod
     def of(cls, answers: Sequence[bool], predicted: Sequence[float], seed: int) -> "Scores":
-        from sklearn.metrics import precision_recall_fscore_support
-
         if not answers:
             return cls(None, None, None, None, None, None)
         truth, values = np.array(answers), np.array(predicted)
         said = values > LIKELY
-        table = precision_recall_fscore_support(truth, said, labels=[True, False], zero_division=0)
-        positive, negative = (ClassScores(*row) for row in np.array(table[:3]).T.tolist())
+        positive, negative = (
+            Averages.of(int((given & right).sum()), int(given.sum()), int(right.sum()))
+            for given, right in ((said, truth), (~said, ~truth))
+        )
         accuracy = float(np.mean(truth == said))
         if not truth.any():
             return cls(None, None, None, accuracy, None, negative)

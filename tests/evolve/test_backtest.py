@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 from sklearn.metrics import average_precision_score
 
+from slhcat_kg.evaluate.scores import Averages
 from slhcat_kg.evolve import backtest
 from slhcat_kg.evolve.risk.methods import Forecaster
-from slhcat_kg.evolve.scores import ClassScores, Scores
+from slhcat_kg.evolve.scores import Scores
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.settings import FORECASTING_METHODS
 from slhcat_kg.store import Store
@@ -122,7 +123,7 @@ def test_scores_of_a_case_worked_on_paper():
     scores = Scores.of(answers, [0.9, 0.8, 0.4] + [0.1] * 17, seed=0)
     assert scores.average_precision == pytest.approx((1 + 2 / 3) / 2)
     assert (scores.top_tenth, scores.accuracy) == (0.5, 0.9)
-    assert scores.positive == ClassScores(0.5, 0.5, 0.5)
+    assert scores.positive == Averages(0.5, 0.5, 0.5)
     assert scores.negative.recall == pytest.approx(17 / 18)
     assert scores.interval[0] < scores.average_precision <= scores.interval[1]
     assert Scores.of(answers, [0.0] * 20, seed=0).top_tenth == pytest.approx(0.1)
