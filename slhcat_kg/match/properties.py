@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain, product
 from typing import NamedTuple
 
 from slhcat_kg.language import wordnet
@@ -76,15 +77,17 @@ class PropertyMatcher:
         for pair, belief in beliefs.items():
             self._best |= {iri: max(belief, self._best.get(iri, 0)) for iri in pair}
 
-    def candidates(self) -> list[Candidate]:
-        """The best first."""
+    def candidates(self, around: Collection[Pair] | None = None) -> list[Candidate]:
+        """The best first. With `around`, only the ends of those pairs are looked for."""
         ours, theirs = (
             {iri: _renamed(one, classes) for iri, one in side.items()}
             for side, classes in zip(self._properties, self._classes, strict=True)
         )
-        found = {
-            (c.source, c.target): c for c in find_candidates(ours, theirs) if "names" in c.evidence
-        }
+        if around is not None:
+            inverses = (product(*(one.inverses for one in self._of(pair))) for pair in around)
+            around = [(a, b) for a, b in chain(around, *inverses) if a in ours and b in theirs]
+        named = (c for c in find_candidates(ours, theirs, around=around) if "names" in c.evidence)
+        found = {(c.source, c.target): c for c in named}
         by_name = {
             pair: max(c.evidence["names"].score, _SAME_NAME * bool(c.as_namesake))
             for pair, c in found.items()

@@ -30,7 +30,7 @@ def supported(
     pairs, mapped = facing(asked), facing(equivalent)
     scores = _by_members(source, target, pairs, mapped)
     if any(one in source.properties and other in target.properties for one, other in pairs):
-        scores = chain(scores, _by_domain_and_range(ontologies, mapped))
+        scores = chain(scores, _by_domain_and_range(ontologies, pairs, mapped))
     return {ends: score for pair, score in scores for ends in (pair, pair[::-1]) if ends in asked}
 
 
@@ -50,10 +50,12 @@ def _by_members(
 
 
 def _by_domain_and_range(
-    ontologies: Sequence[Ontology], equivalent: Iterable[Pair]
+    ontologies: Sequence[Ontology], pairs: Sequence[Pair], equivalent: Iterable[Pair]
 ) -> Iterator[tuple[Pair, float]]:
     properties = [properties_in(ontology, sorted(ontology.properties)) for ontology in ontologies]
     classes = [classes_in(ontology.entities) for ontology in ontologies]
-    for c in PropertyMatcher(properties, classes, dict.fromkeys(equivalent, 1.0)).candidates():
+    matcher = PropertyMatcher(properties, classes, dict.fromkeys(equivalent, 1.0))
+    around = [(a, b) for a, b in pairs if a in properties[0] and b in properties[1]]
+    for c in matcher.candidates(around):
         if c.probability >= _PLAUSIBLE:
             yield (c.source, c.target), c.probability
