@@ -17,6 +17,11 @@ _OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open
 _ENCRYPTED = 1  # a bit of a member's flags
 
 
+def rough_size(path: Path) -> int:
+    """In bytes once decompressed, if text shrinks to a twentieth."""
+    return path.stat().st_size * (1 if without_compression(path) == path else 20)
+
+
 def without_compression(path: Path) -> Path:
     return path.with_suffix("") if path.suffix.lower() in (*_OPENERS, ".zip") else path
 

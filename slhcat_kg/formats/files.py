@@ -85,9 +85,12 @@ def read_chunks(path: Path, limit: int | None = None) -> Iterator[bytes]:
 
 
 def read_text(path: Path) -> str:
+    content = b"".join(read_chunks(path, MAX_TEXT_BYTES))
+    if b"\0" not in content:
+        with suppress(UnicodeDecodeError):  # most files are spared a slow import
+            return content.decode("utf-8-sig")
     from bs4.dammit import UnicodeDammit
 
-    content = b"".join(read_chunks(path, MAX_TEXT_BYTES))
     # Detectors that go by statistics take some short texts in valid UTF-8 for Windows-1252.
     decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup

@@ -10,6 +10,7 @@ from pathlib import Path
 import pyoxigraph
 from pyoxigraph import NamedNode, Quad, RdfFormat, Triple
 
+from slhcat_kg.formats.compression import rough_size
 from slhcat_kg.formats.files import as_stream
 from slhcat_kg.formats.kinds import FileKind, kind_of
 from slhcat_kg.formats.mappings.alignment_xml import read_alignment
@@ -32,6 +33,7 @@ from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.inputs.umls_join import PLACEHOLDER, as_published, by_label, by_template
 from slhcat_kg.store.ontology.facts import ontology_in
 
+_IN_MEMORY = 32 * 2**20  # bytes of files, which take five times as much there
 _MAPPINGS_PER_LOAD = 100_000  # Oxigraph holds all of a bulk load's batch in memory
 
 
@@ -94,8 +96,10 @@ def temporary_graphs(paths: Sequence[Path], reading: Reading | None = None) -> I
     """Some files, to be queried without a place in the user's store."""
     graph = NamedNode("urn:slhcat-kg:work:files")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        database = pyoxigraph.Store(folder)
-        for path in with_imports(paths):
+        files = with_imports(paths)
+        size = sum(map(rough_size, filter(Path.is_file, files)))  # a missing one fails below
+        database = pyoxigraph.Store(folder if size > _IN_MEMORY else None)
+        for path in files:
             try:
                 repairs = load_file(database, path, graph, reading or Reading())
             except OSError as error:

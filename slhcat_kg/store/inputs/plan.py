@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from pyoxigraph import NamedNode
 
-from slhcat_kg.formats.compression import without_compression
+from slhcat_kg.formats.compression import rough_size
 from slhcat_kg.formats.files import checksum
 from slhcat_kg.formats.kinds import MAPPINGS_ONLY, FileKind, kind_of
 from slhcat_kg.formats.ontologies.imports import local_imports, with_imports
@@ -29,7 +29,6 @@ FileName: TypeAlias = str | PathLike[str]
 RdfInput: TypeAlias = Union[FileName, "rdflib.Graph", "pandas.DataFrame"]
 BUNDLED = GRAPH_NAMESPACE + "bundled-"  # the graphs of the files that ship with the package
 _FROM_RDFLIB, _FROM_PANDAS = ".from-rdflib.nt", ".from-pandas.csv"
-_COMPRESSION = 20
 _SMALL = 200 * 2**20  # bytes, or about a million triples
 # Raise one when its reader makes other triples of the same file, so that stores load it anew.
 _READER_VERSIONS = {FileKind.NAMES: 1, FileKind.OBO: 2}
@@ -54,11 +53,7 @@ class Input:
         return (TARGET_BASE if self.is_target else reading.base) + self.segments.get(path, "")
 
     def size(self) -> int:
-        """Roughly, in bytes once decompressed."""
-        return sum(
-            path.stat().st_size * (1 if without_compression(path) == path else _COMPRESSION)
-            for path, _ in self.files
-        )
+        return sum(rough_size(path) for path, _ in self.files)
 
     def is_small(self) -> bool:
         """Whether it may be loaded beside another. Other kinds than RDF are read in Python."""
