@@ -5,12 +5,11 @@ from collections.abc import Container, Sequence
 
 from slhcat_kg.align.case import names_of
 from slhcat_kg.model.ontology import Ontology
-from slhcat_kg.model.prediction import Candidate, Decision, Status
+from slhcat_kg.model.prediction import RANKER, Candidate, Decision, Status
 from slhcat_kg.ranking.weights import Calibration
 
 LIKELY_ENOUGH = 0.62
 _HIGHEST = 0.99  # 1 is for what a person has said
-RANKER = "ranker"
 
 
 def select(

@@ -8,13 +8,11 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from math import log, log1p
 
-from scipy.special import expit, logit
-
 from slhcat_kg.enrich.candidates import Basis, Candidate
 from slhcat_kg.enrich.knowledge import Knowledge
 from slhcat_kg.enrich.properties import Property
 from slhcat_kg.enrich.values import is_literal
-from slhcat_kg.model.logistic import Features, LogisticModel
+from slhcat_kg.model.logistic import Features, LogisticModel, expit, logit
 
 _PRIOR_MEMBERS = 4  # other evidence counts for as much as this many of the category's own
 _MOST_EXAMPLES = 30  # of one axiom, since its members do not err independently

@@ -6,7 +6,6 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from scipy.special import logit
 
 from slhcat_kg.evolve.paper.classifiers import classify
 from slhcat_kg.evolve.paper.rdf2vec import require_libraries
@@ -19,6 +18,7 @@ from slhcat_kg.formats.mappings.triples import as_triples
 from slhcat_kg.formats.series import Release, read_series
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.extras import command_for, has_extra
+from slhcat_kg.model.logistic import logit
 from slhcat_kg.model.progress import log, stage
 from slhcat_kg.model.reading import Reading
 from slhcat_kg.model.settings import (

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, logit
 
 from slhcat_kg.match.features.context import Context
 from slhcat_kg.match.features.wording import adds_a_head
@@ -12,6 +11,7 @@ from slhcat_kg.match.prior import prior_shifts
 from slhcat_kg.match.problem import Problem, Rows
 from slhcat_kg.match.retrieval import Pair
 from slhcat_kg.match.weights import Weights, probabilities
+from slhcat_kg.model.logistic import expit, logit
 from slhcat_kg.ranking.matrices import Dense
 
 Columns = dict[str, Dense]  # by feature, with a row for each pair

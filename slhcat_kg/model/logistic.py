@@ -6,13 +6,24 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.special import expit
+from numpy.typing import ArrayLike, NDArray
 
 from slhcat_kg.model.bundled import ONTOLOGIES
 
 Features = Mapping[str, float]
 _BIAS = "bias"
+
+
+def expit(log_odds: ArrayLike) -> NDArray[np.float64]:
+    """This and `logit` are as in scipy.special, which takes a tenth of a second to import."""
+    with np.errstate(over="ignore"):
+        return np.asarray(1 / (1 + np.exp(-np.asarray(log_odds, float))))
+
+
+def logit(probabilities: ArrayLike) -> NDArray[np.float64]:
+    chances = np.asarray(probabilities, float)
+    with np.errstate(divide="ignore"):
+        return np.asarray(np.log(chances / (1 - chances)))
 
 
 @dataclass(frozen=True)
@@ -27,7 +38,7 @@ class LogisticModel:
 
     def probabilities(self, rows: Sequence[Features]) -> NDArray[np.float64]:
         scores = self._matrix(rows) @ np.array(list(self.weights.values()))
-        return np.asarray(expit(scores))
+        return expit(scores)
 
     def fitted(
         self, rows: Sequence[Features], labels: Iterable[bool], counts: Sequence[float] = ()

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from slhcat_kg.model.mapping import Mapping, Relation
 
 MAX_CANDIDATES = 10
+RANKER = "ranker"  # the method of the decisions that the ranker makes
 _SUPPORT_FOR_NONE, _DOUBT_OF_NO_CLASS = 25, 0.1
 
 

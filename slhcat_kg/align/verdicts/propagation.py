@@ -8,11 +8,10 @@ from collections.abc import Iterable
 from functools import cache
 
 from slhcat_kg.align.evidence.inheritance import passes_down
-from slhcat_kg.align.selection import RANKER
 from slhcat_kg.align.verdicts.revision import Revision
 from slhcat_kg.model.lookups import neighbours_of
 from slhcat_kg.model.ontology import Ontology
-from slhcat_kg.model.prediction import Decision, Evidence, Status
+from slhcat_kg.model.prediction import RANKER, Decision, Evidence, Status
 from slhcat_kg.model.structure import reached
 
 _LOSS_PER_STEP, _LEAST = 0.1, 0.5

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
 from slhcat_kg.evolve.paper.rdf2vec import Vectors
+from slhcat_kg.model.logistic import expit
 
 _MOST_EXAMPLES = 20_000  # an SVM's time grows with their square
 

@@ -8,9 +8,8 @@ from typing import Any
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from slhcat_kg.align.selection import RANKER
 from slhcat_kg.formats.mappings.verdict_sheet import VerdictSheet
-from slhcat_kg.model.prediction import Prediction, Status
+from slhcat_kg.model.prediction import RANKER, Prediction, Status
 from slhcat_kg.model.progress import counted
 from slhcat_kg.ranking.queue import Group
 from slhcat_kg.review.edits import ConflictError, Wanted
