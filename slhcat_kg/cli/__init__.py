@@ -34,6 +34,7 @@ from slhcat_kg.cli import (
 from slhcat_kg.cli.command import Command, output_watched
 from slhcat_kg.model import extras
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.garbage import collecting_rarely
 
 app = typer.Typer(
     add_completion=False,
@@ -80,7 +81,6 @@ def _options(
 def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # labels are in any script, whatever the locale
-    gc.set_threshold(100_000, 50)  # millions of small objects are made, and few form cycles
     if arguments is None:  # we are the program, and no caller goes on after us
         extras.is_alone = True
         atexit.register(gc.freeze)  # or every object is searched for cycles once more
@@ -89,7 +89,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     try:
-        with output_watched():  # for the help and the version
+        with collecting_rarely(), output_watched():  # for the help and the version
             app(arguments, prog_name="slhcat-kg")
     except InputError as error:
         from slhcat_kg.formats.display import printable

@@ -18,6 +18,7 @@ from slhcat_kg.formats.mappings.triples import as_triples
 from slhcat_kg.formats.series import Release, read_series
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.extras import command_for, has_extra
+from slhcat_kg.model.garbage import collecting_rarely
 from slhcat_kg.model.logistic import logit
 from slhcat_kg.model.progress import log, stage
 from slhcat_kg.model.reading import Reading
@@ -55,6 +56,7 @@ class Trial:
     inputs: Sequence[tuple[str, str]] = ()  # what each file was for, and its name and release
 
 
+@collecting_rarely()
 def backtest(
     series: FileName,
     *,

@@ -6,6 +6,7 @@ from pathlib import Path
 from slhcat_kg.evolve.changes import compare
 from slhcat_kg.evolve.releases import Releases
 from slhcat_kg.model.change import Change
+from slhcat_kg.model.garbage import collecting_rarely
 from slhcat_kg.model.namespaces import within
 from slhcat_kg.model.progress import log
 from slhcat_kg.model.reading import Reading
@@ -13,6 +14,7 @@ from slhcat_kg.store import Store
 from slhcat_kg.store.inputs.plan import FileName
 
 
+@collecting_rarely()
 def diff(
     old: FileName,
     new: FileName,

@@ -29,6 +29,7 @@ from slhcat_kg.formats.series import Release, read_series
 from slhcat_kg.formats.tables.risks import write_change_risks, write_mapping_risks
 from slhcat_kg.formats.tables.writer import check_table_name
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.garbage import collecting_rarely
 from slhcat_kg.model.mapping import MappingSet
 from slhcat_kg.model.progress import log, stage
 from slhcat_kg.model.reading import Reading
@@ -42,6 +43,7 @@ from slhcat_kg.store.inputs.table_bases import reading_for
 _WITHOUT_HISTORY = "auto", "rule"  # the methods that can do without one
 
 
+@collecting_rarely()
 def impact(
     alignment: FileName,
     *,

@@ -16,6 +16,7 @@ from slhcat_kg.match.name_checks import NameChecks
 from slhcat_kg.match.reasoner import Reasoner, require_reasoner
 from slhcat_kg.model.entity import Entities
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.garbage import collecting_rarely
 from slhcat_kg.model.iris import is_literal, vocabulary_of
 from slhcat_kg.model.mapping import Mapping
 from slhcat_kg.model.ontology import Ontology
@@ -36,6 +37,7 @@ _THING = iri_of("owl:Thing")
 _LISTED = 5
 
 
+@collecting_rarely()
 def check(
     mappings: FileName,
     *,

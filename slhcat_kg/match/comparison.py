@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -49,10 +50,10 @@ class Vocabulary:
     """All that is known of the words of two ontologies."""
 
     def __init__(self, names: tuple[Names, Names]) -> None:
-        self.weight = WordWeights(some for side in names for some in side.values())
+        weights = WordWeights(some for side in names for some in side.values())
+        self.weight = cache(weights)
         self.differences = Differences(_things(names))
-        self.thesaurus = Thesaurus(self.weight.counts, self.differences)
-        self._weights = {word: self.weight(word) for word in self.weight.counts}
+        self.thesaurus = Thesaurus(weights.counts, self.differences)
 
     def compare(self, one: Name, other: Name) -> Comparison:
         """The overlap is the weight of the words that answer each other, as a share of all."""
@@ -67,20 +68,21 @@ class Vocabulary:
         ours, theirs = _without(one.words, other.words), _without(other.words, one.words)
         if not set(ours + theirs) - {"to"}:
             return Comparison(trust * REORDERED, REORDERED, names)
-        weights, links = self._weights, []
+        weight, links = self.weight, []
         if ours and theirs:
             for name, wholes, parts in (one, ours, theirs), (other, theirs, ours):
-                _drop_compounds(wholes, parts)
-                _drop_acronyms(name.text, wholes, parts)
-        total = sum(map(weights.__getitem__, one.words + other.words))
+                if len(parts) > 1:
+                    _drop_compounds(wholes, parts)
+                    _drop_acronyms(name.text, wholes, parts)
+        total = sum(map(weight, one.words + other.words))
         lost = 0.0
         for link, a, b in sorted(self._links(ours, theirs, names), reverse=True):
             if a in ours and b in theirs:
                 ours.remove(a)
                 theirs.remove(b)
                 links.append((a, b, link))
-                lost += (1 - link.likeness) * (weights[a] + weights[b])
-        lost += sum(map(weights.__getitem__, ours + theirs))
+                lost += (1 - link.likeness) * (weight(a) + weight(b))
+        lost += sum(map(weight, ours + theirs))
         overlap = INEXACT * (1 - lost / total)
         return Comparison(trust * overlap, overlap, names, links, (tuple(ours), tuple(theirs)))
 
@@ -88,10 +90,13 @@ class Vocabulary:
         self, ours: list[str], theirs: list[str], names: tuple[Name, Name]
     ) -> Iterator[tuple[Link, str, str]]:
         for a in ours:
+            kin = self.thesaurus.kin(a)
             for b in theirs:
+                if a[0] != b[0] and b not in kin:  # as for nearly all
+                    continue
                 if link := self.thesaurus.link(a, b):
                     yield link, a, b
-                elif a[0] == b[0] and (_is_initial(a, b, names[0]) or _is_initial(b, a, names[1])):
+                elif _is_initial(a, b, names[0]) or _is_initial(b, a, names[1]):
                     yield _INITIAL, a, b
 
 
@@ -121,7 +126,8 @@ def _drop_compounds(wholes: list[str], parts: list[str]) -> None:
 
 def _drop_acronyms(text: str, wholes: list[str], parts: list[str]) -> None:
     """Takes out "PC" from the first, and "program" and "committee" from the second."""
-    for word in [word for word in wholes if 1 < len(word) <= len(parts) and word.upper() in text]:
+    most = len(parts)
+    for word in [word for word in wholes if 1 < len(word) <= most and word.upper() in text]:
         if (start := "".join(part[0] for part in parts).find(word)) >= 0 and word.isalpha():
             wholes.remove(word)
             del parts[start : start + len(word)]

@@ -15,6 +15,7 @@ from slhcat_kg.match.judging import judged
 from slhcat_kg.match.predictions import predict, predict_properties
 from slhcat_kg.match.scope import left_out
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.garbage import collecting_rarely
 from slhcat_kg.model.mapping import Mapping
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.progress import stage
@@ -28,6 +29,7 @@ from slhcat_kg.store.inputs.plan import FileName, RdfInput, as_file, one_or_many
 from slhcat_kg.store.results import add_results, described
 
 
+@collecting_rarely()
 def match(
     source: RdfInput,
     target: RdfInput,

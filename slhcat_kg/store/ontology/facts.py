@@ -123,7 +123,10 @@ class StoredFacts:
             raise InputError(error.problem, path=self.path) from error
 
     def member_names(self, iri: str) -> Iterator[str]:
-        rows = self.graphs.terms("members/names", **{"class": NamedNode(iri)})
+        node = NamedNode(iri)
+        if not any(self.graphs.has(None, link, node) for link in (TYPE, term("dct:subject"))):
+            return
+        rows = self.graphs.terms("members/names", **{"class": node})
         for member, alike in groupby(rows, lambda row: row[1].value):
             labels = ((row[2], row[3] is not None) for row in alike if type(row[2]) is Literal)
             texts = (
