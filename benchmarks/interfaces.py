@@ -7,6 +7,7 @@ where `functions,large` is named.
 
 import bz2
 import compileall
+import gzip
 import json
 import re
 import shlex
@@ -86,11 +87,12 @@ JOBS = [
 NEW = {"suggest", "enrich", "drop"}  # since 0.1.0
 QUICK = {"--help", "--version", "explain", "query"}  # the best of three counts
 ONE_IN = {"small": 1000, "large": 10}  # of Wikipedia's categories
+SMALL_SERIES = WORK / "small-series"
 INPUTS = {
     "small": {
-        "old": DATA / "evolution/dbpedia-schemaorg/2021-04",
-        "new": DATA / "evolution/dbpedia-schemaorg/2024-06",
-        "series": DATA / "evolution/dbpedia-schemaorg",
+        "old": SMALL_SERIES / "2020-10",
+        "new": SMALL_SERIES / "2025-10",
+        "series": SMALL_SERIES,
         "source": DATA / "oaei/conference/ontologies/edas.owl",
         "target": DATA / "oaei/conference/ontologies/iasted.owl",
         "dump": DATA / "published/ro.owl.gz",
@@ -98,7 +100,7 @@ INPUTS = {
     "large": {
         "old": DATA / "evolution/mondo-doid/2021-08",
         "new": DATA / "evolution/mondo-doid/2022-08",
-        "series": DATA / "evolution/oncotree-doid",
+        "series": DATA / "evolution/dbpedia-schemaorg",
         "source": DATA / "oaei/largebio-fma-nci/oaei_FMA_small_overlapping_nci.owl.gz",
         "target": DATA / "oaei/largebio-fma-nci/oaei_NCI_small_overlapping_fma.owl.gz",
         "dump": DATA / "wikipedia/categories_lang=en_skos.ttl.bz2",
@@ -122,6 +124,20 @@ ORDERS = cycle([(True, False), (False, True)])  # whether the release goes first
 @cache
 def lines_of(path):
     return [line.split(" ", 2) for line in bz2.decompress(path.read_bytes()).decode().splitlines()]
+
+
+def write_small_series():
+    """OncoTree, and the terms of the Disease Ontology that it was ever mapped to."""
+    releases = sorted((DATA / "evolution/oncotree-doid").iterdir())
+    alignments = "".join((release / "alignment.sssom.tsv").read_text() for release in releases)
+    mapped = {f"id: {curie}" for curie in re.findall(r"DOID:\d+", alignments)}
+    for release in releases:
+        (folder := SMALL_SERIES / release.name).mkdir(parents=True, exist_ok=True)
+        for name in "source.obo.gz", "alignment.sssom.tsv":
+            shutil.copyfile(release / name, folder / name)
+        frames = gzip.decompress((release / "target.obo.gz").read_bytes()).decode().split("\n\n")
+        kept = [f for f in frames if not f.startswith("[Term]") or f.split("\n")[1] in mapped]
+        (folder / "target.obo").write_text("\n\n".join(kept))
 
 
 @cache
@@ -269,6 +285,7 @@ def job_rows(part, measure):
 
 def main():
     compileall.compile_dir(ROOT / "slhcat_kg", quiet=1)  # as pip would
+    write_small_series()
     print("The figures of release 0.1.0 are in brackets.\n")
     cost = "Processor seconds", "Peak memory, in GB"
     table(["Command", "Input", "Seconds", *cost], job_rows("commands", command))
