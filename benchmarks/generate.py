@@ -24,6 +24,7 @@ SYLLABLES = [
 ]
 CLUB_HEADS = ["player", "manager", "coach", "season"]  # their class depends on the sport
 SPORTS = ["F.C.", "basketball", "baseball", "ice hockey", "cricket", "rugby union", "handball"]
+UNKNOWN = 0.04  # the share of the heads that the lexicon lacks
 PREPOSITIONS = ["in", "of", "from", "by", "about", "established in", "based in"]
 
 
@@ -34,15 +35,19 @@ def invented(number):
 
 
 class Names:
-    def __init__(self, seed, classes):
-        self.chance = random.Random(seed)
+    def __init__(self, seed, classes, unknown=UNKNOWN, lexicon=LEXICON):
+        """The known heads are in `lexicon` too, so that another release has the same work."""
+        self.chance, self.unknown = random.Random(seed), unknown
         self.proper_names = classes * 4
-        known = {row.phrase for row in read_lexicon(LEXICON) if row.phrase.isalpha()}
+        known, also_known = (
+            {row.phrase for row in read_lexicon(path) if row.phrase.isalpha()}
+            for path in (LEXICON, lexicon)
+        )
         nouns, adjectives = (
             sorted(word for word in rows(f"index.{part}") if word.isalpha())
             for part in ("noun", "adj")
         )
-        self.known_head = self._zipf(sorted(known), 1.0)
+        self.known_head = self._zipf(sorted(known & also_known), 1.0)
         self.other_head = self._zipf([noun for noun in nouns if noun not in known], 0.9)
         self.noun, self.adjective = self._zipf(nouns, 1.0), self._zipf(adjectives, 1.0)
 
@@ -59,7 +64,7 @@ class Names:
         draw = self.chance.random()
         if draw < 0.1:
             return self.chance.choice(CLUB_HEADS)
-        return self.other_head() if draw < 0.14 else self.known_head()
+        return self.other_head() if draw < 0.1 + self.unknown else self.known_head()
 
     def name(self, head):
         chance = self.chance
@@ -133,9 +138,9 @@ def hierarchy(names, classes):
     return heads, edges
 
 
-def generate(folder, classes, instances, seed=0):
+def generate(folder, classes, instances, seed=0, **kinds_of_head):
     """Writes the files, and returns their paths."""
-    names = Names(seed, classes)
+    names = Names(seed, classes, **kinds_of_head)
     chance = names.chance
     heads, edges = hierarchy(names, classes)
     folder.mkdir(parents=True, exist_ok=True)

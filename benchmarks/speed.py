@@ -1,6 +1,7 @@
 """The figures of docs/speed.md. Keep the machine quiet.
 
-Parts can be named: real, variety, shapes, cluster, tenth, whole. The last two make up the growth.
+Parts can be named: real, three, variety, shapes, cluster, tenth, whole, undecided. Each of the last
+two takes up to an hour. Cold runs are timed beside release 0.1.0, unless --alone is given.
 """
 
 import bz2
@@ -12,28 +13,35 @@ import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 import generate
-from common import CORPORA, ROOT, SHARED, TARGET, WORK, show, timed, timed_command
-from pyoxigraph import QuerySolutions
+from common import CORPORA, ROOT, TARGET, WORK, release, show, timed, timed_command
 from review import fetch, serving
 
 from slhcat_kg.formats.files import checksum
 from slhcat_kg.language.parser import _shape
-from slhcat_kg.language.resources import spacy_model
+from slhcat_kg.language.resources import cache_folder
 from slhcat_kg.language.titles import read_title
 from slhcat_kg.store import Store
+from slhcat_kg.store.results import stored_predictions
 
 CLASSES, INSTANCES = 1_060_000, 15_000_000
 GB_OF_DISK = 50  # for the whole size: the files, and one store at a time
 REAL = CORPORA["caligraph-layout"]
 FLOOR = """
-import bz2, sys, pyoxigraph as ox
+import bz2, os, sys, pyoxigraph as ox
+from concurrent.futures import ThreadPoolExecutor
 store = ox.Store(sys.argv[1])
-for number, name in enumerate(sys.argv[2:]):
+def load(number, name):
     file = {"input": bz2.open(name)} if name.endswith(".bz2") else {"path": name}
-    store.bulk_load(**file, format=ox.RdfFormat.N_TRIPLES, to_graph=ox.NamedNode(f"g:{number}"))
+    graph = ox.NamedNode(f"g:{number}")
+    store.bulk_load(**file, format=ox.RdfFormat.N_TRIPLES, to_graph=graph, lenient=True)
+with ThreadPoolExecutor(2) as pool:
+    list(pool.map(load, range(99), sorted(sys.argv[2:], key=os.path.getsize, reverse=True)))
 """
+THREE_NAMES = "Cordless drills\nStudio potters\nTidal barrages\n"
+IS_ALONE = "--alone" in sys.argv
 
 
 @contextmanager
@@ -43,48 +51,37 @@ def scratch():
 
 
 def floor(files):
-    """Oxigraph's bulk load and nothing else, into a graph for each file."""
+    """Oxigraph's bulk load and nothing else: from two threads, and with no IRI checked."""
     with scratch() as folder:
         return timed([sys.executable, "-c", FLOOR, folder, *files])
 
 
-def baseline():
-    command = [sys.executable, str(SHARED / "tools/plain-baseline"), spacy_model()]
-    return float(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-
-
-def align(files, folder, *options, out="mappings.ttl", stages=False):
+def align(files, folder, *options, out="mappings.ttl", **how):
     places = ["--target", TARGET, "--store", folder / "store", "--out", folder / out]
-    return timed_command("align", *files, *places, *options, stages=stages)
+    return timed_command("align", *files, *places, *options, **how)
 
 
-def first_row(folder, query):
-    with Store(folder / "store").query(query, graphs=["evidence"]) as solutions:
-        assert isinstance(solutions, QuerySolutions)
-        return next(solutions)[0].value
+def in_release(files):
+    with scratch() as folder:
+        os.sync()  # so that no earlier write is timed
+        return align(files, folder, release=True)
 
 
 def cold_run(name, files, folder):
-    os.sync()  # so that no earlier write is timed
-    lowest, names_per_second = floor(files), baseline()
+    others = {} if IS_ALONE else {"floor": floor(files), "release": in_release(files)}
+    os.sync()
     run = align(files, folder, stages=True)
-    first_query = timed_command("query", "CONSTRUCT {} {}", "--store", folder / "store")
-    show(data=name, first_query=first_query)
-    classes = int(first_row(folder, "SELECT (COUNT(*) AS ?n) { ?c slhcat:decision ?d }"))
-    show(data=name, classes=classes, floor=lowest, plain_baseline=names_per_second)
-    times = {
-        "times_floor": round(run["seconds"] / lowest["seconds"], 2),
-        "times_baseline": round(classes / run["seconds"] / names_per_second, 1),
-    }
-    show(data=name, cold=run, **times)
+    times = {f"times_{key}": round(run["seconds"] / others[key]["seconds"], 2) for key in others}
+    show(data=name, cold=run, store_gb=round(Store(folder / "store").size() / 1e9, 1))
+    show(data=name, **others, **times)
     first = checksum(folder / "mappings.ttl")
     rerun = align(files, folder)
     show(data=name, rerun=rerun, same_bytes=checksum(folder / "mappings.ttl") == first)
 
 
 def questions(name, folder):
-    iri = first_row(folder, "SELECT ?c { ?c slhcat:name ?n FILTER CONTAINS(?n, ' in ') } LIMIT 1")
-    label = first_row(folder, f"SELECT ?name {{ <{iri}> slhcat:name ?name }}")
+    with Store(folder / "store").reading() as reader, stored_predictions(reader) as stored:
+        label, iri = next(pair for pair in stored.names() if " in " in pair[0])
     asked = {"explain": ["explain", label]} | {
         query: ["query", query, "--bind", f"class={about}"]
         for query, about in (("members", iri), ("neighbourhood", iri), ("subclasses", "dbo:Zoo"))
@@ -111,18 +108,31 @@ def real():
         files = [Path(shutil.copyfile(path, folder / path.name)) for path in REAL]
         cold_run("real", files, folder)
         questions("real", folder)
+        show(first_query=timed_command("query", "CONSTRUCT {} {}", "--store", folder / "store"))
         show(other_format=align(files, folder, out="mappings.sssom.tsv"))
         rename_ten_classes(folder / "caligraph-ontology.nt.bz2")
         show(ten_changed_classes=align(files, folder, stages=True))
         show(other_threshold=align(files, folder, "--min-confidence", 0.8))
 
 
-def generated(name, divisor):
+def three():
+    """The first of our runs starts without the target's index in the user's cache."""
+    with scratch() as folder:
+        (names := folder / "names.txt").write_text(THREE_NAMES)
+        shutil.copytree(cache_folder(), folder / "cache", ignore=shutil.ignore_patterns("targets"))
+        with patch.dict(os.environ, SLHCAT_KG_CACHE=str(folder / "cache")):
+            for run in "very_first", "later":
+                show(**{run: align([names], folder)}, release=in_release([names]))
+                shutil.rmtree(folder / "store")
+
+
+def generated(name, divisor, unknown=generate.UNKNOWN):
     if shutil.disk_usage(WORK).free < GB_OF_DISK * 1e9 / divisor:
         show(data=name, skipped=f"needs {GB_OF_DISK // divisor} GB of free disk")
         return
     with scratch() as folder:
-        files = generate.generate(folder, CLASSES // divisor, INSTANCES // divisor)
+        heads = {"unknown": unknown, "lexicon": release() / "ontologies/lexicon.tsv"}
+        files = generate.generate(folder, CLASSES // divisor, INSTANCES // divisor, **heads)
         cold_run(name, files, folder)
         questions(name, folder)
         with serving("--store", folder / "store", "--decisions", folder / "d.tsv") as address:
@@ -135,6 +145,11 @@ def tenth():
 
 def whole():
     generated("whole", 1)
+
+
+def undecided():
+    """The names leave a fifth of the classes to the ranker."""
+    generated("undecided", 1, unknown=0.2)
 
 
 def variety():
@@ -173,6 +188,7 @@ def cluster():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (real, variety, shapes, cluster, tenth, whole)}
-    for name in sys.argv[1:] or parts:
+    every = real, three, variety, shapes, cluster, tenth, whole, undecided
+    parts = {part.__name__: part for part in every}
+    for name in [name for name in sys.argv[1:] if name != "--alone"] or parts:
         parts[name]()

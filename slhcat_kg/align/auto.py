@@ -1,17 +1,24 @@
 """The default method: rank candidates for each name, and write what is likely enough."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+
 from slhcat_kg.align.case import Context
+from slhcat_kg.align.evidence import neighbours
 from slhcat_kg.align.languages import require_english
 from slhcat_kg.align.lexicon.tables import Tables
 from slhcat_kg.align.names import set_aside
 from slhcat_kg.align.placement import Placement
-from slhcat_kg.align.settling import lexicon_fits, settle_by_lexicon
+from slhcat_kg.align.settling import lexicon_fits, revise_entries, settle_by_lexicon
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.prediction import Decision, Example, Status
 from slhcat_kg.model.progress import counted, stage
 from slhcat_kg.model.settings import Settings
 from slhcat_kg.ranking.teaching import teaching_of
 from slhcat_kg.ranking.weights import Calibration, shipped
+
+_SURE_TO_NEED_RANKING = 20_000  # classes
 
 
 def decide_automatically(context: Context) -> None:
@@ -38,11 +45,22 @@ def calibration_for(settings: Settings, tables: Tables, target: Ontology) -> Cal
     return shipped().across_languages if is_across else shipped().calibration
 
 
+def _meanwhile(context: Context, job: Callable[[], object]) -> AbstractContextManager[None]:
+    """What the ranker will need is encoded on another core."""
+    is_large = len(context.cases) >= _SURE_TO_NEED_RANKING
+    return context.encoder.in_background(job) if is_large else nullcontext()
+
+
 def open_placement(context: Context) -> Placement | None:
     """Settles what needs no ranking. None if that is all."""
-    set_aside(context)
-    if fits := lexicon_fits(context):
-        settle_by_lexicon(context)
+    with _meanwhile(context, context.index):
+        set_aside(context)
+        named = context.undecided()
+        if fits := lexicon_fits(context):
+            settle_by_lexicon(context, named)
+    if fits:
+        with _meanwhile(context, partial(neighbours.vectors_for, context, context.undecided())):
+            revise_entries(context, named)
     for iri, target in context.verdicts.items():
         context.cases[iri].decision = Decision.of(Status.ACCEPTED, target, 1.0, "")
         if target:  # "no class" says nothing of its namesakes

@@ -38,6 +38,11 @@ class Case:
     def target(self) -> str | None:
         return self.decision.target if self.decision else None
 
+    @property
+    def matches(self) -> list[Evidence]:
+        """Of its root phrases, in the lexicon and among the target's names."""
+        return self.evidence_from("lexicon", "exact")
+
     def evidence_from(self, *sources: str) -> list[Evidence]:
         return [found for found in self.evidence if found.source in sources]
 
@@ -108,7 +113,7 @@ class Context:
         return [case for case in self.cases.values() if case.decision is None]
 
     def parents(self, case: Case) -> list[Case]:
-        return [self.cases[iri] for iri in self.source.parents.get(case.iri, ())]
+        return list(map(self.cases.__getitem__, self.source.parents.get(case.iri, ())))
 
 
 # Yields nothing for a class that it cannot judge: unknown is not zero.

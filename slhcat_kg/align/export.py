@@ -14,6 +14,7 @@ from slhcat_kg.formats.mappings.alignment import Alignment
 from slhcat_kg.formats.mappings.files import check_mapping_outputs, output_kind
 from slhcat_kg.formats.ontologies.rdf_writer import to_rdflib, triples_in
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.garbage import collecting_rarely
 from slhcat_kg.model.mapping import Mapping, Relation
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.progress import stage
@@ -32,6 +33,7 @@ _UNDER, _BROADER = "rdfs:subClassOf", "skos:broader"
 _INDIVIDUAL = iri_of("owl:NamedIndividual")
 
 
+@collecting_rarely()
 def export(
     out: FileName | Sequence[FileName],
     *,
@@ -128,7 +130,7 @@ class _Export:
             for parent in self.source.parents.get(iri, ()):
                 yield owl.edge(iri, _UNDER if (iri, parent) in kept else _BROADER, parent)
             yield from (owl.edge(iri, _BROADER, link) for link in links.get(iri, ()))
-        yield from owl.statements(mappings, skos)
+        yield from owl.statements(self.alignment.mapped, skos)
         members = member_types(self.source, self.target, mappings)
         for member, classes in members if types else ():
             yield from (owl.edge(member, "a", iri) for iri in (_INDIVIDUAL, *classes))

@@ -1,9 +1,10 @@
 """Keeping out the mappings that `check` would find at fault. The less certain one gives way."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain
+from operator import itemgetter
 
 from slhcat_kg.align.case import names_of
 from slhcat_kg.formats.display import printable
@@ -11,48 +12,50 @@ from slhcat_kg.model.mapping import Relation
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.prediction import Decision, Prediction, Status
 from slhcat_kg.model.progress import log
-from slhcat_kg.model.structure import Edge, reached
-from slhcat_kg.store.ontology.axioms import Axioms
+from slhcat_kg.model.structure import Edge, Table, children_in, edges_in, grouped, reached
+from slhcat_kg.store.ontology.axioms import Axioms, exclusions_of
 from slhcat_kg.store.ontology.coherence import Clash, Coherence, Collapse
 
 
 def without_faults(
-    predictions: Sequence[Prediction], source: Ontology, target: Ontology
-) -> list[Prediction]:
-    found = {one.iri: one for one in predictions}
-    axioms = Axioms.of(source, target)
-    _mend(found, predictions, axioms, _children(axioms.edges), source, target)
-    return list(found.values())
-
-
-def without_new_faults(
     predictions: Sequence[Prediction],
-    changed: Iterable[str],
-    source_edges: Collection[Edge],
+    source_edges: Iterable[Edge],
     source: Ontology,
     target: Ontology,
+    changed: Iterable[str] | None = None,
 ) -> list[Prediction]:
-    """The same, for predictions that had no faults until some classes were changed.
+    """With `changed`, the predictions had no faults until those classes were changed.
 
-    Only a class under one of those can have a fault now, and only what is over it can be to blame.
+    Only what lies over a class that may have a fault can be to blame, so the rest is left alone.
     """
     found, edges = {one.iri: one for one in predictions}, target.subsumptions().union(source_edges)
-    links = [_edge(one, False) for one in predictions if one.decision.target]
+    links = [(one.iri, one.decision.target) for one in predictions if one.decision.target]
     links += [_edge(one, True) for one in predictions if _is_equivalent(one)]
-    parents, children = defaultdict(list), defaultdict(list)
-    for child, parent in chain(edges, links):
-        parents[child].append(parent)
-        children[parent].append(child)
-    near = reached(reached(changed, children.get), parents.get)
-    exclusions = sorted({tuple(group) for group in (*source.exclusions, *target.exclusions)})
+    parents, children = grouped(chain(edges, links)), children_in(chain(edges, links))
+    exclusions = exclusions_of(source, target)
+    if changed is None:
+        # A cycle through a mapping must lead out of the target again.
+        exits = (p for iri in target.labels for p in parents.get(iri, ()) if p not in target)
+        at_risk = _under_two_of_a_group(exclusions, children).union(exits)
+    else:
+        at_risk = reached(changed, children.get)
+    near = reached(at_risk, parents.get)
     axioms = Axioms(sorted(edge for edge in edges if edge[0] in near), exclusions)
     suspects = [one for one in predictions if one.iri in near]
-    _mend(found, suspects, axioms, _children(edges), source, target)
+    _mend(found, suspects, axioms, Counter(map(itemgetter(1), edges)), source, target)
     return list(found.values())
 
 
-def _children(edges: Iterable[Edge]) -> Counter[str]:
-    return Counter(parent for _, parent in edges)
+def _under_two_of_a_group(groups: Iterable[Sequence[str]], children: Table) -> set[str]:
+    under = cache(lambda iri: reached([iri], children.get))
+    found: set[str] = set()
+    for group in groups:
+        largest, *others = sorted(map(under, group), key=len, reverse=True)
+        seen: set[str] = set()
+        for classes in others:
+            found |= classes & largest | classes & seen
+            seen |= classes
+    return found
 
 
 def _mend(
@@ -106,21 +109,23 @@ def _faults(
     sides = own, target
     coherence = Coherence(axioms, sides, (_edge(*step) for step in steps))
     # The source's own links to the target may clash already. That excuses no clash among mappings.
-    tangled, unlinked_axioms = _above_without_links(coherence.faulty, axioms, target)
-    unlinked = Coherence(unlinked_axioms, sides, (_edge(*s) for s in steps if s[0].iri in tangled))
+    over_clashes, unlinked_axioms = _above_without_links(coherence.faulty, axioms, target)
+    unlinked = Coherence(
+        unlinked_axioms, sides, (_edge(*s) for s in steps if s[0].iri in over_clashes)
+    )
 
     refused = set()
     for one, is_converse in steps:
         if one.iri in refused:
             continue
-        edges, is_tangled = [_edge(one, is_converse)], one.iri in tangled
-        if fault := (is_tangled and unlinked.clash(edges)) or coherence.admit(edges):
+        edges, is_over_a_clash = [_edge(one, is_converse)], one.iri in over_clashes
+        if fault := (is_over_a_clash and unlinked.clash(edges)) or coherence.admit(edges):
             refused.add(one.iri)
             yield one, is_converse, fault
             if is_converse or not one.decision.is_given:
                 continue
             coherence.add(edges)
-        if is_tangled:
+        if is_over_a_clash:
             unlinked.add(edges)
 
     # A class that no axiom names can only share the fault of its target class.
@@ -134,13 +139,11 @@ def _above_without_links(
     classes: Collection[str], axioms: Axioms, target: Container[str]
 ) -> tuple[set[str], Axioms]:
     """The classes with all above them, and those and the target with no edge between the sides."""
-    parents = defaultdict(list)
-    for child, parent in axioms.edges if classes else ():
-        if (child in target) == (parent in target):
-            parents[child].append(parent)
+    edges = axioms.edges if classes else ()
+    parents = grouped(edge for edge in edges if (edge[0] in target) == (edge[1] in target))
     above = reached(classes, parents.get)
-    edges = [(c, p) for c in parents if c in above or c in target for p in parents[c]]
-    return above, Axioms(edges, axioms.exclusions)
+    kept = [(c, p) for c, p in edges_in(parents) if c in above or c in target]
+    return above, Axioms(kept, axioms.exclusions)
 
 
 def _in_order(

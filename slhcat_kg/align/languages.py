@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 
 from slhcat_kg.language import wordnet
-from slhcat_kg.language.words import listed, singular
+from slhcat_kg.language.titles import is_function_word
+from slhcat_kg.language.words import singular
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.labels import Label
 from slhcat_kg.model.ontology import Ontology
@@ -52,9 +53,8 @@ def require_english(source: Ontology, target: Ontology) -> None:
 
 
 def _is_english(word: str) -> bool:
-    is_listed = word in listed("prepositions") or word in listed("name_connectors")
     return (
-        is_listed
+        is_function_word(word)
         or wordnet.is_noun(singular(word))
         or wordnet.is_adjective(word)
         or wordnet.is_verb_form(word)

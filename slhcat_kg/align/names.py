@@ -70,8 +70,15 @@ def _find_root_phrases(context: Context, cases: Sequence[Case], parses_all: bool
     unparsed = set()
     if not parses_all:
         known = context.tables.by_name.keys() | (context.lexicon.keys if context.lexicon else ())
+
+        @lru_cache(maxsize=50_000)
+        def has_none_known(modifiers: tuple[str, ...], head: str) -> bool:
+            return known.isdisjoint(map(name_key, possible_gapped_phrases(modifiers, head)))
+
         for case in cases:
-            if known.isdisjoint(map(name_key, possible_gapped_phrases(case.title))):
+            if len(case.title.modifiers) < 2 or has_none_known(
+                case.title.modifiers, case.title.head
+            ):
                 case.phrases = unparsed_phrases(case.title)
                 unparsed.add(case)
     _parse(context, [case for case in cases if case not in unparsed])
@@ -89,7 +96,7 @@ def reopen_compounds(context: Context) -> None:
     dissent = {
         case: others
         for case in context.cases.values()
-        if case.target and _is_unmatched_compound(case)
+        if case.title.modifiers and _is_unmatched_compound(case) and case.target
         if (others := _other_classes_of_parents(context, case))
     }
     gather(context, list(dissent), "hypernyms")
@@ -114,7 +121,7 @@ def _is_unmatched_compound(case: Case) -> bool:
     compound = " ".join([*case.title.modifiers[-1:], head]).lower()
     if compound == head or not wordnet.is_noun(compound):
         return False
-    matched = {found.phrase for found in case.evidence_from("lexicon", "exact")}
+    matched = {found.phrase for found in case.matches}
     return matched == {head} and wordnet.is_common_noun(compound)
 
 
@@ -123,12 +130,12 @@ def _longest_match(context: Context, case: Case) -> Decision | None:
 
     "Atari games" are probably video games, but "Games" are games.
     """
-    matches = case.evidence_from("lexicon", "exact")
-    if case.phrases == (case.title.head,) and case.evidence_from("exact"):
+    matches = case.matches
+    if len(case.phrases) == 1 and case.evidence_from("exact"):
         matches = [found for found in matches if found.score >= _EXACT_CONFIDENCE]
-    best = min(matches, key=lambda found: case.phrases.index(found.phrase), default=None)
-    if best is None:
+    if not matches:
         return None
+    best = min(matches, key=lambda e: case.phrases.index(e.phrase)) if matches[1:] else matches[0]
     if best.target is None:
         return Decision.unmapped(Status.NO_CLASS, best.reason)
     confidence = best.score if best.source == "lexicon" else _EXACT_CONFIDENCE

@@ -15,7 +15,7 @@ from slhcat_kg.model.mapping import Relation
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.prediction import Decision, Prediction, Status, candidates_from
 from slhcat_kg.model.progress import stage
-from slhcat_kg.model.settings import Method, Settings
+from slhcat_kg.model.settings import TRAINED_METHODS, Method, Settings
 
 
 class Predictor:
@@ -46,7 +46,8 @@ class Predictor:
             self._own_labels.apply(context)
         self._method(context)
         with stage("Chose the equivalences, and held the mappings against both sides' axioms"):
-            return without_faults(predictions_in(context), source, context.target)
+            predictions = predictions_in(context)
+            return without_faults(predictions, source.subsumptions(), source, context.target)
 
 
 def predictions_in(context: Context) -> list[Prediction]:
@@ -64,14 +65,14 @@ def _concluded(context: Context, case: Case, is_equivalent: bool) -> Prediction:
     elif is_equivalent:
         decision = decision._replace(relation=Relation.EQUIVALENT)
     language = context.labels[case.iri].language
-    candidates = case.candidates or candidates_from(case.evidence, decision)
+    candidates = case.candidates or candidates_from(tuple(case.evidence), decision)
     return Prediction(
         case.iri, case.name, decision, case.evidence, case.phrases, language, candidates=candidates
     )
 
 
 def _method(settings: Settings, tools: Tools, save_model: Path | None) -> Callable[[Context], None]:
-    if settings.method in (Method.BERT, Method.PROMPT):
+    if settings.method in TRAINED_METHODS:
         from slhcat_kg.align.paper.method import Learner
 
         return Learner(settings, tools, save_model)

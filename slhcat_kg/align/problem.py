@@ -1,6 +1,5 @@
 """A source's classes as the ranker takes them: numbered, with a query or an answer for each."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
@@ -13,6 +12,7 @@ from slhcat_kg.language.normal_form import name_key
 from slhcat_kg.language.parser import unparsed_phrases
 from slhcat_kg.language.titles import read_title
 from slhcat_kg.model.prediction import Decision, Status
+from slhcat_kg.model.structure import children_in, edges_in
 from slhcat_kg.ranking.query import Answer, Problem, Query
 
 OF_NAMES = "lexicon", "exact", "wordnet", "hypernyms", "neighbours", OF_HEAD, OF_WORD
@@ -26,7 +26,9 @@ def problem_of(context: Context, open_cases: Sequence[Case], lexicon_fits: bool)
     outside = _outside_the_source(context, labelled)
     cases, labelled = cases + outside, labelled + outside
     asked, numbers = [*open_cases, *labelled], {case: n for n, case in enumerate(cases)}
-    parents = {c: [p for p in context.parents(c) if may_subsume(context, p, c)] for c in cases}
+    parents = {case: context.parents(case) for case in cases}
+    for case in map(context.cases.__getitem__, context.source.concepts):
+        parents[case] = [parent for parent in parents[case] if may_subsume(context, parent, case)]
 
     _read_names(context, asked, lexicon_fits)
     queries = zip(asked, _queries(context, asked, parents), strict=True)
@@ -54,7 +56,7 @@ def _read_names(context: Context, cases: Sequence[Case], lexicon_fits: bool) -> 
     for case in cases:
         case.phrases = case.phrases or unparsed_phrases(case.title)
     if not context.settings.foreign_language:
-        unread = [case for case in cases if not case.evidence_from("lexicon", "exact")]
+        unread = [case for case in cases if not case.matches]
         gather(context, unread, "lexicon", "exact")
         gather(context, cases, "wordnet", "hypernyms", "types")
         gather(context, cases if lexicon_fits else [], "neighbours")
@@ -68,10 +70,7 @@ def _queries(
         names, parents = general_names(context, cases), {}
     elif "inheritance" in settings.without:
         parents = {}
-    children = defaultdict(list)
-    for child, above in parents.items():
-        for parent in above:
-            children[parent].append(child)
+    children = children_in(edges_in(parents))
 
     without_words = cache(lambda found: found._replace(reason="", phrase=""))
     for case, name in zip(cases, names, strict=True):

@@ -14,7 +14,7 @@ from slhcat_kg.formats.own_files import head_of, is_result
 from slhcat_kg.model import bundled
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.progress import log
-from slhcat_kg.model.reading import Reading
+from slhcat_kg.model.reading import Reading, with_checksum
 from slhcat_kg.model.settings import Method, Settings, Training
 from slhcat_kg.ranking.judge import Judge
 from slhcat_kg.store import Store
@@ -162,5 +162,5 @@ def _is_result_of_example(path: Path) -> bool:
     if not is_result(path):
         return False
     if path.suffix.lower() != ".rdf":
-        return f"{bundled.EXAMPLE.name} sha256:{checksum(bundled.EXAMPLE)}" in head_of(path)
+        return with_checksum(bundled.EXAMPLE.name, checksum(bundled.EXAMPLE)) in head_of(path)
     return all(m.subject.startswith(_EXAMPLE_NAMESPACE) for m in read_mappings(path).asserted)

@@ -20,6 +20,7 @@ from slhcat_kg.formats.mappings.files import check_mapping_outputs
 from slhcat_kg.language.cluster import Cluster
 from slhcat_kg.language.work import Work
 from slhcat_kg.model.fingerprints import fingerprint
+from slhcat_kg.model.garbage import collecting_rarely
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.prediction import Decision, Prediction, Status
 from slhcat_kg.model.settings import Method, Settings
@@ -36,6 +37,7 @@ from slhcat_kg.store.results import add_results, described
 from slhcat_kg.store.transaction import Transaction
 
 
+@collecting_rarely()
 def align(
     sources: RdfInput | Sequence[RdfInput] = (),
     target: RdfInput | Sequence[RdfInput] | None = None,
@@ -120,9 +122,10 @@ def _run(
             verdicts: Mapping[str, str | None], judged: Mapping[str, Decision]
         ) -> list[Prediction]:
             own_key = fingerprint(__name__, key, verdicts, judged) if verdicts or judged else key
-            return transaction.cache.remembered(
-                own_key, "the predictions", partial(predict, verdicts, judged)
+            rows = transaction.cache.remembered(  # plain tuples are kept twice as quickly
+                own_key, "the predictions", lambda: list(map(tuple, predict(verdicts, judged)))
             )
+            return list(map(Prediction._make, rows))
 
         predictions = (predict if save_model else predicted)({}, {})
         unused: Sequence[Unused] = ()

@@ -23,8 +23,7 @@ def lexicon_fits(context: Context) -> bool:
     return context.is_wikipedia or sum(head in context.lexicon.keys for head in heads) >= enough
 
 
-def settle_by_lexicon(context: Context) -> None:
-    cases = context.undecided()
+def settle_by_lexicon(context: Context, cases: list[Case]) -> None:
     decide_by_tables(context)
     decide_by_synonyms(context)
     reopen_compounds(context)
@@ -33,11 +32,15 @@ def settle_by_lexicon(context: Context) -> None:
             case.decision = None
     if context.own_examples:
         _follow_own_labels(context, cases)
-    gather(context, list(filter(_entry_followed, cases)), "field")
-    for case in cases:
+
+
+def revise_entries(context: Context, cases: list[Case]) -> None:
+    """By what members and relatives show of the classes that followed an entry."""
+    gather(context, by_entry := list(filter(_entry_followed, cases)), "field")
+    for case in by_entry:
         for found in case.evidence_from("field"):
             case.decision = Decision.following(found)
-    _reopen_contradicted_guesses(context, cases)
+    _reopen_contradicted_guesses(context, by_entry)
 
 
 def _reopen_contradicted_guesses(context: Context, cases: list[Case]) -> None:
@@ -60,7 +63,7 @@ def is_known_only_by_its_head(context: Context, case: Case) -> bool:
     """Outside Wikipedia, "Baseball bats" and "Hot dogs" are not what their head nouns say."""
     if case.title.other_head or not any(map(is_plain, case.title.modifiers[-1:])):
         return False
-    phrases = {found.phrase for found in case.evidence_from("lexicon", "exact")}
+    phrases = {found.phrase for found in case.matches}
     if phrases != {case.title.head}:
         return False
     entry = context.lexicon and context.lexicon.look_up(case.name, case.phrases)
@@ -68,15 +71,17 @@ def is_known_only_by_its_head(context: Context, case: Case) -> bool:
 
 
 def _entry_followed(case: Case) -> Evidence | None:
-    entries = case.evidence_from("lexicon") if case.target else []
-    return next((entry for entry in entries if entry.target == case.target), None)
+    for found in case.evidence if (target := case.target) else ():
+        if found.source == "lexicon" and found.target == target:
+            return found
+    return None
 
 
 def _follow_own_labels(context: Context, cases: list[Case]) -> None:
     """One label may be an exception; two that agree overrule the lexicon."""
     gather(context, cases, "labels")
     for case in cases:
-        matches = case.evidence_from("lexicon", "exact")
+        matches = case.matches
         places = [case.phrases.index(found.phrase) for found in matches if found.phrase]
         for found in case.evidence_from("labels"):
             is_as_specific = not places or case.phrases.index(found.phrase) <= min(places)

@@ -8,9 +8,11 @@ from slhcat_kg.language import wordnet
 from slhcat_kg.model.bundled import ONTOLOGIES
 from slhcat_kg.model.iris import is_from_wiki
 from slhcat_kg.model.labels import Label
+from slhcat_kg.model.structure import grouped
 from slhcat_kg.model.vocabulary import PREFIXES
 
 _LONGEST_SEARCHED = 500
+_START = re.compile(r"(\^|\\b|)(.+)")
 
 
 def shows_wikipedia(labels: Mapping[str, Label]) -> bool:
@@ -40,5 +42,7 @@ def _matches(file_name: str, name: str) -> bool:
 
 @cache
 def _patterns(file_name: str) -> re.Pattern[str]:
+    """A leading ^ or word boundary holds for its whole line, so that lines can share its test."""
     lines = (ONTOLOGIES / file_name).read_text("utf-8").splitlines()
-    return re.compile("|".join(f"(?:{line})" for line in lines if not line.startswith("#")))
+    by_start = grouped(_START.findall(line)[0] for line in lines if not line.startswith("#"))
+    return re.compile("|".join(f"{start}(?:{'|'.join(some)})" for start, some in by_start.items()))

@@ -31,7 +31,14 @@ from slhcat_kg.cli.options import (
 from slhcat_kg.cli.summary import summarise
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.reading import Reading
-from slhcat_kg.model.settings import DEFAULT_STORE, Configuration, Method, Settings, Training
+from slhcat_kg.model.settings import (
+    DEFAULT_STORE,
+    TRAINED_METHODS,
+    Configuration,
+    Method,
+    Settings,
+    Training,
+)
 
 
 def align(
@@ -265,7 +272,7 @@ def _settings(earlier: Settings, given: Mapping[str, Any], paper: Configuration 
     if paper:
         settings = replace(settings, without=given.get("without", ())).as_in_paper(paper)
     training = settings.training
-    if settings.method in (Method.AUTO, Method.RULES):
+    if settings.method not in TRAINED_METHODS:
         training = Training()
     elif settings.method == Method.BERT:
         training = replace(training, hint=False)

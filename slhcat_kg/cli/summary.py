@@ -13,14 +13,14 @@ if TYPE_CHECKING:
 
 def summarise(alignment: "Alignment") -> None:
     properties = {one.iri for one in alignment.predictions if one.is_of_property}
-    mappings = [mapping for mapping in alignment.mappings if mapping.subject not in properties]
+    decisions = [decision for iri, decision in alignment.mapped if iri not in properties]
     unmapped = alignment.unmapped
-    equivalences = sum(mapping.relation is Relation.EQUIVALENT for mapping in mappings)
+    equivalences = [decision.relation for decision in decisions].count(Relation.EQUIVALENT)
     tell("")
-    mapped = len({mapping.subject for mapping in mappings})
+    mapped = len({iri for iri, _ in alignment.mapped} - properties)
     total = counted(mapped + len(unmapped), "class")
     tell(f"Mapped {mapped:,} of {total} ({counted(equivalences, 'equivalence')})")
-    for method, count in Counter(mapping.method for mapping in mappings).most_common():
+    for method, count in Counter(decision.method for decision in decisions).most_common():
         tell(f"{count:>11,}  {method}")
     tell(f"Left {len(unmapped):,} unmapped")
     for why, count in Counter(unmapped.values()).most_common():

@@ -30,7 +30,7 @@ from slhcat_kg.formats.own_files import require_all_replaceable
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.prediction import Prediction
 from slhcat_kg.model.progress import stage
-from slhcat_kg.model.reading import Reading
+from slhcat_kg.model.reading import Reading, with_checksum
 from slhcat_kg.model.settings import MIN_FACT_CONFIDENCE
 from slhcat_kg.store import Store
 from slhcat_kg.store.catalog import Run
@@ -84,7 +84,7 @@ def enrich(
             of_facts = [*(given.graph for given in inputs), *named]
             categories, found = _enriched(store, transaction, of_facts, rejections, min_confidence)
             loaded = (file for iri in of_facts for file in transaction.record(iri).files)
-            header = [("slhcat:sourceFile", f"{f.name} sha256:{f.sha256}") for f in loaded]
+            header = [("slhcat:sourceFile", with_checksum(f.name, f.sha256)) for f in loaded]
             with replacing(written) as write, stage("Stored and wrote the results"):
                 transaction.add(graphs_for(run, found), follows_results=True)
                 triples = [*found.types, *found.facts]

@@ -1,6 +1,8 @@
 """Sentence embeddings."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import wait
+from contextlib import contextmanager
 from functools import cached_property, lru_cache, partial
 from importlib.metadata import version
 from pathlib import Path
@@ -15,6 +17,7 @@ from slhcat_kg.language.work import Work
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.extras import command_for, has_extra, require_extra
 from slhcat_kg.model.settings import Settings
+from slhcat_kg.store.threads import in_background
 
 _WORTH_A_GPU = 256  # texts
 
@@ -34,6 +37,18 @@ class Encoder:
     @cached_property
     def dimensions(self) -> int:
         return len(self._job(["a"])[0]) // 4
+
+    @contextmanager
+    def in_background(self, job: Callable[[], object]) -> Iterator[None]:
+        """For a job that mostly encodes, and so needs little of Python. It ends with the block."""
+        running = in_background(job)
+        try:
+            yield
+            running.result()
+        finally:  # after a fault or Ctrl-C, only its current batch is waited for
+            self._work.is_unwanted.set()
+            wait([running])
+            self._work.is_unwanted.clear()
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One unit vector to a row."""

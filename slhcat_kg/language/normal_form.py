@@ -38,6 +38,8 @@ _WORD = re.compile(
 )
 # The hyphen of "pre- and postnatal" is no minus, "of the" is "of", and "A +" is "A+".
 _SKIPPED = re.compile(r"(?<!\d)-(?=,? (?:and|or|to) )| [Tt]he(?= )| (?=[+\u2212-]$)")
+_MAY_BE_SKIPPED = re.compile(r"_|-,?$|^([Tt]he|[+\u2212])$")
+_IN_CONTEXT = "\t"  # no key has one
 _FUNCTION_WORDS = frozenset({"of", "the", "and", "for", "in"})
 _NEGATIONS = frozenset({"non", "not", "no", "without"})
 _POINTS_FORWARD = {"to": True, "into": True, "<": True, "<=": True}
@@ -99,7 +101,16 @@ def name_key(name: str) -> str:
     >>> name_key("cabinet of ministers") == name_key("cabinet minister")
     False
     """
-    return joined(_all_words(name))
+    key = "".join(map(_key_of_part, name.split()))
+    return key if key and _IN_CONTEXT not in key else joined(_all_words(name))
+
+
+@lru_cache(maxsize=500_000)
+def _key_of_part(part: str) -> str:
+    """Names are many and their words are few. Most words mean the same wherever they stand."""
+    words = _words_in(part)
+    is_alone = _NUMERALS.keys().isdisjoint(words) and not _MAY_BE_SKIPPED.search(part)
+    return joined(words) if is_alone else _IN_CONTEXT
 
 
 def second_reading(name: str) -> str | None:

@@ -1,8 +1,9 @@
 """spaCy: the dependency parse of titles, and the entity types of members."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import combinations
 from typing import TYPE_CHECKING
 
 from slhcat_kg.language import wordnet
@@ -52,11 +53,11 @@ def unparsed_phrases(title: Title) -> tuple[str, ...]:
     return _phrases(title, ())
 
 
-def possible_gapped_phrases(title: Title) -> Iterator[str]:
+def possible_gapped_phrases(modifiers: Sequence[str], head: str) -> list[str]:
     """All that the parser could add: "American team" for "American football team"."""
-    words = title.modifiers[-_MODIFIERS_PARSED:]
-    for end in range(1, len(words)):
-        yield from (" ".join([*words[start:end], title.head]) for start in range(end))
+    words = modifiers[-_MODIFIERS_PARSED:]
+    spans = combinations(range(len(words)), 2)
+    return [" ".join([*words[start:end], head]) for start, end in spans]
 
 
 def _parse(shapes: Sequence[str]) -> list[bytes]:
@@ -104,13 +105,22 @@ def _subtrees_of_last_word(doc: "Doc") -> list[Span]:
 
 def _phrases(title: Title, subtrees: Sequence[Span]) -> tuple[str, ...]:
     modifiers, head = title.modifiers[-_MODIFIERS_PARSED:], title.head
-    adjoining = [" ".join([*modifiers[start:], head]) for start in range(len(modifiers))]
-    apart = [" ".join([*modifiers[start:end], head]) for start, end in subtrees[::-1] if end < 0]
-    prepositional = _first_prepositional_phrase(title.tail)
-    with_tail = [f"{head} {prepositional}"] if prepositional else []
-    return tuple(dict.fromkeys([*adjoining, *with_tail, *apart, head]))
+    phrases = _adjoining(modifiers, head)
+    if title.tail and (prepositional := _first_prepositional_phrase(title.tail)):
+        phrases += (f"{head} {prepositional}",)
+    for start, end in subtrees[::-1]:
+        phrases += (" ".join([*modifiers[start:end], head]),) if end < 0 else ()
+    return tuple(dict.fromkeys((*phrases, head)))
 
 
+@lru_cache(maxsize=50_000)
+def _adjoining(modifiers: tuple[str, ...], head: str) -> tuple[str, ...]:
+    if not modifiers:
+        return ()
+    return " ".join([*modifiers, head]), *_adjoining(modifiers[1:], head)
+
+
+@lru_cache(maxsize=50_000)
 def _first_prepositional_phrase(tail: str) -> str:
     words = tail.split()
     starts = [index for index, word in enumerate(words) if word in listed("prepositions")]

@@ -6,6 +6,8 @@ head of "University of Phoenix alumni". Titles follow a smaller grammar, which i
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import compress, count
 from sys import intern
 from typing import NamedTuple
 
@@ -23,6 +25,9 @@ _FACET = re.compile(r"(?<=\S) by(?: (?:[a-z][a-z-]*+|U\.S\.),?)++$")
 _LABEL = re.compile(
     r"(?P<dash>[–—-])( |$)|\d[\d–-]*(th|st|nd|rd|[Pp]resent)?\b|[A-Z]([–-][A-Z])?$|Season \d"
 )
+_LOWER_WORD = re.compile(r" [a-z]")
+_JOINTS = frozenset({"and", "or", "&"})
+_remembered = lru_cache(maxsize=200_000)  # names are many, and their words are few
 _PUNCTUATION = "\"'“”‘’«»,;:!?"  # noqa: RUF001
 
 
@@ -43,23 +48,30 @@ def read_title(name: str) -> Title:
     ['play', 'person', '1996']
     """
     text = " ".join(name.removeprefix("Category:").split()[:MAX_WORDS])
-    text, lists = _LIST_OF.subn("", text)
-    core = _BRACKETED.sub("", text) if "(" in text else text
+    list_of = _LIST_OF.match(text)
+    core = text = text[list_of.end() :] if list_of else text
+    core = _BRACKETED.sub("", core) if "(" in core else core
     core = _SECTION.sub("", core) if ":" in core or "," in core or "/" in core else core
     core = _FACET.sub("", core) if " by " in core else core
-    words = _in_sentence_case(core.split()) or [""]
+    words = core.split() if _LOWER_WORD.search(core) else _in_sentence_case(core.split()) or [""]
     index = _head_index(words)
-    head = _bare(words[index])
+    head, is_in_plural, is_capitalised = _as_head(words[index])
     return Title(
-        modifiers=tuple(map(intern, words[:index])),
-        head=singular(head),
-        tail=" ".join(words[index + 1 :]),
-        other_head=_other_head(words, index),
-        plural=is_plural(head),
-        proper=index > 0 and head.istitle(),
-        is_list=bool(lists),
-        trimmed=core != text,
+        tuple(map(intern, words[:index])),
+        head,
+        " ".join(words[index + 1 :]),
+        None if _JOINTS.isdisjoint(words) else _other_head(words, index),
+        is_in_plural,
+        index > 0 and is_capitalised,
+        bool(list_of),
+        core != text,
     )
+
+
+@_remembered
+def _as_head(word: str) -> tuple[str, bool, bool]:
+    head = _bare(word)
+    return singular(head), is_plural(head), head.istitle()
 
 
 def is_list(name: str) -> bool:
@@ -94,7 +106,7 @@ def _head_index(words: Sequence[str]) -> int:
 
 def _end_of_phrase(words: Sequence[str], start: int) -> int:
     end = len(words)
-    for index in range(start + 1, len(words)):
+    for index in compress(count(start + 1), map(_may_end_a_phrase, words[start + 1 :])):
         word = words[index]
         is_participle = word in listed("transitive_participles") or (
             word.endswith("ed") and word.islower() and _is_lower_plural(words[index - 1], index - 1)
@@ -112,11 +124,17 @@ def _end_of_phrase(words: Sequence[str], start: int) -> int:
     return end - 1
 
 
+@_remembered
+def _may_end_a_phrase(word: str) -> bool:
+    is_listed = word in listed("prepositions") or word in listed("transitive_participles")
+    return is_listed or word.endswith("ed")
+
+
 def _has_object(words: Sequence[str], index: int) -> bool:
     """True in "Highways numbered 5", but not in "Oklahoma numbered highways"."""
     if index + 1 == len(words):
         return False
-    describes_next = words[index + 1][0].islower() and not _is_small(words[index + 1])
+    describes_next = words[index + 1][0].islower() and not is_function_word(words[index + 1])
     return not (describes_next and words[index] in listed("also_adjectives"))
 
 
@@ -134,6 +152,7 @@ def _start_of_label(words: Sequence[str], end: int) -> int | None:
     return None
 
 
+@_remembered
 def _follows_its_noun(word: str, before: str) -> bool:
     word = _bare(word)
     if word in ("and", "or"):
@@ -166,12 +185,17 @@ def _is_plain_plural(word: str) -> bool:
 
 def _head_after_name(words: Sequence[str], first: int) -> int | None:
     """The head, if the first phrase only starts a proper name: "Bank of America people"."""
-    end = next((n for n, word in enumerate(words) if word[0].islower() and not _is_small(word)), 0)
-    if end < first + 3 or _is_small(words[end - 1]):
+    end = next(compress(count(), map(_is_no_part_of_a_name, words)), 0)
+    if end < first + 3 or is_function_word(words[end - 1]):
         return None
     index = _end_of_phrase(words, end - 1)
     is_head = index >= end and words[index].islower() and _is_name(words[:end], first, words[index])
     return index if is_head else None
+
+
+@_remembered
+def _is_no_part_of_a_name(word: str) -> bool:
+    return word[0].islower() and not is_function_word(word)
 
 
 def _is_name(name: Sequence[str], first: int, last: str) -> bool:
@@ -194,14 +218,14 @@ def _is_name(name: Sequence[str], first: int, last: str) -> bool:
     return joint == "of" and is_plural(last)
 
 
-def _is_small(word: str) -> bool:
+def is_function_word(word: str) -> bool:
     return word in listed("prepositions") or word in listed("name_connectors")
 
 
 def _other_head(words: Sequence[str], index: int) -> str | None:
     """The first of two joined nouns, unless it describes the second: "Oil and gas companies"."""
     for joint in range(index - 1, max(index - 4, 0), -1):
-        if words[joint] in ("and", "or", "&"):
+        if words[joint] in _JOINTS:
             before = _bare(words[joint - 1])
             next_to_head = joint == index - 1
             if (next_to_head and words[joint] == "or") or _is_plain_plural(before):

@@ -3,7 +3,6 @@
 NLTK takes seconds to start, and gives the same answers. An entry is parsed when it is asked for.
 """
 
-import re
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
@@ -25,7 +24,6 @@ class Synset(NamedTuple):
     kind: str  # the lexicographer file
     lemma_names: tuple[str, ...]
     counts: tuple[int, ...]  # how often each lemma was seen with this meaning
-    definition: str
     is_individual: bool
     above: tuple[int, ...]  # offsets, for `synset_at`
     below: tuple[int, ...]
@@ -37,7 +35,6 @@ class _Entry(NamedTuple):
     names: tuple[str, ...]
     lexical_ids: list[str]
     pointers: list[list[str]]  # symbol, offset, part of speech, and the lemmas at its two ends
-    gloss: str
 
 
 @cache
@@ -64,7 +61,7 @@ def offsets(lemma: str, part: str) -> list[int]:
 
 @cache
 def synset_at(offset: int) -> Synset:
-    file_number, names, lexical_ids, pointers, gloss = _entry("noun", offset)
+    file_number, names, lexical_ids, pointers = _entry("noun", offset)
     first, counted = names[0].lower(), rows("cntlist.rev")
     keys = (
         f"{name.lower()}%1:{file_number}:{int(number, 16):02}::"
@@ -79,7 +76,6 @@ def synset_at(offset: int) -> Synset:
         kind=_kinds()[file_number],
         lemma_names=names,
         counts=tuple(int(counted.get(key, "0").split()[-1]) for key in keys),
-        definition=re.sub(r'".*?"', "", gloss).strip("; "),  # without the examples
         is_individual=bool(classes),
         above=above,
         below=below,
@@ -114,9 +110,9 @@ def _kinds() -> dict[str, str]:
 
 def _entry(part: str, offset: int) -> _Entry:
     data = _data(f"data.{part}")
-    line, _, gloss = data[offset : data.index(b"\n", offset)].decode().partition("|")
+    line = data[offset : data.index(b"|", offset)].decode()
     _, file_number, _, size, *fields = line.split()
     end = 2 * int(size, 16)
     names = tuple(name.partition("(")[0] for name in fields[:end:2])  # as in galore(ip)
     pointers = [fields[start : start + 4] for start in range(end + 1, len(fields), 4)]
-    return _Entry(file_number, names, fields[1:end:2], pointers, gloss)
+    return _Entry(file_number, names, fields[1:end:2], pointers)

@@ -1,8 +1,10 @@
 """Running a language model once per distinct text, here or on a cluster."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from concurrent.futures import CancelledError
+from dataclasses import dataclass, field
 from functools import partial
+from threading import Event
 from typing import Protocol, TypeAlias
 
 from slhcat_kg.model.fingerprints import fingerprint
@@ -21,6 +23,7 @@ class Workers(Protocol):
 class Work:
     cache: Cache | None = None
     workers: Workers | None = None
+    is_unwanted: Event = field(default_factory=Event)  # it stops the work of another thread
 
     def results(
         self, model: str, job: Job, texts: Iterable[str], description: str
@@ -42,6 +45,8 @@ class Work:
             found.update(zip(batch, values, strict=True))
             if self.cache:
                 self.cache.keep({prefix + text: found[text] for text in batch})
+            if self.is_unwanted.is_set():
+                raise CancelledError
         return found
 
 

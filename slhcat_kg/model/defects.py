@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from slhcat_kg.model.iris import local_name, split_iri, vocabulary_of
+from slhcat_kg.model.structure import children_in
 
 if TYPE_CHECKING:
     from slhcat_kg.model.ontology import Ontology
@@ -35,10 +36,8 @@ def foreign_stubs(ontology: "Ontology") -> set[str]:
     labelled = set(filter(ontology.all_labels, classes))
     if labelled == classes:
         return set()
-    children = defaultdict(set)
-    for child in classes:
-        for parent in ontology.parents.get(child, ()):
-            children[parent].add(child)
+    edges = ((child, parent) for child in classes for parent in ontology.parents.get(child, ()))
+    children = defaultdict(list, children_in(edges))
     described = labelled.union(*children.values())
     namespaces = set(map(vocabulary_of, described))
     bare = {iri for iri in classes - described if vocabulary_of(iri) not in namespaces}

@@ -17,6 +17,9 @@ class Facts(Protocol):
 
     def typed(self, facet: str, of: str | None = None) -> Iterator[str]: ...
 
+    def links(self, facet: str) -> Iterator[tuple[str, str]]:
+        """Named entities, each with the IRI that it links to, or "" for any other term."""
+
     def values(
         self, facet: str, of: str | None = None, backwards: bool = False
     ) -> Iterator[tuple[str, Any]]:

@@ -21,6 +21,11 @@ def fingerprint(module: str, *parts: object) -> str:
     return hashlib.sha256(repr((_software(module), parts)).encode()).hexdigest()[:32]
 
 
+def short_hash(value: object) -> str:
+    """For a part of a name, which is the same in every release."""
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:8]
+
+
 def of_folder(folder: Path) -> str:
     digest = hashlib.sha256()
     for path in sorted(filter(Path.is_file, folder.rglob("*"))):

@@ -10,6 +10,7 @@ from pyoxigraph import Literal, NamedNode
 from slhcat_kg.model.vocabulary import PREFIXES
 
 # In these namespaces a slash or a hash belongs to the name: AC/DC_album.
+URL = re.compile(r"https?://[\w.-]+/[!-~]*")
 _WIKI_NAMESPACE = re.compile(
     r"https?://(?:[a-z-]+\.)?(?:dbpedia|caligraph|wikipedia)\.org/(?:resource|ontology|wiki)/"
     r"(?:Category:)?"
@@ -36,7 +37,7 @@ def referred_to(value: object) -> str:
     if not isinstance(value, Literal):
         return value.value if isinstance(value, NamedNode) else ""
     text = value.value.strip()
-    if re.fullmatch(r"https?://[\w.-]+/[!-~]*", text):
+    if URL.fullmatch(text):
         return escaped(text)
     return escaped(obo_iri(text)) if re.fullmatch(r"[A-Za-z][\w.-]*[:_][ -~]+", text) else ""
 

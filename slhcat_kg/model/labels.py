@@ -46,7 +46,7 @@ class Labels(NamedTuple):
                     several.setdefault(iri, [earlier] if earlier else []).append(text)
                 first[iri] = min(earlier, text) if earlier else text
         return cls(
-            {iri: best_label(iri, [text] if text else []) for iri, text in first.items()},
+            {iri: _label_of(iri, text) for iri, text in first.items()},
             {iri for iri, text in first.items() if not text},
             {iri: sorted(set(some)) for iri, some in several.items()},
         )
@@ -56,8 +56,11 @@ class Labels(NamedTuple):
 
 
 def best_label(iri: str, texts: Iterable[Text]) -> Label:
+    return _label_of(iri, min(texts, default=None))
+
+
+def _label_of(iri: str, best: Text | None) -> Label:
     """Names must be English, so the IRI's local name is better than a foreign label."""
-    best = min(texts, default=None)
     if best is None or best.is_foreign:
         return Label(name_from_iri(iri))
     return Label(best.value, best.language or None)

@@ -4,10 +4,12 @@ Entities are identified by their IRIs, as strings. Each part is one table, which
 first needed, so a job on a million classes pays only for the parts that it uses.
 """
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
+from itertools import chain
 
 from slhcat_kg.model.defects import foreign_stubs, unusable
 from slhcat_kg.model.entity import Entities, entities_of
@@ -17,7 +19,7 @@ from slhcat_kg.model.iris import local_name, referred_to
 from slhcat_kg.model.labels import LABELS, Label, Labels, Text
 from slhcat_kg.model.mapping import Scope
 from slhcat_kg.model.retirement import flagged, retired_by_convention
-from slhcat_kg.model.structure import Edge, Structure, Table
+from slhcat_kg.model.structure import Edge, Structure, Table, edges_in, grouped, reached
 
 _SYNONYMS = {
     Scope.EQUAL: "exact_synonym",
@@ -28,14 +30,12 @@ _SYNONYMS = {
 
 
 def _label_key(text: str) -> str:
-    return " ".join(text.casefold().split())
+    """Unlike in a search, "cell_line" and "cell line" stay apart: each may name a class."""
+    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
 
 
 def _by_text(texts: Iterable[tuple[str, str]]) -> Table:
-    found = defaultdict(list)
-    for iri, text in texts:
-        found[_label_key(text)].append(iri)
-    return dict(found)
+    return grouped((_label_key(text), iri) for iri, text in texts)
 
 
 class Ontology:
@@ -123,11 +123,7 @@ class Ontology:
         }
 
     def texts(self, facet: str) -> dict[str, list[Text]]:
-        found = defaultdict(list)
-        for iri, text in self.facts.texts(facet):
-            if iri in self:
-                found[iri].append(text)
-        return dict(found)
+        return grouped(pair for pair in self.facts.texts(facet) if pair[0] in self)
 
     def find(self, name: str) -> str | None:
         """The class with this IRI or local name, in any letter case, with or without a prefix."""
@@ -201,11 +197,11 @@ class Ontology:
 
     def subsumptions(self) -> set[Edge]:
         """The edges between named classes that bind a reasoner. An equivalence gives two."""
-        whole = self.whole
-        edges = {(iri, p) for iri, some in self._structure.superclasses.items() for p in some}
+        whole, edges = self.whole, set(edges_in(self._structure.superclasses))
         for iri in whole.equivalents.keys() - self.properties:
             edges |= {edge for o in whole.equivalents[iri] for edge in [(iri, o), (o, iri)]}
-        return edges.union(self.facts.implied_edges())
+        edges.update(self.facts.implied_edges())
+        return edges
 
     @cached_property
     def exclusions(self) -> Sequence[Sequence[str]]:
@@ -272,10 +268,10 @@ class Ontology:
 
     def links_to(self, target: "Ontology") -> Table:
         """The target's classes that this ontology itself names as parents or equivalents."""
-        found = defaultdict(set)
-        for iri, others in (*self.whole.parents.items(), *self.whole.equivalents.items()):
-            if iri in self and (linked := [other for other in others if other in target]):
-                found[iri].update(linked)
+        found, classes = defaultdict(set), set(target.labels)
+        for iri, others in chain(self.whole.parents.items(), self.whole.equivalents.items()):
+            if not classes.isdisjoint(others) and iri in self:
+                found[iri] |= classes.intersection(others)
         return {iri: sorted(linked) for iri, linked in found.items()}
 
     # Reading
@@ -320,19 +316,19 @@ class _Selection(Ontology):
 
     @cached_property
     def parents(self) -> Table:
-        found = ((iri, self._nearest(iri, some)) for iri, some in self.whole.parents.items())
-        return {iri: some for iri, some in found if some and iri in self._selected}
+        every, selected = self.whole.parents, self._selected
+        left_out = set().union(*every.values()) - selected.keys()
+        found = (
+            (iri, some if left_out.isdisjoint(some) else self._nearest(iri, some))
+            for iri, some in every.items()
+            if iri in selected
+        )
+        return {iri: some for iri, some in found if some}
 
     @cached_property
     def entities(self) -> Entities:
         return {iri: entity for iri, entity in self.whole.entities.items() if iri in self}
 
     def _nearest(self, iri: str, parents: Sequence[str]) -> Sequence[str]:
-        if all(parent in self._selected for parent in parents):
-            return parents
-        seen, pending = {iri, *parents}, [p for p in parents if p not in self._selected]
-        while pending:
-            new = set(self.whole.parents.get(pending.pop(), ())) - seen
-            seen |= new
-            pending += [parent for parent in new if parent not in self._selected]
+        seen = reached(parents, lambda p: None if p in self else self.whole.parents.get(p))
         return sorted(other for other in seen - {iri} if other in self._selected)

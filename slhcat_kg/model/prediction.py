@@ -1,7 +1,7 @@
 """What a method makes of each class of the source."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
@@ -79,6 +79,10 @@ class Decision(NamedTuple):
             return cls.unmapped(Status.NO_CLASS, evidence.reason)
         return cls(evidence.target, evidence.score, evidence.source, evidence.reason)
 
+    def mapping_of(self, iri: str) -> Mapping:
+        confidence = round(self.confidence, 3)
+        return Mapping(iri, self.relation, self.target or "", confidence, method=self.method)
+
     @property
     def is_given(self) -> bool:
         """By a person, and so final."""
@@ -118,18 +122,20 @@ class Prediction(NamedTuple):
 
     @property
     def mappings(self) -> list[Mapping]:
-        return [
-            Mapping(self.iri, d.relation, d.target, round(d.confidence, 3), method=d.method)
-            for d in (self.decision, *self.also)
-            if d.target
-        ]
+        return [decision.mapping_of(iri) for iri, decision in mapped_in([self])]
 
     def deciding(self, **changes: object) -> "Prediction":
         """With these fields of its decision changed."""
         return self._replace(decision=self.decision._replace(**changes))  # type: ignore[arg-type]
 
 
-def candidates_from(evidence: Sequence[Evidence], decision: Decision) -> tuple[Candidate, ...]:
+def mapped_in(predictions: Iterable[Prediction]) -> list[tuple[str, Decision]]:
+    """Each mapping as its subject and a decision, which costs far less than a `Mapping`."""
+    return [(one.iri, d) for one in predictions for d in (one.decision, *one.also) if d.target]
+
+
+@lru_cache(maxsize=50_000)  # thousands of classes are alike
+def candidates_from(evidence: tuple[Evidence, ...], decision: Decision) -> tuple[Candidate, ...]:
     """For a method that ranks nothing: its class, then the others, which share the doubt left."""
     support: Counter[str] = Counter()
     for found in evidence:

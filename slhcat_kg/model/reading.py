@@ -7,6 +7,7 @@ from pyoxigraph import NamedNode
 
 from slhcat_kg.model.errors import InputError
 
+BEFORE_CHECKSUM = " sha256:"
 TARGET_BASE = "urn:slhcat-kg:target:"
 
 
@@ -27,6 +28,11 @@ class Reading:
             raise InputError(f"the base {self.base!r} is no IRI: {error}", hint=hint) from error
         if self.base[-1].isalnum():
             object.__setattr__(self, "base", self.base + "/")
+
+
+def with_checksum(name: str, sha256: str) -> str:
+    """How a header names a file."""
+    return f"{name}{BEFORE_CHECKSUM}{sha256}"
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
 """Which entities are retired, by a flag or by a convention."""
 
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from slhcat_kg.model.facts import Facts
 from slhcat_kg.model.iris import local_name, obo_curie
+from slhcat_kg.model.structure import children_in, edges_in
 
 _MARK = re.compile(
     r"(?i:(obsolete|deprecated)(\s*[:.]|\s+[-–]\s)|.*[(\[](obsolete|deprecated)[)\]])"
@@ -53,10 +53,7 @@ def retired_by_convention(
     suspects = [(iri, label) for iri, label in labels if _has_hint(label + iri)]
     suspects += [(iri, "") for iri in set().union(*parents.values()) if _has_hint(iri)]
     holders = {iri for iri, label in suspects if holds_retired(iri, label, not parents.get(iri))}
-    children = defaultdict(list)
-    for child, above in parents.items() if holders else ():
-        for parent in above:
-            children[parent].append(child)
+    children = children_in(edges_in(parents)) if holders else {}
     held, pending = set(holders), list(holders)
     while pending:
         parent = pending.pop()

@@ -29,6 +29,10 @@ class Method(StrEnum):
     PROMPT = "prompt"
 
 
+TRAINED_METHODS = Method.BERT, Method.PROMPT
+CLASSIFIER_DESCRIPTION, CLASSIFIER_WEIGHTS = "classifier.json", "classifier.safetensors"  # as saved
+
+
 @dataclass(frozen=True)
 class Training:
     """For `bert` and `prompt`. None stands for the value that suits the model's size."""

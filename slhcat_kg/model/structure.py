@@ -6,12 +6,11 @@ from sys import intern
 from typing import NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
-from pyoxigraph import NamedNode
-
 from slhcat_kg.model.facts import Facts
 from slhcat_kg.model.vocabulary import BUILT_IN, NOT_ENTITIES
 
 Node = TypeVar("Node")
+Value = TypeVar("Value")
 Edge = tuple[str, str]  # child and parent
 Table = Mapping[str, Sequence[str]]  # by entity; one with no value is absent
 
@@ -30,10 +29,10 @@ class Structure(NamedTuple):
         # CaLiGraph gives restrictions names, and uses them as parents.
         restrictions = {
             *facts.typed("restriction"),
-            *(iri for iri, _ in facts.values("onProperty")),
+            *(iri for iri, _ in facts.links("onProperty")),
         }
         owl, skos, of_properties = (
-            _edges(facts.values(facet), restrictions)
+            _edges(facts.links(facet), restrictions)
             for facet in ("subClassOf", "broader", "subPropertyOf")
         )
 
@@ -60,21 +59,40 @@ class Structure(NamedTuple):
 def reached(starts: Iterable[Node], step: Callable[[Node], Iterable[Node] | None]) -> set[Node]:
     """The starts, and all that any number of steps leads to."""
     found = set(starts)
-    pending = list(found)
-    while pending:
-        new = set(step(pending.pop()) or ()) - found
+    new = set(found)
+    while new:
+        new = set().union(*filter(None, map(step, new))) - found
         found |= new
-        pending += new
     return found
 
 
-def _edges(rows: Iterator[tuple[str, object]], left_out: Set[str]) -> dict[str, list[str]]:
+def grouped(pairs: Iterable[tuple[Node, Value]]) -> dict[Node, list[Value]]:
+    """The second of each pair by the first: of edges, each class's parents."""
+    found = defaultdict(list)
+    for key, value in pairs:
+        found[key].append(value)
+    return dict(found)
+
+
+def children_in(edges: Iterable[tuple[Value, Node]]) -> dict[Node, list[Value]]:
+    return grouped((parent, child) for child, parent in edges)
+
+
+def edges_in(parents: Mapping[Node, Iterable[Value]]) -> Iterator[tuple[Node, Value]]:
+    return ((child, parent) for child, some in parents.items() for parent in some)
+
+
+def _edges(rows: Iterator[Edge], left_out: Set[str]) -> dict[str, list[str]]:
     """A child is listed even if none of its parents counts."""
     found: dict[str, list[str]] = defaultdict(list)
-    for child, value in rows:
+    for child, parent in rows:
         parents = found[intern(child)]  # one string, however many edges
-        parent = value.value if type(value) is NamedNode else child
-        if parent != child and parent not in left_out and not parent.startswith(BUILT_IN):
+        if (
+            parent
+            and parent != child
+            and parent not in left_out
+            and not parent.startswith(BUILT_IN)
+        ):
             parents.append(intern(parent))
     return {child: sorted(set(some)) if some[1:] else some for child, some in found.items()}
 
@@ -92,7 +110,8 @@ def _undeclared(edges: Table, classes: Set[str]) -> set[str]:
 def _mend_letter_case(edges: dict[str, list[str]], classes: Set[str]) -> list[Edge]:
     """Some releases of DBpedia put Novel under book, which is a property or nothing."""
     unknown = {p: p.casefold() for some in edges.values() for p in some if p not in classes}
-    folded = set(unknown.values())
+    if not (folded := set(unknown.values())):
+        return []
     spelt = {iri.casefold(): iri for iri in sorted(i for i in classes if i.casefold() in folded)}
     real = {written: spelt[key] for written, key in unknown.items() if key in spelt}
     mended = []

@@ -26,9 +26,11 @@ def incidence(rows: Sequence[Sequence[int]], width: int) -> Sparse:
 
 def from_cells(cells: Iterable[tuple[int, int, float]], shape: tuple[int, int]) -> Sparse:
     """Of two values for one cell, the greater holds."""
-    best = {(row, column): value for row, column, value in sorted(cells)}
-    places = np.array(list(best), np.int32).reshape(-1, 2).T
-    return csr_array((np.array(list(best.values()), "f4"), tuple(places)), shape)
+    table = np.fromiter(cells, np.dtype(("f8", 3)))
+    table = table[np.argsort(-table[:, 2])]
+    places, best = np.unique(table[:, :2].astype(np.int64) @ (shape[1], 1), return_index=True)
+    rows, columns = np.array(np.divmod(places, shape[1]), np.int32)
+    return csr_array((table[best, 2].astype("f4"), (rows, columns)), shape)
 
 
 def from_columns(values: Dense, columns: Dense, width: int) -> Sparse:

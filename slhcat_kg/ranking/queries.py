@@ -34,6 +34,7 @@ class Queries:
         self, items: Sequence[Query], index: TargetIndex, encoder: Encoder, learns: bool
     ) -> None:
         self.items, self.index, self._encoder, self.learns = items, index, encoder, learns
+        self.have_synonyms = any(query.synonyms for query in items)
         self.have_relatives = any(query.parents or query.children for query in items)
 
     @cached_property
@@ -47,7 +48,7 @@ class Queries:
     @cached_property
     def meanings(self) -> Dense:
         """Of each name with its synonyms."""
-        if not any(query.synonyms for query in self.items):
+        if not self.have_synonyms:
             return self.vectors
         names = [[q.name, *q.synonyms[:_SYNONYMS_ENCODED]] for q in self.items]
         return unit(self._mean_vectors(names) + self.vectors / 2)

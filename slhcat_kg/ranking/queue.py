@@ -8,6 +8,7 @@ doubt that lies on its traits. That counts for less once an earlier item has had
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -97,14 +98,15 @@ class Queue:
 
 def _groups_of(asked: Iterable[Prediction]) -> tuple[list[Group], list[list[float]]]:
     """With the doubts of each group's entries. The order does not depend on that of `asked`."""
-    alike = defaultdict(list)
+    alike, known = defaultdict(list), dict[tuple[int, int], float]()
     for one in asked:
-        doubt = doubt_of(one)
+        shared = id(one.decision), id(one.candidates)  # thousands have the very same
+        doubt = known.get(shared) or known.setdefault(shared, doubt_of(one))
         key = root_word_of(one), one.decision.target or "", doubt > _SURE, first_of(one)
         alike[key].append((-doubt, one.label, one.iri, one))
     groups, doubts, seen = [], [], Counter[tuple[str, str]]()
     for (word, target, *_), rows in sorted(alike.items()):
-        rows.sort(key=lambda row: row[:3])
+        rows.sort(key=itemgetter(0, 1, 2))
         seen[word, target] += 1
         name = word if seen[word, target] == 1 else f"{word}~{seen[word, target]}"
         groups.append(Group(name, target or None, [row[3] for row in rows]))

@@ -1,16 +1,19 @@
 """The latest run in memory: what lists, counts and the queue need, which no query gives in time."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from collections.abc import Mapping as Map
+from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 
 from slhcat_kg.model.iris import name_from_iri
 from slhcat_kg.model.mapping import Mapping
 from slhcat_kg.model.prediction import Prediction
 from slhcat_kg.model.progress import stage
 from slhcat_kg.model.settings import Method
+from slhcat_kg.model.structure import grouped
 from slhcat_kg.model.verdicts import NO_TERM, version_of
 from slhcat_kg.ranking.queue import Queue
 from slhcat_kg.review.names import bare, folded
@@ -19,6 +22,7 @@ from slhcat_kg.review.targets import Targets
 from slhcat_kg.store.catalog import INPUT_ROLES
 from slhcat_kg.store.reader import Reader
 from slhcat_kg.store.results import stored_predictions
+from slhcat_kg.store.threads import in_background
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,7 @@ class RunIndex:
     entries: Sequence[Prediction]  # by label
     names: Sequence[str]  # for each of them, to search in
     by_iri: Map[str, Sequence[Prediction]]
-    queue: Queue
+    coming_queue: Future[Queue]  # it takes as long as all the rest, and the overview needs none
     targets: Targets
     tally: Tally
     annotations: Sequence[tuple[str, str]]
@@ -46,25 +50,24 @@ class RunIndex:
     def read(cls, reader: Reader) -> "RunIndex":
         run = reader.latest_run()
         with stage("Read the latest run"):
-            named = sorted(((folded(e.label), e) for e in _entries(reader)), key=_by_name)
+            named = sorted(((folded(e.label), e) for e in _entries(reader)), key=itemgetter(0))
         entries = [entry for _, entry in named]
-        by_iri = defaultdict(list)
-        for entry in entries:
-            by_iri[entry.iri].append(entry)
+        by_iri = grouped((entry.iri, entry) for entry in entries)
         decisions = [entry.decision for entry in entries]
         tally = Tally.of(
             len(by_iri),
             Counter((o.target, o.confidence, o.method) for o in decisions if o.target),
             Counter(decision.method for decision in decisions if not decision.target),
         )
+        targets = Targets(reader.ontology("target").in_use, tally.targets)
         stored = reader.catalog.graphs
         return cls(
             cls.key_of(reader),
             entries,
             [name for name, _ in named],
-            dict(by_iri),
-            Queue(entries),
-            Targets(reader.ontology("target").in_use, tally.targets),
+            by_iri,
+            in_background(Queue, entries),
+            targets,
             tally,
             run.annotations,
             tuple(
@@ -81,12 +84,13 @@ class RunIndex:
             and "labels" not in run.settings.get("without", ()),
         )
 
+    @property
+    def queue(self) -> Queue:
+        return self.coming_queue.result()
+
     @cached_property
     def by_target(self) -> Map[str | None, Sequence[Prediction]]:
-        found = defaultdict(list)
-        for entry in self.entries:
-            found[entry.decision.target].append(entry)
-        return dict(found)
+        return grouped((entry.decision.target, entry) for entry in self.entries)
 
     def has(self, iri: str, *targets: str) -> bool:
         """Whether the run maps the class to each of these."""
@@ -127,15 +131,13 @@ def explained_from(reader: Reader, entry: Prediction) -> Prediction:
         return (stored.of(entry.iri) or entry)._replace(decision=entry.decision)
 
 
-def _by_name(named: tuple[str, Prediction]) -> tuple[str, str, str]:
-    name, entry = named
-    return name, entry.iri, entry.decision.target or ""
-
-
 def _entries(reader: Reader) -> Iterator[Prediction]:
-    """One for each mapping, and for each class without any."""
+    """One for each mapping, and for each class without any, in the order of both IRIs."""
     with stored_predictions(reader) as stored:
         predictions = [one for one in stored.all() if not one.is_of_property]
-    for prediction in predictions:
-        yield prediction
-        yield from (prediction._replace(decision=other) for other in prediction.also)
+    for one in predictions:
+        if one.also:
+            decisions = sorted([one.decision, *one.also], key=lambda d: d.target or "")
+            yield from (one._replace(decision=decision) for decision in decisions)
+        else:
+            yield one

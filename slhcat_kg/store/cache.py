@@ -15,16 +15,14 @@ import diskcache
 
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.mapping import Relation
-from slhcat_kg.model.prediction import Candidate, Decision, Evidence, Prediction, Status
+from slhcat_kg.model.prediction import Candidate, Decision, Evidence, Status
 from slhcat_kg.model.progress import stage
 
 T = TypeVar("T")
 
 MAX_BYTES = 4 * 2**30  # past this, the oldest entries go
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-_RECORDS = {
-    kind.__name__: kind for kind in (Candidate, Decision, Evidence, Prediction, Relation, Status)
-}
+_RECORDS = {kind.__name__: kind for kind in (Candidate, Decision, Evidence, Relation, Status)}
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ class Cache:
     folder: Path
 
     def remembered(self, key: str, what: str, compute: Callable[[], T]) -> T:
-        """What `compute` gives, which may hold built-in values and predictions."""
+        """What `compute` gives, which may hold built-in values and the parts of predictions."""
         for packed in self.recall([key]).values():
             with suppress(zlib.error, pickle.UnpicklingError), stage(f"Recalled {what}"):
                 return _Unpickler(io.BytesIO(zlib.decompress(packed))).load()  # type: ignore[no-any-return]

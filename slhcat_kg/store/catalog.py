@@ -1,6 +1,5 @@
 """The record of what a store holds, kept as catalog.json."""
 
-import hashlib
 import json
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -12,7 +11,9 @@ from urllib.parse import quote
 import pyoxigraph
 
 from slhcat_kg.formats.files import replacing
+from slhcat_kg.formats.versions import require_format
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.fingerprints import short_hash
 from slhcat_kg.model.reading import LoadedFile, Reading
 
 FORMAT_VERSION = 3  # 1 and 2 lack only fields that have a default
@@ -24,8 +25,8 @@ ENRICHMENT_ROLES = ("axioms", "enriched")  # only `enrich` adds these to a run
 _START_AGAIN = "choose another --store, and load the inputs again"
 
 
-def damaged(path: Path, error: Exception) -> InputError:
-    return InputError(f"the store is damaged: {error}", hint=_START_AGAIN, path=path)
+def damaged(path: Path, error: Exception, hint: str = _START_AGAIN) -> InputError:
+    return InputError(f"the store is damaged: {error}", hint=hint, path=path)
 
 
 def run_of(graph: str) -> str:
@@ -107,7 +108,7 @@ class Run:
     @property
     def key(self) -> str:
         """Runs on the same graphs have the same key, so the later replaces the earlier."""
-        return hashlib.sha256(repr((sorted(self.sources), self.target)).encode()).hexdigest()[:8]
+        return short_hash((sorted(self.sources), self.target))
 
     @property
     def namespace(self) -> str:
@@ -140,7 +141,7 @@ class Comparison:
     @staticmethod
     def namespace_for(*inputs: str) -> str:
         """The same for the same inputs, so that the later results replace the earlier."""
-        return f"{RUN_NAMESPACE}{hashlib.sha256(repr(inputs).encode()).hexdigest()[:8]}:"
+        return f"{RUN_NAMESPACE}{short_hash(inputs)}:"
 
     @staticmethod
     def graph_in(namespace: str, role: str) -> str:
@@ -191,11 +192,12 @@ class Catalog:
 
     @classmethod
     def read(cls, path: Path) -> "Catalog":
+        """Without the file, an empty one."""
+        if not path.is_file():
+            return cls()
         try:
             content = json.loads(path.read_bytes())
-            if content["format_version"] not in range(1, FORMAT_VERSION + 1):
-                problem = f"the store has format {content['format_version']}, not {FORMAT_VERSION}"
-                raise InputError(problem, hint="upgrade slhcat-kg", path=path)
+            require_format("the store has", content["format_version"], FORMAT_VERSION, path)
             run, comparison = content["latest_run"], content.get("latest_comparison")
             snapshots = [_snapshot(snapshot) for snapshot in content["snapshots"]]
             more = (dict(content.get(key, {})) for key in ("earlier_runs", "places"))

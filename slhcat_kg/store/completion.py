@@ -5,7 +5,6 @@ may need them makes a copy of the snapshot that has them. So no reader changes t
 takes the writer's lock. Graphs that repeat a triple are merged in a further copy.
 """
 
-import hashlib
 import json
 import os
 import shutil
@@ -23,8 +22,10 @@ from pyoxigraph import BlankNode, DefaultGraph, NamedNode
 from slhcat_kg.formats.mappings import owl
 from slhcat_kg.formats.ontologies.rdf_writer import triples_in
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.fingerprints import short_hash
+from slhcat_kg.model.prediction import mapped_in
 from slhcat_kg.model.progress import stage
-from slhcat_kg.store.catalog import Snapshot
+from slhcat_kg.store.catalog import Snapshot, damaged
 from slhcat_kg.store.evidence_graph import evidence_statements
 from slhcat_kg.store.inputs.loading import add_statements
 from slhcat_kg.store.merging import merge, repeating
@@ -120,9 +121,7 @@ class Completions:
         with PredictionsFile.opened(self._folder / name) as file:
             predictions = file.all(with_reasons=True)
         content = {
-            "mappings": owl.statements(
-                [mapping for one in predictions for mapping in one.mappings]
-            ),
+            "mappings": owl.statements(mapped_in(predictions)),
             "evidence": evidence_statements(predictions),
         }
         graphs = (iri for iri, record in snapshot.graphs.items() if record.predictions == name)
@@ -139,7 +138,7 @@ class Completions:
 
 
 def _name(snapshot: Snapshot, kind: str, key: object) -> str:
-    return snapshot.copy_prefix(kind) + hashlib.sha256(repr(key).encode()).hexdigest()[:8]
+    return snapshot.copy_prefix(kind) + short_hash(key)
 
 
 def _merge(
@@ -160,4 +159,4 @@ def open_copy(path: Path) -> pyoxigraph.Store:
         return pyoxigraph.Store.read_only(str(path))
     except (RuntimeError, OSError) as error:
         hint = "delete this folder, and the next query makes it anew"
-        raise InputError(f"the store is damaged: {error}", hint=hint, path=path) from error
+        raise damaged(path, error, hint) from error

@@ -57,7 +57,7 @@ class Draft:
         self._oldest = still_true[:-1][-1:]
 
     def add(self, graph: str, statements: Iterable[str], revision: str = "") -> None:
-        self.settle()
+        self.wait_for_snapshot()
         add_statements(self.database, NamedNode(graph), statements)
         self.record(graph, [], revision)
 
@@ -75,15 +75,15 @@ class Draft:
         self.earlier = [*self._oldest * also_oldest, self.snapshot()]
 
     def snapshot(self) -> Snapshot:
-        self.settle()
+        self.wait_for_snapshot()
         return self._snapshot()
 
     def snapshot_in_background(self, then: Callable[[Snapshot], None]) -> None:
         """After a large load it waits minutes for RocksDB's compaction, and reading need not."""
-        self.settle()
+        self.wait_for_snapshot()
         self._saving = in_background(lambda: then(self._snapshot()))
 
-    def settle(self) -> None:
+    def wait_for_snapshot(self) -> None:
         """Must come before any write."""
         if self._saving:
             self._saving.result()

@@ -10,6 +10,7 @@ import pyoxigraph
 from pyoxigraph import Literal, NamedNode, Quad, Variable
 
 from slhcat_kg.model.bundled import QUERIES
+from slhcat_kg.store.cells import cells_of
 
 WORK = "urn:slhcat-kg:work#"  # the vocabulary of working graphs
 
@@ -48,6 +49,12 @@ class Graphs:
         """Likewise, with each term as a string, or None where it is unbound."""
         for solution in self.terms(query, **bindings):
             yield [None if term is None else term.value for term in solution]
+
+    def cells(
+        self, query: str, lists: Lists | None = None, /, **bindings: Any
+    ) -> Iterator[list[str]]:
+        """Likewise, for many solutions that are all wanted. See `store.cells`."""
+        return cells_of(self.terms(query, lists, **bindings))
 
     def has(
         self,

@@ -14,7 +14,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from slhcat_kg.model.errors import InputError
+from slhcat_kg.formats.versions import require_format
 from slhcat_kg.model.iris import search_key
 from slhcat_kg.model.mapping import Relation
 from slhcat_kg.model.prediction import Candidate, Decision, Evidence, Prediction, Status
@@ -83,9 +83,7 @@ class PredictionsFile:
         try:
             with closing(sqlite3.connect(uri, uri=True)) as file:
                 [[version]] = file.execute("PRAGMA user_version")
-                if version > FORMAT_VERSION:
-                    problem = f"the predictions have format {version}, not {FORMAT_VERSION}"
-                    raise InputError(problem, hint="upgrade slhcat-kg", path=path)
+                require_format("the predictions have", version, FORMAT_VERSION, path)
                 yield cls(file)
         except sqlite3.DatabaseError as error:
             raise damaged(path, error) from error

@@ -44,6 +44,14 @@ def _is_named(text: str, *names: str) -> bool:
     return any(text.split() == query_text(f"named/{name}").split() for name in names)
 
 
+def _is_chosen(graphs: Sequence[str], named_graphs: Sequence[str] | None) -> bool:
+    return bool(graphs) or named_graphs is not None
+
+
+def _is_listing(text: str, named_graphs: Sequence[str] | None) -> bool:
+    return _is_named(text, "graphs") and named_graphs is None
+
+
 def find_graphs(catalog: Catalog, name: str) -> list[str]:
     """The graphs meant by a role in the latest run, a name, an IRI, a path or a file name."""
     if catalog.latest_run and name in (*INPUT_ROLES, *RESULT_ROLES):
@@ -101,7 +109,7 @@ class Reader:
     ) -> Results:
         """With `named_graphs`, the dataset is those and `graphs`, even where there are none."""
         require_shallow(text, path)
-        is_chosen = bool(graphs) or named_graphs is not None
+        is_chosen = _is_chosen(graphs, named_graphs)
         self._default_graphs(text, graphs, is_chosen)  # they must be there
         comparison = self.catalog.latest_comparison
         is_open = not (is_chosen or run_asked_for(text)[0])
@@ -120,7 +128,7 @@ class Reader:
         try:
             pyoxigraph.Store().query(text, prefixes=prefixes)  # a bad query should make no copy
             substitutions: Any = {Variable(k): self._term(v, prefixes) for k, v in bindings.items()}
-            if _is_named(text, "graphs") and named_graphs is None:
+            if _is_listing(text, named_graphs):
                 return self._sizes(substitutions)
             copy, default = self.completed_for(text, graphs, named_graphs)
             return (open_copy(copy) if copy else self.database).query(
@@ -139,12 +147,11 @@ class Reader:
         self, text: str, graphs: Sequence[str], named_graphs: Sequence[str] | None
     ) -> Dataset:
         """A copy that has what the query may read, and no triple twice. It is made once."""
-        is_chosen = bool(graphs) or named_graphs is not None
+        is_chosen = _is_chosen(graphs, named_graphs)
         default = self._default_graphs(text, graphs, is_chosen)
         if not is_chosen and from_clauses(text):
             default = sorted(self.catalog.graphs.keys() & graphs_from(text, self._prefixes()))
-        is_listing = _is_named(text, "graphs") and named_graphs is None
-        if _is_named(text, *_OF_PLAIN_TRIPLES) or is_listing:
+        if _is_named(text, *_OF_PLAIN_TRIPLES) or _is_listing(text, named_graphs):
             return Dataset(None, list(map(NamedNode, default)))
         snapshot = self.catalog.snapshots[-1]
         read = self.catalog.graphs if _OTHER_GRAPHS.search(text) else default

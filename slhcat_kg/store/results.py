@@ -13,6 +13,7 @@ from slhcat_kg.formats.mappings.alignment import Alignment
 from slhcat_kg.formats.mappings.decisions import Decisions
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.progress import log, stage
+from slhcat_kg.model.reading import with_checksum
 from slhcat_kg.store.catalog import INPUT_ROLES, Run
 from slhcat_kg.store.evidence_graph import PredictionsInGraphs
 from slhcat_kg.store.predictions import PredictionsFile, write_predictions
@@ -35,7 +36,7 @@ def described(
     for role, end in zip(INPUT_ROLES, ("subject", "object"), strict=True):
         files = [file for iri in run.graphs(role) for file in transaction.record(iri).files]
         versions = transaction.ontology(*run.graphs(role)).facts.versions()
-        header += [(f"slhcat:{role}File", f"{file.name} sha256:{file.sha256}") for file in files]
+        header += [(f"slhcat:{role}File", with_checksum(file.name, file.sha256)) for file in files]
         header += [(f"sssom:{end}_source_version", version) for version in versions]
     if judge:
         settings = json.dumps(json.loads(settings) | {"judge": judge})
@@ -44,7 +45,9 @@ def described(
         log.warning(note, latest.judge, shlex.join(["--judge-model", latest.judge]))
     header.append(("slhcat:settings", settings))
     if decisions:
-        header.append(("slhcat:decisionsFile", f"{decisions.path.name} sha256:{decisions.sha256}"))
+        header.append(
+            ("slhcat:decisionsFile", with_checksum(decisions.path.name, decisions.sha256))
+        )
     revisions = {iri: transaction.record(iri).revision for iri in (*run.sources, run.target)}
     return replace(run, input_revisions=revisions, annotations=header)
 
@@ -55,7 +58,7 @@ def add_results(
     """The mappings' plain triples and the predictions. A query makes the other triples of those."""
     mappings, evidence, repairs = run.result_graphs
     content = {
-        mappings: (f"<{m.subject}> <{m.predicate}> <{m.object}> .\n" for m in alignment.mappings),
+        mappings: (f"<{iri}> <{d.relation}> <{d.target}> .\n" for iri, d in alignment.mapped),
         evidence: (),
         repairs: (owl.edge(child, "rdfs:subClassOf", p) for child, p in target.mended_edges),
     }

@@ -55,7 +55,7 @@ class Store:
         return (self.folder / _CATALOG).is_file()
 
     def catalog(self) -> Catalog:
-        return Catalog.read(self.folder / _CATALOG) if self.exists() else Catalog()
+        return Catalog.read(self.folder / _CATALOG)
 
     def known(self, inputs: Sequence[Input]) -> list[Input]:
         """With the graphs that their files had before they were moved."""

@@ -9,7 +9,7 @@ from typing import TypeVar
 T = TypeVar("T")
 _LOADS_AT_ONCE = 2  # each may hold a gigabyte
 _READERS = min(4, os.cpu_count() or 1)  # more would only wait for Python
-_ITEMS_PER_JOB = 100
+_ITEMS_PER_JOB = 500
 
 
 def in_background(job: Callable[..., T], *arguments: object) -> Future[T]:
@@ -33,16 +33,14 @@ def load_in_parallel(jobs: Iterable[Callable[[], None]]) -> None:
         pool.shutdown(cancel_futures=True)
 
 
-def look_up_in_parallel(look_up: Callable[[str], T], iris: Sequence[str]) -> Iterator[T]:
-    """The results in order, of which only a few are held at a time."""
-
-    def look_up_all(some: Sequence[str]) -> list[T]:
-        return [look_up(iri) for iri in some]
-
-    ahead: deque[Future[list[T]]] = deque()  # so that readers go on while results are used
+def look_up_in_parallel(
+    look_up: Callable[[Sequence[str]], Iterable[T]], keys: Sequence[str]
+) -> Iterator[T]:
+    """`look_up` gets some keys at a time. The results are in order, and few are held at once."""
+    ahead: deque[Future[Iterable[T]]] = deque()  # so that readers go on while results are used
     with ThreadPoolExecutor(_READERS) as pool:
-        for start in range(0, len(iris), _ITEMS_PER_JOB):
-            ahead.append(pool.submit(look_up_all, iris[start : start + _ITEMS_PER_JOB]))
+        for start in range(0, len(keys), _ITEMS_PER_JOB):
+            ahead.append(pool.submit(look_up, keys[start : start + _ITEMS_PER_JOB]))
             if len(ahead) > 2 * _READERS:
                 yield from ahead.popleft().result()
         for job in ahead:

@@ -51,7 +51,7 @@ class Transaction:
         self._ontologies: dict[tuple[str, ...], Ontology] = {}
         self._saved: Snapshot | None = None
         self._has_results = self._drops = False
-        self.catalog = Catalog.read(catalog_path) if catalog_path.is_file() else Catalog()
+        self.catalog = Catalog.read(catalog_path)
         self.cache = Cache(cache_folder / "results")
 
     def replace(self, graphs: Iterable[str], unless_at: str | None = None) -> bool:
@@ -126,7 +126,7 @@ class Transaction:
         named = (given for given in self._inputs.values() if given.graph.startswith("file:"))
         places = {given.graph: place_of(given.files[0][0], self._folder) for given in named}
         catalog = replace(catalog, places=catalog.places | places)
-        draft.settle()
+        draft.wait_for_snapshot()
         if draft.is_written or draft.graphs != catalog.graphs:
             catalog = replace(catalog, snapshots=[*draft.earlier, draft.snapshot()])
         catalog.write(self._catalog_path)
@@ -172,14 +172,14 @@ class Transaction:
 
     def _load_one(self, given: Input) -> None:
         files: list[LoadedFile] = []
-        self._draft.settle()
+        self._draft.wait_for_snapshot()
         with stage(f"Loaded {', '.join(path.name for path, _ in given.files)}"):
             for path, sha256 in given.files:
                 base = given.base_of(path, self._reading)
                 reading = replace(self._reading, base=base or self._reading.base)
                 repairs = load_file(self._draft.database, path, NamedNode(given.graph), reading)
-                file = repairs.of_file(path.name, sha256, base)
-                files.append(replace(file, reader_version=reader_version(path)))
+                mended = len(repairs.encoded_iris), repairs.skipped_lines
+                files.append(LoadedFile(path.name, sha256, *mended, base, reader_version(path)))
             self._draft.record(given.graph, files)
 
     def _report(self, given: Input) -> None:

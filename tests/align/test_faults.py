@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from slhcat_kg.align import align, explain
-from slhcat_kg.align.faults import without_faults, without_new_faults
+from slhcat_kg.align.faults import without_faults
 from slhcat_kg.align.verdicts.revision import Revision
 from slhcat_kg.match import check
 from slhcat_kg.model import bundled
@@ -139,13 +139,15 @@ def test_checking_around_a_change_finds_what_checking_everything_does(dbpedia, s
         decision = Decision(chance.choice(classes), chance.random(), "", "", status, relation)
         return Prediction(iri(name), name, decision)
 
-    first = without_faults([drawn(name, Status.PREDICTED) for name in names], ontology, dbpedia)
+    sides = ontology.subsumptions(), ontology, dbpedia
+    first = without_faults([drawn(name, Status.PREDICTED) for name in names], *sides)
     revision = Revision({one.iri: one for one in first}, None, dbpedia, None)
     for name in chance.sample(names, 2):
         revision.revise(iri(name), drawn(name, Status.ACCEPTED).decision)
     revised = [revision.now(one.iri) for one in first]
-    near = without_new_faults(
-        revised, revision.changed(), ontology.subsumptions(), ontology, dbpedia
-    )
-    whole = without_faults(revised, ontology, dbpedia)
-    assert [one.mappings for one in near] == [one.mappings for one in whole]
+    whole = without_faults(revised, *sides, changed=map(iri, names))
+    for near in (
+        without_faults(revised, *sides, revision.changed()),
+        without_faults(revised, *sides),
+    ):
+        assert [one.mappings for one in near] == [one.mappings for one in whole]

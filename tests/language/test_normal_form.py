@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from slhcat_kg.language.name_index import NameIndex, names_of
-from slhcat_kg.language.normal_form import conflict, name_key, words_of
+from slhcat_kg.language.normal_form import _all_words, conflict, joined, name_key, words_of
 from slhcat_kg.language.similarity import Similarity
 from slhcat_kg.model.entity import Entity
 
@@ -168,3 +168,14 @@ assert normal_form.name_key("Mice") == "mouse"
 assert {"nltk", "sklearn", "spacy"}.isdisjoint(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True, timeout=60)
+
+
+def test_the_key_is_that_of_all_the_words_whatever_stands_beside_each():
+    parts = "Lakes type II X Second the The pre- post-, and to + - \u2212 a_b 3rd CD4- U.S. "
+    parts += "\u03b3 (x) ! IIb"
+    chance = random.Random(0)
+    for _ in range(5000):
+        name = chance.choice([" ", " ", "\t"]).join(
+            chance.choices(parts.split(), k=chance.randrange(5))
+        )
+        assert name_key(name) == joined(_all_words(name)), name

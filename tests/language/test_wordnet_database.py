@@ -41,7 +41,6 @@ def test_the_synsets_are_the_same(nltk):
             assert (ours.name, ours.kind) == (theirs.name(), theirs.lexname())
             assert list(ours.lemma_names) == theirs.lemma_names()
             assert list(ours.counts) == [lemma.count() for lemma in theirs.lemmas()]
-            assert ours.definition == theirs.definition()
             assert ours.is_individual == bool(theirs.instance_hypernyms())
             assert set(ours.above) == {synset.offset() for synset in theirs.hypernyms()}
             assert set(ours.below) == {synset.offset() for synset in theirs.hyponyms()}

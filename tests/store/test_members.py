@@ -28,8 +28,8 @@ def test_titles_are_english_or_come_from_the_iri(members):
 
 
 def test_a_member_is_found_by_its_title(members):
-    assert members.called("Górnik Zabrze") == [Member([EX + "Small"], [DBO + "SoccerClub"])]
-    assert members.called('No <such> "club" \x7f\ue000') == []
+    found = members.called(["Górnik Zabrze", 'No <such> "club" \x7f\ue000'])
+    assert list(found) == [[Member([EX + "Small"], [DBO + "SoccerClub"])], []]
 
 
 def test_text_that_spells_a_class_is_no_class(members):

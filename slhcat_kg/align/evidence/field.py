@@ -7,7 +7,7 @@ namesakes, and the names that those settle teach a small model to place the rest
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 
 from slhcat_kg.align.case import Case, Context
 from slhcat_kg.align.evidence.inheritance import inherited
@@ -68,11 +68,11 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
     lexicon = context.lexicon
     if lexicon is None:
         return
-    fields = cache(lexicon.fields)
+    fields, open_fields = cache(lexicon.fields), cache(lexicon.open_fields)
     questions, shown = [], []
     for case in cases:
         [match] = case.evidence_from("lexicon")
-        options = lexicon.open_fields(match.phrase)
+        options = open_fields(match.phrase)
         if options and (owner := owner_of(case.title)):
             own, cue = next(iter(fields(case.name).items()), (None, ""))
             if own is None:
@@ -106,11 +106,16 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
 
 def owner_of(title: Title) -> str:
     """The proper name that a class belongs to: "Benfica", but not "Irish" in "Irish coaches"."""
-    words = list(title.modifiers)
+    return _owner(title.modifiers, title.tail if title.tail.startswith("of ") else "")
+
+
+@lru_cache(maxsize=100_000)
+def _owner(modifiers: Sequence[str], tail: str) -> str:
+    words = list(modifiers)
     while words and words[-1].islower():
         words.pop()
-    if not words and title.tail.startswith("of "):
-        words = title.tail.removeprefix("of ").removeprefix("the ").split()
+    if not words:
+        words = tail.removeprefix("of ").removeprefix("the ").split()
     only_describes = all(wordnet.is_adjective(word.lower()) or word.islower() for word in words)
     return "" if only_describes else " ".join(words)
 
@@ -154,8 +159,8 @@ def _ask_namesakes(context: Context, questions: Sequence[_Question], fields: Fie
             known[case.name] += [fields(parent.name) for parent in context.parents(case)]
         elif case.phrases and (owner := owner_of(case.title)) in owners:
             known[owner].append(fields(case.name))
-    for owner in owners:
-        known[owner] += [_member_fields(context, m, fields) for m in context.members.called(owner)]
+    for owner, members in zip(owners, context.members.called(list(owners)), strict=True):
+        known[owner] += [_member_fields(context, member, fields) for member in members]
     for question in questions:
         if question.has_an_answer and (answer := question.answer()) and answer[1] >= _SURE:
             known[question.owner].append([answer[0]])

@@ -17,6 +17,7 @@ _DATE = Evidence("topics", None, 0.95, "the head is a date or a number")
 _SINGULAR = Evidence("topics", None, 0.9, "the head is singular, where sets have plural names")
 _PROPER_NAME = Evidence("topics", None, 0.8, "the head is the end of a proper name")
 
+_NUMBER = re.compile(r"[\d–-]+s?")
 _ENOUGH_TO_SHOW_A_CONVENTION = 20
 
 
@@ -34,7 +35,7 @@ def assess(context: Context, cases: Sequence[Case]) -> Iterator[tuple[Case, Evid
         may_be_housekeeping = not title.is_list and (context.is_wikipedia or is_from_wiki(case.iri))
         if may_be_housekeeping and is_named_like_housekeeping(case.name):
             yield case, HOUSEKEEPING
-        elif re.fullmatch(r"[\d–-]+s?", title.head):
+        elif _NUMBER.fullmatch(title.head):
             yield case, _DATE
         elif title.is_list:
             continue
@@ -68,7 +69,7 @@ def _is_proper_name(title: Title) -> bool:
     if title.head in listed("offices") or title.head.endswith("ist"):
         return False
     people = [sense for sense in wordnet.senses(title.head) if sense.kind == "noun.person"]
-    if sum(sense.weight for sense in people) <= 0.5:
+    if wordnet.share_of_kind(title.head, "noun.person") <= 0.5:
         return True
     # WordNet capitalises the followers of a party or faith, and peoples.
     is_proper_noun = title.head.title() in people[0].synset.lemma_names

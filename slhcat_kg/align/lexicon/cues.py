@@ -2,24 +2,30 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import compress, count
 from typing import Generic, TypeVar
 
+from slhcat_kg.language.normal_form import Words
 from slhcat_kg.language.words import listed, singular
 
 Value = TypeVar("Value")
-Words = tuple[str, ...]
 
 _WORD = re.compile(r"[\w'’/]+")
 _SAYS_NOTHING = re.compile(r" from .*|\b[Nn]on-\w+|^Lists? of ")
 
 
-@lru_cache(maxsize=16)
 def _words(text: str) -> tuple[Words, Words]:
     """As written but for dots, and in the lower-case singular."""
     written = tuple(_WORD.findall(text.replace(".", "")))
     return written, tuple(map(singular, written))
+
+
+@lru_cache(maxsize=16)  # several rows search one name in turn
+def _searched(name: str) -> tuple[Words, Words]:
+    may_say_nothing = " from " in name or "on-" in name or name.startswith("List")
+    return _words(_SAYS_NOTHING.sub("", name) if may_say_nothing else name)
 
 
 class Cues(Generic[Value]):
@@ -38,25 +44,24 @@ class Cues(Generic[Value]):
                 first = singular(words[0]) if is_exact else words[0]
                 self._longest[first] = max(self._longest[first], len(words))
 
-    def find(self, name: str) -> Iterator[tuple[str, Value]]:
+    def find(self, name: str) -> list[tuple[Value, str]]:
         """The longest cue takes its words, so "table tennis" is no cue for tennis.
 
         Where people are from says nothing about what they are, and is not searched.
         """
-        written, folded = _words(_SAYS_NOTHING.sub("", name))
-        first_phrase = next(
-            (n for n, word in enumerate(written) if n and word in listed("prepositions")),
-            len(written),
-        )
-        start = 0
-        while start < len(written):
-            step = 1
-            for length in range(self._longest.get(folded[start], 0), 0, -1):
+        written, folded = _searched(name)
+        if self._longest.keys().isdisjoint(folded):
+            return []
+        found, free = [], 0
+        for start in compress(count(), map(self._longest.get, folded)):
+            for length in range(self._longest[folded[start]] if start >= free else 0, 0, -1):
                 span = slice(start, start + length)
-                keys = (True, written[span]), (False, folded[span])
-                found = [pair for key in keys for pair in self._values.get(key, ())]
-                if values := [v for leading, v in found if start < first_phrase or not leading]:
-                    yield from ((" ".join(written[span]), value) for value in values)
-                    step = length
+                rows = self._values.get((True, written[span]), []) + self._values.get(
+                    (False, folded[span]), []
+                )
+                leads = not rows or listed("prepositions").isdisjoint(written[1 : start + 1])
+                if values := [value for must_lead, value in rows if leads or not must_lead]:
+                    found += [(value, " ".join(written[span])) for value in values]
+                    free = start + length
                     break
-            start += step
+        return found

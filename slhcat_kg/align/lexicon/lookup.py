@@ -64,16 +64,17 @@ class _Rows:
         return Cues(words) if words else None
 
     def cued(self, name: str, fields: Mapping[str, str]) -> Entry | None:
-        found = [(rank, cue) for cue, rank in self._cues.find(name)] if self._cues else []
+        found = self._cues.find(name) if self._cues else []
         for pattern, rank in self._patterns:
             if match := pattern.search(name[:_LONGEST_SEARCHED]):
                 found.append((rank, match[0].strip()))
-        if field := next((field for field in fields if field in self.fields), None):
+        if fields and (field := next(filter(self.fields.__contains__, fields), None)):
             found.append((self.fields[field], fields[field]))
         if not found:
             return None
         rank, cue = min(found)
-        return self._entries[rank]._replace(cues=(cue,))
+        target, confidence, *_ = self._entries[rank]
+        return Entry(target, confidence, "", (cue,))
 
 
 class Lexicon:
@@ -105,7 +106,7 @@ class Lexicon:
     def fields(self, name: str) -> dict[str, str]:
         """The fields that a name shows, the surest first, each with the word that shows it."""
         found: dict[str, str] = {}
-        for (_, field), cue in sorted((value, cue) for cue, value in self._field_cues.find(name)):
+        for (_, field), cue in sorted(self._field_cues.find(name)):
             if field != _NO_FIELD:
                 found.setdefault(field, cue)
         return found
@@ -159,7 +160,7 @@ class Lexicon:
         if fields is None and rows.fields:
             fields = self.fields(name)
         refined = rows.cued(name, fields or {})
-        return entry if refined is None else refined._replace(cues=(*entry.cues, *refined.cues))
+        return entry if refined is None else Entry(*refined[:3], entry.cues + refined.cues)
 
     def plain(self, phrase: str) -> Entry | None:
         rows = self._by_phrase.get(name_key(phrase))

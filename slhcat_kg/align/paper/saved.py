@@ -22,14 +22,13 @@ from slhcat_kg.language.hub import require_vocabulary
 from slhcat_kg.language.resources import cause_of
 from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.ontology import Ontology
-from slhcat_kg.model.settings import Method, Training
+from slhcat_kg.model.settings import CLASSIFIER_DESCRIPTION, CLASSIFIER_WEIGHTS, Method, Training
 
 FORMAT_VERSION = 1
-_DESCRIPTION, _WEIGHTS = "classifier.json", "classifier.safetensors"
 
 
 def is_saved_classifier(folder: Path) -> bool:
-    return (folder / _DESCRIPTION).is_file()
+    return (folder / CLASSIFIER_DESCRIPTION).is_file()
 
 
 def check_destination(folder: Path) -> None:
@@ -59,10 +58,12 @@ def save(classifier: Classifier, folder: Path) -> None:
             draft = Path(name)
             classifier.tokenizer.save_pretrained(draft)
             classifier.language_model.config.save_pretrained(draft)
-            save_model(classifier, str(draft / _WEIGHTS))
-            (draft / _DESCRIPTION).write_text(json.dumps(description, indent=1), "utf-8")
-            (folder / _DESCRIPTION).unlink(missing_ok=True)
-            for path in sorted(draft.iterdir(), key=lambda path: path.name == _DESCRIPTION):
+            save_model(classifier, str(draft / CLASSIFIER_WEIGHTS))
+            (draft / CLASSIFIER_DESCRIPTION).write_text(json.dumps(description, indent=1), "utf-8")
+            (folder / CLASSIFIER_DESCRIPTION).unlink(missing_ok=True)
+            for path in sorted(
+                draft.iterdir(), key=lambda path: path.name == CLASSIFIER_DESCRIPTION
+            ):
                 shutil.move(path, folder / path.name)
     except (OSError, SafetensorError) as error:
         raise InputError(f"cannot be written: {error}", path=folder) from error
@@ -70,7 +71,7 @@ def save(classifier: Classifier, folder: Path) -> None:
 
 def load(folder: Path, target: Ontology) -> Classifier:
     try:
-        description = json.loads((folder / _DESCRIPTION).read_bytes())
+        description = json.loads((folder / CLASSIFIER_DESCRIPTION).read_bytes())
         require_format("has", description["format_version"], FORMAT_VERSION, folder)
         if not _fits(description, target):
             hint = "pass the --target that it was trained with, or train again"
@@ -78,7 +79,7 @@ def load(folder: Path, target: Ontology) -> Classifier:
                 "the classifier was trained for another target", hint=hint, path=folder
             )
         classifier = _untrained(folder, description, target)
-        load_model(classifier, folder / _WEIGHTS)
+        load_model(classifier, folder / CLASSIFIER_WEIGHTS)
     except InputError:
         raise
     except Exception as error:  # `tokenizers` raises nothing more specific

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from slhcat_kg.align.auto import calibration_for
 from slhcat_kg.align.case import answers_in
-from slhcat_kg.align.faults import without_new_faults
+from slhcat_kg.align.faults import without_faults
 from slhcat_kg.align.lexicon.tables import Tables
 from slhcat_kg.align.relations import implies_nothing_new
 from slhcat_kg.align.selection import select
@@ -91,7 +91,7 @@ class Curation:
             revised = [revision.now(iri) for iri in found]
             if is_changed:
                 changed, edges = revision.changed(), self._source_edges()
-                revised = without_new_faults(revised, changed, edges, source, target)
+                revised = without_faults(revised, edges, source, target, changed)
         return revised
 
     def _chosen(self, candidates: Sequence[Candidate], reason: str) -> Decision:

@@ -23,7 +23,7 @@ from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.extras import pip_install
 from slhcat_kg.model.labels import Label, best_label
 from slhcat_kg.model.mapping import Mapping
-from slhcat_kg.model.prediction import Decision, Prediction, Status
+from slhcat_kg.model.prediction import Decision, Prediction, Status, mapped_in
 from slhcat_kg.model.progress import stage
 from slhcat_kg.model.verdicts import Unused
 from slhcat_kg.model.vocabulary import iri_of
@@ -50,8 +50,12 @@ class Alignment:
     unused_verdicts: Sequence[Unused] = ()
 
     @cached_property
+    def mapped(self) -> list[tuple[str, Decision]]:
+        return mapped_in(self.predictions)
+
+    @cached_property
     def mappings(self) -> list[Mapping]:
-        return [mapping for prediction in self.predictions for mapping in prediction.mappings]
+        return [decision.mapping_of(iri) for iri, decision in self.mapped]
 
     @cached_property
     def unmapped(self) -> dict[str, Status]:
@@ -60,7 +64,7 @@ class Alignment:
     @cached_property
     def labels(self) -> dict[str, Label]:
         """Of both ends of every mapping."""
-        targets = sorted({mapping.object for mapping in self.mappings})
+        targets = sorted({decision.target or "" for _, decision in self.mapped})
         used = {iri: self.target_labels.get(iri) or best_label(iri, ()) for iri in targets}
         mapped = (one for one in self.predictions if one.decision.target)
         return used | {one.iri: Label(one.label, one.language) for one in mapped}
@@ -75,7 +79,7 @@ class Alignment:
             if iri not in self.property_types:
                 yield owl.declaration(iri, label, is_class=not skos)
         yield from self.property_declarations(skos)
-        yield from owl.statements(self.mappings, skos)
+        yield from owl.statements(self.mapped, skos)
 
     @cached_property
     def property_types(self) -> dict[str, str]:
@@ -93,7 +97,6 @@ class Alignment:
             yield owl.declaration(iri, self.labels[iri], is_class=False)
 
     def rows(self, skos: bool = False) -> list[Mapping]:
-        decisions = (d for one in self.predictions for d in (one.decision, *one.also) if d.target)
         return [
             Mapping(
                 mapping.subject,
@@ -106,7 +109,7 @@ class Alignment:
                 comment=f"method: {mapping.method}",
                 slots=dict(decision.slots),
             )
-            for mapping, decision in zip(self.mappings, decisions, strict=True)
+            for mapping, (_, decision) in zip(self.mappings, self.mapped, strict=True)
         ]
 
     def to_graph(self, skos: bool = False) -> "rdflib.Graph":

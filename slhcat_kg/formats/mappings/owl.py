@@ -13,6 +13,7 @@ from slhcat_kg.model.bundled import ONTOLOGIES
 from slhcat_kg.model.iris import name_from_iri
 from slhcat_kg.model.labels import Label
 from slhcat_kg.model.mapping import Mapping, Relation
+from slhcat_kg.model.prediction import Decision
 from slhcat_kg.model.vocabulary import BUILT_IN, CLASS, term
 
 
@@ -57,7 +58,7 @@ def declarations(mappings: Sequence[Mapping]) -> Iterator[str]:
         yield edge(iri, "a", kind) + declaration(iri, Label(label), is_class=False)
 
 
-def statements(mappings: Sequence[Mapping], skos: bool = False) -> Iterator[str]:
+def statements(mapped: Sequence[tuple[str, Decision]], skos: bool = False) -> Iterator[str]:
     """Each plain triple, then its annotations."""
 
     @cache
@@ -66,18 +67,18 @@ def statements(mappings: Sequence[Mapping], skos: bool = False) -> Iterator[str]
         annotations = (
             f"owl:annotatedProperty {relation}",
             f"owl:annotatedTarget {target}",
-            f'sssom:confidence "{Literal(confidence).value}"^^xsd:double',
+            f'sssom:confidence "{Literal(round(confidence, 3)).value}"^^xsd:double',
             f"sssom:mapping_justification {in_turtle(justification(method).value)}",
             f"slhcat:method {Literal(method)}",
         )
         return f"{relation} {target}", " ;\n\t".join(annotations)
 
-    used = {mapping.relation for mapping in mappings}
+    used = {decision.relation for _, decision in mapped}
     in_skos = (kind for kind in Relation if kind in used and (skos or kind is Relation.CLOSE))
     yield from _annotation_properties(dict.fromkeys(kind.in_skos for kind in in_skos))
-    for number, m in enumerate(mappings):
-        subject = in_turtle(m.subject)
-        link, annotations = written(m.relation, m.object, m.confidence, m.method)
+    for number, (iri, one) in enumerate(mapped):
+        subject = in_turtle(iri)
+        link, annotations = written(one.relation, one.target, one.confidence, one.method)
         yield (
             f"{subject} {link} .\n"
             f"_:m{number} a owl:Axiom ;\n\towl:annotatedSource {subject} ;\n\t{annotations} .\n"

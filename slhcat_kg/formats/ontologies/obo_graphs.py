@@ -11,7 +11,7 @@ from pyoxigraph import Literal, NamedNode, Triple
 from slhcat_kg.formats.json_files import Json, read_json
 from slhcat_kg.formats.ontologies.obo_expressions import Class, combination, rdf_list, restriction
 from slhcat_kg.model.errors import InputError
-from slhcat_kg.model.iris import escaped, obo_iri
+from slhcat_kg.model.iris import URL, escaped, obo_iri
 from slhcat_kg.model.vocabulary import BUILT_IN, LABEL, PREFIXES, SUBCLASS_OF, TYPE, expanded, term
 
 _TYPES = {
@@ -30,7 +30,6 @@ _EDGES = {
     "inverseOf": "owl:inverseOf",
     "type": "rdf:type",
 }
-_URL = re.compile(r"https?://[\w.-]+/[!-~]*")
 
 
 def obo_graph_triples(path: Path) -> Iterator[Triple]:
@@ -147,7 +146,7 @@ def _all(holder: Json, key: str) -> list[Any]:
 
 def _value(text: Any) -> NamedNode | Literal:
     """The format does not tell an IRI from text."""
-    return _iri(text) if isinstance(text, str) and _URL.fullmatch(text) else Literal(text)
+    return _iri(text) if isinstance(text, str) and URL.fullmatch(text) else Literal(text)
 
 
 @lru_cache(maxsize=2**16)

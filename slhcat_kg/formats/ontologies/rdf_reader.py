@@ -23,7 +23,6 @@ from slhcat_kg.formats.ontologies.syntaxes import OwlSyntax, syntax_of
 from slhcat_kg.formats.xml_streams import Copier
 from slhcat_kg.model.errors import SKIP_HINT, EmptyFileError, InputError
 from slhcat_kg.model.iris import escaped
-from slhcat_kg.model.reading import LoadedFile
 
 T = TypeVar("T")
 MAX_TERM_BYTES = 16 * 2**20  # the buffer of Oxigraph's parsers
@@ -38,9 +37,6 @@ class Repairs:
 
     encoded_iris: set[str] = field(default_factory=set)
     skipped_lines: list[int] = field(default_factory=list)
-
-    def of_file(self, name: str, sha256: str, base: str = "") -> LoadedFile:
-        return LoadedFile(name, sha256, len(self.encoded_iris), self.skipped_lines, base)
 
 
 def load_rdf(

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 OUTPUT_SUFFIXES = {".ttl": RdfFormat.TURTLE, ".nt": RdfFormat.N_TRIPLES, ".owl": RdfFormat.RDF_XML}
 _PREFIX_OF = {iri: name for name, iri in PREFIXES.items()}
+_NAMESPACES = tuple(_PREFIX_OF)
 _PREFIXED = re.compile(f"({'|'.join(map(re.escape, _PREFIX_OF))})([A-Za-z][A-Za-z0-9_]*)")
 _FORBIDDEN_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 
@@ -56,7 +57,7 @@ def in_turtle(iri: str) -> str:
     >>> in_turtle("http://dbpedia.org/ontology/Lake"), in_turtle("http://example.org/Lake")
     ('dbo:Lake', '<http://example.org/Lake>')
     """
-    found = _PREFIXED.fullmatch(iri)
+    found = iri.startswith(_NAMESPACES) and _PREFIXED.fullmatch(iri)
     return f"{_PREFIX_OF[found[1]]}:{found[2]}" if found else str(NamedNode(iri))
 
 

@@ -30,7 +30,7 @@ def features(queries: Queries, rows: Dense) -> Iterator[Feature]:
 
     shared = cosine(vocabulary.weighted(words, 2))
     yield Feature("words", _SHARED, shared, is_relative=True)
-    if any(query.synonyms for query in asked):
+    if queries.have_synonyms:
         every = ([w for name in (q.name, *q.synonyms) for w in words_of(name)] for q in asked)
         shared = cosine(
             normalised(vocabulary.counts(every).multiply(vocabulary.weights).tocsr(), 2)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from slhcat_kg.model.ontology import Ontology
+from slhcat_kg.model.structure import children_in, edges_in
 
 _MOST_RELATIVES, _MOST_PARENTS_OF_OPTION = 5, 2
 _LONGEST_NAME, _LONGEST_DEFINITION = 200, 300
@@ -34,10 +35,7 @@ class Question(NamedTuple):
 class Questions:
     def __init__(self, source: Ontology, target: Ontology, wants_equivalent: bool) -> None:
         self._source, self.target, self._wants_equivalent = source, target, wants_equivalent
-        self._children: dict[str, list[str]] = {}
-        for child, parents in source.parents.items():
-            for parent in parents:
-                self._children.setdefault(parent, []).append(child)
+        self._children = children_in(edges_in(source.parents))
 
     def about(self, iri: str, name: str, options: Sequence[str]) -> Question:
         source, target = self._source, self.target

@@ -10,6 +10,7 @@ from slhcat_kg.formats.files import checksum
 from slhcat_kg.formats.own_files import is_result
 from slhcat_kg.model.bundled import ONTOLOGIES
 from slhcat_kg.model.errors import InputError
+from slhcat_kg.model.reading import BEFORE_CHECKSUM
 from slhcat_kg.store.catalog import Catalog, Invocation
 from slhcat_kg.store.inputs.moves import path_of
 from slhcat_kg.store.inputs.plan import BUNDLED, place_key
@@ -46,7 +47,7 @@ class Origins:
         if run is None:
             return None
         recorded = run.settings | {"decisions": dict(run.annotations).get("slhcat:decisionsFile")}
-        name, _, sha256 = (recorded.get(option) or "").rpartition(" sha256:")
+        name, _, sha256 = (recorded.get(option) or "").rpartition(BEFORE_CHECKSUM)
         return Origin(Path(self._invocation.paths.get(option, name)), sha256) if name else None
 
     def folder_of(self, option: str) -> Path | None:

@@ -110,7 +110,7 @@ def named_graph(name: str) -> str:
 def plan_inputs(paths: Sequence[Path], graph: str | None = None) -> list[Input]:
     """One graph for each file, or all files in `graph`. The order of `paths` does not matter."""
     files = []
-    for path in {path.resolve(): path for path in paths}.values():
+    for path in _distinct(paths):
         kind_of(path)
         files.append((path, checksum(path)))
     # The ends of mappings are looked up in the ontologies, so those come first.
@@ -123,12 +123,16 @@ def plan_inputs(paths: Sequence[Path], graph: str | None = None) -> list[Input]:
 
 def plan_ontology(files: Path | Sequence[Path], is_target: bool = False) -> Input:
     """Several files make one graph, which is named after all of them."""
-    paths = list({path.resolve(): path for path in one_or_many(files)}.values())
+    paths = _distinct(one_or_many(files))
     for path in paths:
         if kind_of(path) in MAPPINGS_ONLY:
             raise InputError("this file holds mappings, where an ontology is wanted", path=path)
     graph = "_and_".join(sorted(path.name for path in paths)) if paths[1:] else None
     return replace(plan_inputs(paths, graph)[0], is_target=is_target)
+
+
+def _distinct(paths: Sequence[Path]) -> list[Path]:
+    return list({path.resolve(): path for path in paths}.values())
 
 
 def _with_imports(given: Input) -> Input:

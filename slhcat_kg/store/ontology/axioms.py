@@ -24,6 +24,10 @@ def class_edges(mapping: Mapping, entities: Entities) -> list[Edge]:
     return mapping.edges if all(end and not end.is_property for end in ends) else []
 
 
+def exclusions_of(*ontologies: Ontology) -> Sequence[Sequence[str]]:
+    return sorted({tuple(group) for ontology in ontologies for group in ontology.exclusions})
+
+
 @dataclass(frozen=True)
 class Axioms:
     edges: Sequence[Edge]  # child and parent
@@ -32,8 +36,7 @@ class Axioms:
     @classmethod
     def of(cls, *ontologies: Ontology) -> "Axioms":
         edges = {edge for ontology in ontologies for edge in ontology.subsumptions()}
-        exclusions = {tuple(group) for ontology in ontologies for group in ontology.exclusions}
-        return cls(sorted(edges), sorted(exclusions))
+        return cls(sorted(edges), exclusions_of(*ontologies))
 
     def plus(self, edges: Iterable[Edge]) -> "Axioms":
         return Axioms([*self.edges, *edges], self.exclusions)
@@ -59,7 +62,7 @@ class Axioms:
 
     def excluders_above(self) -> dict[str, frozenset[str]]:
         """For each class, those over it that are disjoint from something."""
-        return _starts_of(_reached("match/below", self.groups_of, self.edges))
+        return _starts_of(_reached("ontology/below", self.groups_of, self.edges))
 
     def cycles(self, starts: Iterable[str]) -> set[frozenset[str]]:
         """The classes that lie both over and under each start.
@@ -71,14 +74,14 @@ class Axioms:
             return set()
         Random(0).shuffle(pending)
         under_all = [(_BOTTOM, start) for start in pending]
-        over = _reached("match/ancestors", [_BOTTOM], chain(self.edges, under_all))
+        over = _reached("ontology/ancestors", [_BOTTOM], chain(self.edges, under_all))
         edges = [edge for edge in self.edges if edge[0] in over[_BOTTOM]]
         found, size = set(), _GROWTH
         while pending:
             batch, pending, size = pending[:size], pending[size:], size * _GROWTH
-            under = _starts_of(_reached("match/ancestors", batch, edges))
+            under = _starts_of(_reached("ontology/ancestors", batch, edges))
             edges = [(a, b) for a, b in edges if under.get(a) == under.get(b)]
-            around = _reached("match/below", batch, (edge for edge in edges if edge[0] in under))
+            around = _reached("ontology/below", batch, (edge for edge in edges if edge[0] in under))
             found |= {frozenset(cycle) for cycle in around.values() if len(cycle) > 1}
             done = set().union(*around.values())
             edges = [edge for edge in edges if edge[1] not in done]

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from slhcat_kg.model.structure import Edge, reached
+from slhcat_kg.model.structure import Edge, children_in, grouped, reached
 
 _BITS = 2048  # to a pass, which bounds the memory for each class
 
@@ -40,10 +40,7 @@ class _Hierarchy:
     """What lies under `tops`. The classes of a cycle share a number, and parents have the lower."""
 
     def __init__(self, tops: Iterable[str], edges: Sequence[Edge]) -> None:
-        children, parents = defaultdict(list), defaultdict(list)
-        for child, parent in edges:
-            children[parent].append(child)
-            parents[child].append(parent)
+        children, parents = defaultdict(list, children_in(edges)), defaultdict(list, grouped(edges))
         order = _lowest_first(tops, children)
         self._members: list[set[str]] = []
         self._numbers: dict[str, int] = {}

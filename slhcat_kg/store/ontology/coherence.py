@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Container, Iterable, Mapping, 
 from functools import cache
 from typing import NamedTuple
 
-from slhcat_kg.model.structure import Edge, reached
+from slhcat_kg.model.structure import Edge, children_in, reached
 from slhcat_kg.store.ontology.axioms import Axioms
 
 _NONE: frozenset[str] = frozenset()
@@ -93,10 +93,7 @@ class Coherence:
     def _cycle(self, start: str, edges: Collection[Edge]) -> set[str]:
         """The classes that would lie both over and under `start`."""
         over = _reached(start, self._cycle_parents, edges)
-        under: dict[str, list[str]] = defaultdict(list)
-        for child in over:
-            for parent in self._cycle_parents.get(child, ()):
-                under[parent].append(child)
+        under = children_in((iri, p) for iri in over for p in self._cycle_parents.get(iri, ()))
         return over & _reached(start, under, [(parent, child) for child, parent in edges])
 
     def _link(self, edges: Iterable[Edge]) -> None:

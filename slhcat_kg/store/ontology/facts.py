@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pyoxigraph import Literal, NamedNode
 
@@ -17,9 +17,11 @@ from slhcat_kg.model.errors import InputError
 from slhcat_kg.model.labels import LABELS, Text, best_label
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.vocabulary import CLASS, PREFIXES, SUBCLASS_OF, TYPE, term
+from slhcat_kg.store.cells import iri_in, literal_in
 from slhcat_kg.store.graphs import Graphs, materialise
 from slhcat_kg.store.ontology.expressions import Expressions
 
+T = TypeVar("T")
 _HIERARCHY = "subClassOf", "subPropertyOf", "broader"
 
 
@@ -65,8 +67,14 @@ class StoredFacts:
     def typed(self, facet: str, of: str | None = None) -> Iterator[str]:
         for kind in terms_for("types", facet):
             if self.graphs.has(NamedNode(of) if of else None, TYPE, kind):
-                rows = self.graphs.terms("ontology/typed", {"type": [kind]}, **_bound("entity", of))
-                yield from (entity.value for (entity,) in rows if type(entity) is NamedNode)
+                rows = self.graphs.cells("ontology/typed", {"type": [kind]}, **_bound("entity", of))
+                yield from filter(None, (iri_in(entity) for (entity,) in rows))
+
+    def links(self, facet: str) -> Iterator[tuple[str, str]]:
+        for link, is_reversed in _table()["links"][facet]:
+            for row in self._ask(self.graphs.cells, "ontology/values", link):
+                if entity := iri_in(row[is_reversed]):
+                    yield entity, iri_in(row[not is_reversed])
 
     def values(
         self, facet: str, of: str | None = None, backwards: bool = False
@@ -74,7 +82,7 @@ class StoredFacts:
         for link, is_reversed in _table()["links"][facet]:
             is_turned = is_reversed != backwards
             bound = _bound("value" if is_turned else "entity", of)
-            for one, other in self._ask("ontology/values", link, **bound):
+            for one, other in self._ask(self.graphs.terms, "ontology/values", link, **bound):
                 entity, value = (other, one) if is_turned else (one, other)
                 if type(entity) is NamedNode:
                     yield entity.value, value
@@ -85,11 +93,13 @@ class StoredFacts:
         for link in terms_for("texts", facet):
             has_nodes = False
             for name in query, "ontology/texts-on-nodes":
-                for entity, text in self._ask(name, link, **_bound("entity", of)):
-                    if type(text) is not Literal:
+                for entity, cell in self._ask(
+                    self.graphs.cells, name, link, **_bound("entity", of)
+                ):
+                    if (text := literal_in(cell)) is None:
                         has_nodes = True
-                    elif (value := text.value).strip():
-                        yield entity.value, Text.of(value, text.language, is_preferred)
+                    elif text[0].strip():
+                        yield iri_in(entity), Text.of(*text, is_preferred)
                 if not has_nodes:
                     break
 
@@ -151,7 +161,9 @@ class StoredFacts:
     def _uses(self) -> Callable[[NamedNode], bool]:
         return cache(partial(self.graphs.has, None))
 
-    def _ask(self, query: str, link: NamedNode, **bound: NamedNode) -> Iterable[Any]:
+    def _ask(
+        self, read: Callable[..., Iterable[T]], query: str, link: NamedNode, **bound: NamedNode
+    ) -> Iterable[T]:
         """A query that would find nothing is not asked."""
         if not self._uses(link):
             return ()
@@ -160,7 +172,7 @@ class StoredFacts:
             "types": terms_for("types"),
             "links": terms_for("links", *_HIERARCHY),
         }
-        return self.graphs.terms(query, terms, **bound)
+        return read(query, terms, **bound)
 
 
 def _bound(variable: str, iri: str | None) -> dict[str, NamedNode]:

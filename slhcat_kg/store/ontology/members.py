@@ -1,11 +1,11 @@
 """The members of a source's classes, looked up class by class, since there may be millions."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -14,12 +14,12 @@ from pyoxigraph import NamedNode
 from slhcat_kg.model.iris import escaped, split_iri
 from slhcat_kg.model.ontology import Ontology
 from slhcat_kg.model.progress import track
-from slhcat_kg.model.vocabulary import TYPE, term
+from slhcat_kg.model.structure import grouped
+from slhcat_kg.store.cells import iri_in
 from slhcat_kg.store.graphs import Graphs
 from slhcat_kg.store.ontology.facts import graphs_of
 from slhcat_kg.store.threads import look_up_in_parallel
 
-_LINKS = TYPE, term("dct:subject")
 _NAMESPACES = 3
 _ROWS_THAT_SHOW_NAMESPACES = 1000
 
@@ -36,7 +36,7 @@ class Members:
 
     def of_each(self, classes: Sequence[str]) -> Iterator[list[Member]]:
         """A sample of the members of each class."""
-        return track(look_up_in_parallel(self._sample, classes), "Reading members", len(classes))
+        return track(look_up_in_parallel(self._samples, classes), "Reading members", len(classes))
 
     def titles_of_each(self, classes: Sequence[str], most: int) -> Iterator[list[str]]:
         titles = look_up_in_parallel(partial(self._titles, most=most), classes)
@@ -44,47 +44,45 @@ class Members:
 
     def typed(self) -> Iterator[Member]:
         """A sample of those that the source gives each of the target's classes as a type."""
-        if not self._first_members:
-            return iter(())
-        types = [
-            node
-            for iri in self.target.labels
-            if self._memberships.has(None, TYPE, node := NamedNode(iri))
-        ]
-        rows = (
-            row for node in types for row in self._memberships.rows("members/of-type", type=node)
-        )
-        return (self._member(classes.split(" ")) for classes in {m: c for _, m, c in rows}.values())
+        types = list(self.target.labels) if self._first_members else []
+        rows = look_up_in_parallel(partial(self._rows, "members/of-type"), types)
+        return map(self._member, dict(rows).values())
 
-    def called(self, title: str) -> list[Member]:
-        """Those whose IRI ends in the title, as the IRIs of Wikipedia's pages do."""
+    def called(self, titles: Sequence[str]) -> Iterator[list[Member]]:
+        """For each title, those whose IRI ends in it, as the IRIs of Wikipedia's pages do."""
+        return look_up_in_parallel(self._called, titles)
+
+    def _samples(self, classes: Sequence[str]) -> list[list[Member]]:
+        found = grouped(self._rows("members/of-class", classes))
+        return [
+            sorted(self._member([iri, *others]) for others in found.get(iri, ())) for iri in classes
+        ]
+
+    def _titles(self, classes: Sequence[str], most: int) -> list[list[str]]:
+        return [list(islice(self.source.facts.member_names(iri), most)) for iri in classes]
+
+    def _called(self, titles: Sequence[str]) -> list[list[Member]]:
+        iris = [list(self._iris_ending_in(title)) for title in titles]
+        found = dict(self._rows("members/classes", list(chain.from_iterable(iris))))
+        members = ([self._member(found[iri]) for iri in some if iri in found] for some in iris)
+        return [[member for member in some if member.classes] for some in members]
+
+    def _iris_ending_in(self, title: str) -> Iterator[str]:
         name = title.replace(" ", "_")
         spellings = dict.fromkeys([escaped(name), quote(name, safe="&'(),/:!*+")])
-        found = []
         for iri in (namespace + name for namespace in self._namespaces for name in spellings):
             with suppress(ValueError):  # no IRI can end like that
-                if self._is_in_a_membership(NamedNode(iri), None):
-                    rows = self._memberships.rows("members/classes", member=NamedNode(iri))
-                    found.append(self._member([other for _, other in rows]))
-        return [member for member in found if member.classes]
+                yield NamedNode(iri).value
 
-    def _sample(self, iri: str) -> list[Member]:
-        if not self._is_in_a_membership(None, node := NamedNode(iri)):
+    def _rows(self, query: str, starts: Sequence[str]) -> list[tuple[str, list[str]]]:
+        if not self._first_members:
             return []
-        rows = self._memberships.terms("members/of-class", **{"class": node})
-        return sorted(self._member(classes.value.split(" ")) for _, classes in rows)
+        rows = self._memberships.cells(query, {"starts": map(NamedNode, dict.fromkeys(starts))})
+        return [(iri_in(key), classes[1:-1].split(" ")) for key, classes in rows]
 
-    def _titles(self, iri: str, most: int) -> list[str]:
-        has_any = self._is_in_a_membership(None, NamedNode(iri))
-        return list(islice(self.source.facts.member_names(iri), most)) if has_any else []
-
-    def _is_in_a_membership(self, member: NamedNode | None, of: NamedNode | None) -> bool:
-        return any(self._memberships.has(member, link, of) for link in _LINKS)
-
-    def _member(self, classes: list[str]) -> Member:
-        distinct = sorted(set(classes))
-        own = [other for other in distinct if other in self.source.labels]
-        return Member(own, [other for other in distinct if other in self.target.labels])
+    def _member(self, classes: Iterable[str]) -> Member:
+        distinct, own, types = sorted(set(classes)), self.source.labels, self.target.labels
+        return Member([c for c in distinct if c in own], [c for c in distinct if c in types])
 
     @property
     def graphs(self) -> Graphs:
