@@ -1,7 +1,7 @@
 """The figures of docs/speed.md. Keep the machine quiet.
 
-Parts can be named: real, three, variety, shapes, cluster, tenth, whole, undecided. Each of the last
-two takes up to an hour. Cold runs are timed beside release 0.1.0, unless --alone is given.
+Parts can be named: real, three, variety, shapes, cluster, tenth, undecided, whole. The last
+takes an hour. Cold runs are timed beside release 0.1.0, unless --alone is given.
 """
 
 import bz2
@@ -134,9 +134,9 @@ def generated(name, divisor, unknown=generate.UNKNOWN):
         heads = {"unknown": unknown, "lexicon": release() / "ontologies/lexicon.tsv"}
         files = generate.generate(folder, CLASSES // divisor, INSTANCES // divisor, **heads)
         cold_run(name, files, folder)
-        questions(name, folder)
         with serving("--store", folder / "store", "--decisions", folder / "d.tsv") as address:
             show(**{page: fetch(address + page)[1] for page in ("/", "/queue", "/search?q=lake")})
+        questions(name, folder)
 
 
 def tenth():
@@ -148,8 +148,8 @@ def whole():
 
 
 def undecided():
-    """The names leave a fifth of the classes to the ranker."""
-    generated("undecided", 1, unknown=0.2)
+    """A tenth, whose names leave a fifth of the classes to the ranker."""
+    generated("undecided", 10, unknown=0.17)
 
 
 def variety():
@@ -188,7 +188,7 @@ def cluster():
 
 
 if __name__ == "__main__":
-    every = real, three, variety, shapes, cluster, tenth, whole, undecided
+    every = real, three, variety, shapes, cluster, tenth, undecided, whole
     parts = {part.__name__: part for part in every}
     for name in [name for name in sys.argv[1:] if name != "--alone"] or parts:
         parts[name]()

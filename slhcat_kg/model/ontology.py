@@ -268,7 +268,7 @@ class Ontology:
 
     def links_to(self, target: "Ontology") -> Table:
         """The target's classes that this ontology itself names as parents or equivalents."""
-        found, classes = defaultdict(set), set(target.labels)
+        found, classes = defaultdict[str, set[str]](set), set(target.labels)
         for iri, others in chain(self.whole.parents.items(), self.whole.equivalents.items()):
             if not classes.isdisjoint(others) and iri in self:
                 found[iri] |= classes.intersection(others)

@@ -26,7 +26,7 @@ def incidence(rows: Sequence[Sequence[int]], width: int) -> Sparse:
 
 def from_cells(cells: Iterable[tuple[int, int, float]], shape: tuple[int, int]) -> Sparse:
     """Of two values for one cell, the greater holds."""
-    table = np.fromiter(cells, np.dtype(("f8", 3)))
+    table: Dense = np.fromiter(cells, np.dtype(("f8", 3)))
     table = table[np.argsort(-table[:, 2])]
     places, best = np.unique(table[:, :2].astype(np.int64) @ (shape[1], 1), return_index=True)
     rows, columns = np.array(np.divmod(places, shape[1]), np.int32)

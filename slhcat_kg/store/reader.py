@@ -38,6 +38,7 @@ from slhcat_kg.store.query_faults import bad_query, require_local
 _OTHER_GRAPHS = re.compile(r"(?i)(?<![a-z])(GRAPH|FROM)|\\u")  # a false alarm costs only time
 # They need no annotations, and a triple that is repeated does not change their rows.
 _OF_PLAIN_TRIPLES = "disjointness-clashes", "members", "neighbourhood", "subsumptions"
+_OF_DISTINCT_ROWS = "confident-members", "subclasses"  # only the second holds of these
 
 
 def _is_named(text: str, *names: str) -> bool:
@@ -155,7 +156,10 @@ class Reader:
             return Dataset(None, list(map(NamedNode, default)))
         snapshot = self.catalog.snapshots[-1]
         read = self.catalog.graphs if _OTHER_GRAPHS.search(text) else default
-        return self.completions.merged(snapshot, self.completions.of(snapshot, read), default)
+        completed = self.completions.of(snapshot, read)
+        if _is_named(text, *_OF_DISTINCT_ROWS):
+            return Dataset(completed, list(map(NamedNode, default)))
+        return self.completions.merged(snapshot, completed, default)
 
     def _prefixes(self) -> dict[str, str]:
         run = self.catalog.latest_run or self.catalog.latest_comparison
